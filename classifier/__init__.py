@@ -1,0 +1,1 @@
+"""Questionnaire, splitting, naive Bayes, paragraphs and evaluation. No Slack, no SQL."""

@@ -1,0 +1,28 @@
+"""Turns a file's bytes into text."""
+
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from classifier.errors import BearTestError
+
+# An unrestricted guess garbles short files.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+
+
+def decode(data: bytes, name: str) -> str:
+    match = from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False
+    ).best()
+    if match is None or "\0" in str(match):
+        raise BearTestError(
+            f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8 and try again."
+        )
+    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path) -> str:
+    try:
+        return decode(path.read_bytes(), str(path))
+    except OSError as error:
+        raise BearTestError(f"Cannot read {path}: {error.strerror}.") from None

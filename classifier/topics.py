@@ -1,0 +1,63 @@
+"""What a text is about: one of the scenes, or something else. Naive Bayes on its words."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from classifier.counts import COUNT, TOTAL, Counts, Matrix, Tally
+from classifier.questionnaire import Questionnaire
+from classifier.text_files import read_text
+from classifier.words import plain_words, stem
+
+_SCOPE = "#topics"
+_SMOOTHING = 2
+_EMPTY_COLUMN = 200
+_SUBJECT_COUNT = 6
+_WORD_COUNT = 3
+
+
+class Topic(NamedTuple):
+    log_odds: Matrix
+    """For each scene, in the questionnaire's order, against other talk."""
+    known_share: float
+    """The share of the text's words that any answer or cue has used."""
+
+
+def _stems(text: str) -> list[str]:
+    return list(dict.fromkeys(map(stem, plain_words(text))))
+
+
+class Topics:
+    def __init__(self, questionnaire: Questionnaire) -> None:
+        self._questionnaire = questionnaire
+        self.positions = {scene: i for i, scene in enumerate(questionnaire.scenes)}
+        self._columns = np.eye(len(self.positions) + 1, dtype=COUNT)
+
+    def seed(self, tally: Tally) -> None:
+        for scene in self._questionnaire.scenes.values():
+            cues = [cue for f in scene.facets.values() for c in f.categories.values() for cue in c.cues]
+            column = self._columns[self.positions[scene.id]]
+            for texts, count in (
+                ((scene.title, *scene.names, *scene.subjects), _SUBJECT_COUNT),
+                ([word for word in scene.words if " " not in word], _WORD_COUNT),
+                ((*scene.words, *cues), 1),
+            ):
+                tally.add(_SCOPE, _stems(" ".join(texts)), count * column)
+        for path in self._questionnaire.other_talk_files:
+            for line in read_text(path).splitlines():
+                self._add(tally, line, self._columns[-1])
+
+    def learn(self, tally: Tally, scene: str, text: str, sign: int) -> None:
+        self._add(tally, text, sign * self._columns[self.positions[scene]])
+
+    def _add(self, tally: Tally, text: str, column: Matrix) -> None:
+        stems = _stems(text)
+        tally.add(_SCOPE, [TOTAL, *stems], np.outer([len(stems), *[1] * len(stems)], column))
+
+    def of(self, counts: Counts, text: str) -> Topic:
+        stems = _stems(text)
+        rows = counts.rows(_SCOPE, [TOTAL, *stems], len(self._columns))
+        totals = rows[0] + _EMPTY_COLUMN
+        scores = np.log(rows[1:] * (totals.sum() / totals) + _SMOOTHING).sum(axis=0)
+        known = np.count_nonzero(rows[1:, :-1].any(axis=1))
+        return Topic(scores[:-1] - scores[-1], int(known) / (len(stems) or 1))
