@@ -1,0 +1,76 @@
+"""The label that each answer's votes add up to."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from hashlib import blake2b
+from typing import NamedTuple
+
+from classifier.samples import Sample
+from storage.answers import Answer
+from storage.connection import Connection
+
+_PAGE = 2000
+
+
+class Label(NamedTuple):
+    category: str
+    newest_vote: int
+
+
+def _text_key(scene: str, text: str) -> int:
+    """Equal for texts that differ only in letter case and spacing."""
+    digest = blake2b(f"{scene} {' '.join(text.casefold().split())}".encode(), digest_size=8)
+    return int.from_bytes(digest.digest(), signed=True)
+
+
+class Labels:
+    def __init__(self, db: Connection) -> None:
+        self._db = db
+
+    def of(self, answer_id: int) -> dict[str, str]:
+        sql = "SELECT facet, category FROM labels WHERE answer_id = ?"
+        return dict(self._db.rows(sql, answer_id))
+
+    def replace(self, answer: Answer, labels: Mapping[str, Label]) -> None:
+        key = _text_key(answer.scene, answer.text)
+        self._db.write("DELETE FROM labels WHERE answer_id = ?", answer.id)
+        self._db.write_many(
+            "INSERT INTO labels VALUES (?, ?, ?, ?, ?, 0)",
+            [(answer.id, facet, category, key, vote) for facet, (category, vote) in labels.items()],
+        )
+
+    def newest_for_text(self, scene: str, text: str, facets: Iterable[str]) -> dict[str, str]:
+        sql = """SELECT value, (SELECT category FROM labels WHERE text_key = ? AND facet = value
+            ORDER BY newest_vote DESC LIMIT 1) FROM json_each(?)"""
+        rows = self._db.rows(sql, _text_key(scene, text), json.dumps(list(facets)))
+        return {facet: category for facet, category in rows if category}
+
+    def count_for_text(self, scene: str, text: str) -> Counter[tuple[str, str]]:
+        """How many answers with exactly this text have each facet and category."""
+        sql = """SELECT facet, category FROM labels JOIN answers a ON a.id = answer_id
+            WHERE text_key = ? AND text = ?"""
+        return Counter(self._db.rows(sql, _text_key(scene, text), text))
+
+    def samples(self) -> Iterator[Sample]:
+        """Every labelled answer, oldest first, a page at a time so that others get their turn."""
+        sql = """SELECT answer_id, scene, text, json_group_object(facet, category)
+            FROM labels JOIN answers a ON a.id = answer_id
+            WHERE answer_id > ? GROUP BY answer_id ORDER BY answer_id LIMIT ?"""
+        last = 0
+        while page := self._db.rows(sql, last, _PAGE):
+            last = page[-1][0]
+            yield from (Sample(scene, text, json.loads(labels)) for _, scene, text, labels in page)
+
+    def count_by_category(self) -> Counter[tuple[str, str, str]]:
+        rows = self._db.rows("""SELECT scene, facet, category, count(*)
+            FROM labels JOIN answers a ON a.id = answer_id GROUP BY 1, 2, 3""")
+        return Counter({(scene, facet, category): n for scene, facet, category, n in rows})
+
+    def unchecked_answers(self, most: int) -> list[int]:
+        """Answers whose labels have not been compared with the model's view since they changed."""
+        sql = "SELECT DISTINCT answer_id FROM labels WHERE NOT checked LIMIT ?"
+        return self._db.column(sql, most)
+
+    def mark_checked(self, answer_id: int) -> None:
+        self._db.write("UPDATE labels SET checked = 1 WHERE answer_id = ?", answer_id)
