@@ -25,15 +25,14 @@ _EMPTY_COLUMN = 20 * ANSWER
 
 # Fitted on held-out folds by benchmarks/calibrate.py.
 KIND_WEIGHTS = {
-    kinds.WORD: 0.30,
-    kinds.PAIR: 0.21,
-    kinds.BEGINNING: 0.14,
-    kinds.CUE: 0.30,
-    kinds.NO_CUE: 0.5,
+    kinds.WORD: 0.28,
+    kinds.PAIR: 0.24,
+    kinds.BEGINNING: 0.12,
+    kinds.CUE: 0.38,
     kinds.TAUGHT: 1.0,
 }
-SHARPNESS = 4.7
-UNSTATED_BIAS = 0.9
+SHARPNESS = 4.5
+UNSTATED_BIAS = 1.25
 
 # Enough to outvote a word that the starter answers read the other way.
 _TAUGHT_WEIGHT = 6.0
@@ -57,7 +56,7 @@ class ClauseBayes:
         parts = []
         for words in clauses(text):
             matches = self._finder.find(words)
-            features = word_features(words) | cue_features(matches, self.scene.facets)
+            features = word_features(words) | cue_features(matches)
             parts.append(_Part(words, matches, features))
         return parts
 

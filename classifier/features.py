@@ -13,7 +13,6 @@ BEGINNING = "b"
 """A word's first letters, which survive most typos."""
 CUE = "c"
 """Some cue for this label, so that a rare cue shares what was learned from the common ones."""
-NO_CUE = "n"
 TAUGHT = "t"
 
 _BEGINNING_LENGTH = 4
@@ -38,9 +37,5 @@ def cue_feature(facet: str, label: str, negated: bool = False) -> str:
     return f"{CUE}{'!' if negated else ''}{facet} {label}"
 
 
-def cue_features(matches: Iterable[Match], facets: Iterable[str]) -> Features:
-    features = {f"{NO_CUE}{facet}": (0, 0) for facet in facets}
-    for facet, label, start, stop, negated in matches:
-        features[cue_feature(facet, label, negated)] = (start, stop)
-        features.pop(f"{NO_CUE}{facet}", None)
-    return features
+def cue_features(matches: Iterable[Match]) -> Features:
+    return {cue_feature(m.facet, m.label, m.negated): (m.start, m.stop) for m in matches}
