@@ -127,7 +127,7 @@ class Analyzer:
     def fingerprint(self) -> str:
         """Changes whenever the same labels might give other counts."""
         questionnaire = self.questionnaire
-        digest = sha256(repr((self.model_name, Stemmer.version())).encode())
+        digest = sha256(repr((self.model_name, Stemmer.version(), questionnaire.retired)).encode())
         for scene in questionnaire.scenes.values():
             topic = (scene.id, scene.title, scene.names, scene.subjects, scene.words)
             facets = [

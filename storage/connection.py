@@ -102,6 +102,16 @@ class Connection:
         for callback in self.after_commit:
             callback()
 
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Read the store as it is now, whatever another process writes meanwhile."""
+        with self._turn():
+            self._sqlite.execute("BEGIN")
+            try:
+                yield
+            finally:
+                self._sqlite.rollback()
+
     def rows(self, sql: str, *values: Any) -> list[Any]:
         with self._turn():
             return self._sqlite.execute(sql, values).fetchall()

@@ -16,6 +16,8 @@ _PAGE = 2000
 class Label(NamedTuple):
     category: str
     newest_vote: int
+    corrects: bool = False
+    """Whether it differs from the bot's original reading."""
 
 
 def _text_key(scene: str, text: str) -> int:
@@ -36,8 +38,8 @@ class Labels:
         key = _text_key(answer.scene, answer.text)
         self._db.write("DELETE FROM labels WHERE answer_id = ?", answer.id)
         self._db.write_many(
-            "INSERT INTO labels VALUES (?, ?, ?, ?, ?, 0)",
-            [(answer.id, facet, category, key, vote) for facet, (category, vote) in labels.items()],
+            "INSERT INTO labels VALUES (?, ?, ?, ?, ?, ?, 0)",
+            [(answer.id, facet, label[0], key, *label[1:]) for facet, label in labels.items()],
         )
 
     def newest_for_text(self, scene: str, text: str, facets: Iterable[str]) -> dict[str, str]:
@@ -56,7 +58,7 @@ class Labels:
         """Every labelled answer, oldest first, a page at a time so that others get their turn."""
         sql = """SELECT answer_id, scene, text, json_group_object(facet, category)
             FROM labels JOIN answers a ON a.id = answer_id
-            WHERE answer_id > ? GROUP BY answer_id ORDER BY answer_id LIMIT ?"""
+            WHERE answer_id > ? AND text != '' GROUP BY answer_id ORDER BY answer_id LIMIT ?"""
         last = 0
         while page := self._db.rows(sql, last, _PAGE):
             last = page[-1][0]

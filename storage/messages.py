@@ -94,7 +94,7 @@ class Messages:
         return self._db.records(Message, sql, Kind.RESULT, Kind.CARD, since, most)
 
     def any_in_doubt(self) -> bool:
-        sql = "SELECT 1 FROM messages WHERE channel IS NULL AND attempted_at IS NOT NULL LIMIT 1"
+        sql = "SELECT 1 FROM messages WHERE ts IS NULL AND attempted_at IS NOT NULL LIMIT 1"
         return bool(self._db.value(sql))
 
     def set_attempted(self, id: int, at: float | None) -> None:

@@ -89,6 +89,7 @@ def m001_first_format(db: Database) -> None:
             category TEXT NOT NULL,
             text_key INTEGER NOT NULL,
             newest_vote INTEGER NOT NULL,
+            corrects INTEGER NOT NULL,
             checked INTEGER NOT NULL DEFAULT 0,
             PRIMARY KEY (answer_id, facet)
         ) WITHOUT ROWID;
@@ -126,7 +127,8 @@ def m001_first_format(db: Database) -> None:
             settled INTEGER NOT NULL DEFAULT 0
         );
         CREATE INDEX reviews_by_answer ON reviews (answer_id);
-        CREATE INDEX reviews_in_order ON reviews (dealt, rank) WHERE NOT settled;
+        CREATE INDEX reviews_in_order ON reviews (rank) WHERE NOT settled;
+        CREATE INDEX reviews_on_cards ON reviews (answer_id) WHERE dealt AND NOT settled;
 
         CREATE TABLE messages (
             id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -146,6 +148,7 @@ def m001_first_format(db: Database) -> None:
         CREATE INDEX messages_by_ts ON messages (channel, ts);
         CREATE INDEX messages_by_submission ON messages (submission_id);
         CREATE INDEX messages_by_review ON messages (review_id);
+        CREATE INDEX messages_in_doubt ON messages (attempted_at) WHERE ts IS NULL;
 
         CREATE TABLE reactions (
             message_id INTEGER NOT NULL REFERENCES messages ON DELETE CASCADE,

@@ -38,7 +38,7 @@ class Queue:
         delay: float = 0,
         priority: int = 0,
     ) -> None:
-        """Jobs with one key merge, and run again if one arrives mid-run. Low priority goes first."""
+        """Jobs with one key merge, and run again if one arrives mid-run. The lowest priority goes first."""
         now = time.time()
         self._db.write(
             f"""INSERT INTO {self.name} (key, kind, lane, payload, priority, created_at, due_at)
@@ -92,6 +92,13 @@ class Queue:
     def mentioning(self, text: str) -> list[Job]:
         sql = f"SELECT {_COLUMNS} FROM {self.name} WHERE instr(payload, ?)"
         return self._db.records(Job, sql, text)
+
+    def discard(self, job: Job) -> None:
+        self._db.write(f"DELETE FROM {self.name} WHERE id = ?", job.id)
+
+    def has_urgent_work(self, within: float) -> bool:
+        sql = f"SELECT 1 FROM {self.name} WHERE error IS NULL AND priority <= 0 AND due_at < ?"
+        return bool(self._db.value(f"{sql} LIMIT 1", time.time() + within))
 
     def waiting(self) -> int:
         return int(self._db.value(f"SELECT count(*) FROM {self.name} WHERE error IS NULL"))

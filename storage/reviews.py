@@ -6,6 +6,8 @@ from enum import StrEnum
 
 from storage.connection import Connection
 
+DISPUTE_RANK = -2.0
+
 
 class Reason(StrEnum):
     DISPUTED = "disputed"
@@ -28,7 +30,7 @@ class Review:
     comment: str
     created_at: float
     dealt: bool
-    """Whether a card has been posted for it."""
+    """Whether it has a card in the review channel."""
     settled: bool
 
 
@@ -54,17 +56,34 @@ class Reviews:
     def of_answer(self, answer_id: int) -> list[Review]:
         return self._db.records(Review, "SELECT * FROM reviews WHERE answer_id = ?", answer_id)
 
-    def first_unsettled(self, dealt: bool, most: int) -> list[Review]:
-        sql = "SELECT * FROM reviews WHERE NOT settled AND dealt = ? ORDER BY rank, id LIMIT ?"
-        return self._db.records(Review, sql, dealt, most)
+    def undealt_disputes(self) -> list[Review]:
+        sql = "SELECT * FROM reviews WHERE NOT settled AND rank <= ? AND NOT dealt ORDER BY id"
+        return self._db.records(Review, sql, DISPUTE_RANK)
 
-    def open_cards(self, destination: str) -> list[Review]:
-        sql = """SELECT * FROM reviews r WHERE NOT settled AND dealt = 1
+    def next_to_deal(self) -> Review | None:
+        """The most urgent whose answer is not on an open card already."""
+        sql = """SELECT * FROM reviews r WHERE NOT settled AND NOT dealt AND NOT EXISTS (
+                SELECT 1 FROM reviews WHERE answer_id = r.answer_id AND dealt AND NOT settled
+            ) ORDER BY rank, id LIMIT 1"""
+        return self._db.record(Review, sql)
+
+    def next_for(self, reader: str) -> Review | None:
+        """The most urgent whose answer is not open in this reader's DM already."""
+        sql = """SELECT * FROM reviews r WHERE NOT settled AND NOT EXISTS (
+                SELECT 1 FROM reviews other JOIN messages ON review_id = other.id
+                WHERE other.answer_id = r.answer_id AND NOT other.settled AND destination = ?
+            ) ORDER BY rank, id LIMIT 1"""
+        return self._db.record(Review, sql, reader)
+
+    def open_cards(self, channel: str) -> int:
+        """Disputes aside."""
+        sql = """SELECT count(*) FROM reviews r INDEXED BY reviews_on_cards
+            WHERE dealt AND NOT settled AND reason != ?
             AND EXISTS (SELECT 1 FROM messages WHERE review_id = r.id AND destination = ?)"""
-        return self._db.records(Review, sql, destination)
+        return int(self._db.value(sql, Reason.DISPUTED, channel))
 
-    def set_dealt(self, id: int, dealt: bool) -> None:
-        self._db.write("UPDATE reviews SET dealt = ? WHERE id = ?", dealt, id)
+    def mark_dealt(self, id: int) -> None:
+        self._db.write("UPDATE reviews SET dealt = 1 WHERE id = ?", id)
 
     def set_settled(self, id: int, settled: bool) -> None:
         self._db.write("UPDATE reviews SET settled = ? WHERE id = ?", settled, id)

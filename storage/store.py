@@ -1,6 +1,7 @@
 """The store as a whole: its parts, its lock, and its upkeep."""
 
 import threading
+import time
 from pathlib import Path
 
 from classifier.errors import BearTestError
@@ -24,6 +25,7 @@ class Store:
         self._db = db = Connection(path, patience)
         self._log_holds_erased_text = threading.Event()
         self.transaction = db.transaction
+        self.snapshot = db.snapshot
         self.after_commit = db.after_commit
         self.submissions = Submissions(db)
         self.answers = Answers(db)
@@ -43,6 +45,9 @@ class Store:
 
     def set_fact(self, key: str, value: str) -> None:
         self._db.write("INSERT OR REPLACE INTO facts VALUES (?, ?)", key, value)
+
+    def prove_writable(self) -> None:
+        self.set_fact("written_at", str(time.time()))
 
     def note_erasure(self) -> None:
         """Ask the next `scrub` to clear the write-ahead log."""

@@ -58,20 +58,11 @@ class Submissions:
         thread_ts: str | None,
         private: bool,
         created_at: float,
-    ) -> int:
-        return self._db.insert(
-            "submissions",
-            source=source,
-            part=part,
-            owner=owner,
-            channel=channel,
-            thread_ts=thread_ts,
-            private=private,
-            created_at=created_at,
-            problem="",
-            remark="",
-            unplaced="",
-        )
+    ) -> Submission:
+        sql = "INSERT INTO submissions VALUES (NULL, ?, ?, ?, ?, ?, ?, '', '', '', ?) RETURNING *"
+        fields = (source, part, owner, channel, thread_ts, private, created_at)
+        with self._db.transaction():
+            return self._db.records(Submission, sql, *fields)[0]
 
     def set_outcome(self, id: int, problem: str = "", remark: str = "", unplaced: str = "") -> None:
         sql = "UPDATE submissions SET problem = ?, remark = ?, unplaced = ? WHERE id = ?"
@@ -84,13 +75,18 @@ class Submissions:
         sql = "SELECT * FROM submissions WHERE source = ? ORDER BY part"
         return self._db.records(Submission, sql, key)
 
+    def taken_from(self, key: str) -> list[Submission]:
+        """Those from this message, and from shortcuts on it, whose keys go on after a slash."""
+        sql = "SELECT * FROM submissions WHERE source = ?1 OR (source > ?1 || '/' AND source < ?1 || '0')"
+        return self._db.records(Submission, sql, key)
+
     def newest_results(self, owner: str, most: int) -> list[Submission]:
-        sql = """SELECT * FROM submissions WHERE owner = ? AND problem = ''
+        sql = """SELECT * FROM submissions WHERE owner = ? AND problem = '' AND part = 0
             ORDER BY created_at DESC LIMIT ?"""
         return self._db.records(Submission, sql, owner, most)
 
     def count_since(self, owner: str, since: float) -> int:
-        sql = "SELECT count(*) FROM submissions WHERE owner = ? AND created_at > ? AND part = 0"
+        sql = "SELECT count(*) FROM submissions WHERE owner = ? AND created_at > ? AND NOT part"
         return int(self._db.value(sql, owner, since))
 
     def sent_or_written_by(self, user: str) -> list[Submission]:

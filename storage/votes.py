@@ -33,11 +33,12 @@ class Votes:
     def __init__(self, db: Connection) -> None:
         self._db = db
 
-    def cast(self, vote: Vote) -> None:
-        self._db.write(
-            f"INSERT OR REPLACE INTO votes ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)",
-            *(vote.answer_id, vote.facet, vote.category, vote.kind, vote.voter, vote.via, vote.at),
-        )
+    def cast(self, vote: Vote) -> int:
+        """It replaces the person's earlier vote by the same route, and gets a new id."""
+        sql = f"INSERT OR REPLACE INTO votes ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id"
+        fields = (vote.answer_id, vote.facet, vote.category, vote.kind, vote.voter, vote.via)
+        with self._db.transaction():
+            return int(self._db.value(sql, *fields, vote.at))
 
     def withdraw(self, vote: Vote) -> None:
         self._db.write("DELETE FROM votes WHERE id = ?", vote.id)

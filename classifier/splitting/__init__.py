@@ -2,19 +2,19 @@
 
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from classifier.analyzer import Analyzer
-from classifier.errors import BearTestError
+from classifier.errors import BearTestError, suggestion
 from classifier.splitting.assignment import assign
-from classifier.splitting.lines import Gap, Line, lines_of
+from classifier.splitting.lines import Gap, lines_of
 from classifier.splitting.segments import Segment, Segmenter
 from classifier.splitting.wording import Wording
+from classifier.words import plain_words
 
 MAX_CHARACTERS = 40_000
 
-_LEAST_EVIDENCE = 2.0
-_LEAST_EVIDENCE_PER_WORD = 0.3
+# The least log odds against other talk: in all, and for each distinct word.
+_LIKELY = (2.0, 0.3)
+_CERTAIN = (8.0, 0.5)
 _CLEAR_MARGIN = 1.5
 
 
@@ -30,8 +30,9 @@ class TooLong(BearTestError):
 class Split:
     answers: dict[str, str] = field(default_factory=dict)
     """By scene, in the questionnaire's order."""
-    convincing: bool = False
-    """Whether the words themselves read as answers, whatever their labels say."""
+    labelled: bool = False
+    certain: bool = False
+    """Whether it is safe to speak up about them unasked."""
     ambiguous: bool = False
     """Whether a lone answer fits another scene nearly as well."""
     other_labels: tuple[str, ...] = ()
@@ -47,15 +48,29 @@ class Splitter:
     def split(self, text: str) -> Split:
         if len(text) > MAX_CHARACTERS:
             raise TooLong
+        if len(self._scenes) == 1:
+            return self._whole(text.strip())
         lines = lines_of(text, self._wording)
         found = Segmenter(lines, self._wording, whole_thread=False)
         split = self._split(found)
         if not split.answers:
             # The answers may be what was quoted or forwarded.
             thread = Segmenter(lines, self._wording, whole_thread=True)
-            if thread.segments != found.segments and (quoted := self._split(thread)).convincing:
+            if thread.segments != found.segments and (quoted := self._split(thread)).certain:
                 return quoted
         return split
+
+    def why_empty(self, split: Split) -> str:
+        questionnaire = self._analyzer.questionnaire
+        if split.other_labels:
+            label = split.other_labels[0]
+            return f"There is no scene called '{label}'. {suggestion(label, self._scenes)}"
+        example = f" For example:\n{questionnaire.example}" if questionnaire.example else ""
+        return f"I found no answers to {questionnaire.title} in that.{example}"
+
+    def _whole(self, text: str) -> Split:
+        answers = {self._scenes[0]: text} if plain_words(text) else {}
+        return Split(answers, certain=self._reaches(answers, _CERTAIN))
 
     def _split(self, found: Segmenter) -> Split:
         segments, other_labels = found.segments, tuple(dict.fromkeys(found.other_labels))
@@ -65,20 +80,20 @@ class Splitter:
             for scene in self._scenes
             if scene in chosen
         }
-        odds = {scene: self._analyzer.topic(text).log_odds for scene, text in answers.items()}
-        own = [float(odds[scene][self._scenes.index(scene)]) for scene in answers]
-        words = sum(len({*text.lower().split()}) for text in answers.values())
-        convincing = sum(own) >= max(_LEAST_EVIDENCE, _LEAST_EVIDENCE_PER_WORD * words)
-        self.debug = sum(own), words
-        labelled = found.labelled and not other_labels and any(s.bound for s in segments)
-        if not convincing and not labelled:
+        bound = any(s.bound and s.under for s in segments)
+        labelled = found.labelled and bound
+        lone = len(answers) == 1 and not bound
+        if lone:
+            # Judged whole, or one sentence picked out of small talk would pass for an answer.
+            named = not other_labels or any(segment.names for segment in segments)
+            likely = named and self._reaches(dict.fromkeys(answers, _joined(segments)), _LIKELY)
+        else:
+            likely = self._reaches(answers, _CERTAIN if len(answers) > 1 else _LIKELY)
+        if not likely and (other_labels or not labelled):
             return Split(other_labels=other_labels)
-        ambiguous = (
-            len(answers) == 1
-            and not any(segment.bound for segment in segments)
-            and np.count_nonzero(next(iter(odds.values())) > own[0] - _CLEAR_MARGIN) > 1
-        )
-        return Split(answers, convincing, bool(ambiguous), other_labels)
+        ambiguous = lone and self._has_rival(*next(iter(answers.items())))
+        certain = self._reaches(answers, _LIKELY if labelled else _CERTAIN) and likely and not ambiguous
+        return Split(answers, labelled, certain, ambiguous, other_labels)
 
     def _evidence(self, segment: Segment) -> list[float]:
         if segment.bound:
@@ -87,6 +102,17 @@ class Splitter:
         odds = self._analyzer.topic(segment.text).log_odds / len(segment.text.split()) ** 0.35
         return [float(value) for value in odds]
 
+    def _reaches(self, answers: dict[str, str], least: tuple[float, float]) -> bool:
+        topic, place = self._analyzer.topic, self._scenes.index
+        evidence = sum(topic(text).log_odds[place(scene)] for scene, text in answers.items())
+        words = sum(len({*plain_words(text)}) for text in answers.values())
+        return bool(evidence >= max(least[0], least[1] * words))
+
+    def _has_rival(self, scene: str, text: str) -> bool:
+        odds = self._analyzer.topic(text).log_odds
+        return int((odds > odds[self._scenes.index(scene)] - _CLEAR_MARGIN).sum()) > 1
+
 
 def _joined(segments: list[Segment]) -> str:
-    return "".join(("\n" if s.gap > Gap.SENTENCE else " ") + s.text for s in segments).strip()
+    text = "".join(("\n" if s.gap > Gap.SENTENCE else " ") + s.text for s in segments)
+    return text.strip().rstrip(",;") or text.strip()

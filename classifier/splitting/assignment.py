@@ -12,15 +12,15 @@ _CHANGE = {Gap.CLAUSE: -3.5, Gap.SENTENCE: -2.0, Gap.LINE: -1.0, Gap.PARAGRAPH: 
 _BREAK_OFF = {Gap.CLAUSE: -6.0, Gap.SENTENCE: -3.5, Gap.LINE: -1.0, Gap.PARAGRAPH: 0, Gap.ITEM: -1.0}
 _CARRY_ON = {Gap.CLAUSE: 0, Gap.SENTENCE: 0, Gap.LINE: 0, Gap.PARAGRAPH: -1.5, Gap.ITEM: -0.7}
 _IN_ORDER = {Gap.CLAUSE: 0.7, Gap.SENTENCE: 0.7, Gap.LINE: 1.5, Gap.PARAGRAPH: 1.0, Gap.ITEM: 2.0}
-_NAMED = 1.0
-_UNDER_HEADING = 1.0
+_NAMED = 1.5
+_UNDER_HEADING = 2.5
 _OUTSIDE_THE_LIST = 3.0
 _SECOND_SCENE = -2.0
 _RETURN = -4.0
 # Someone who names nearly every scene is unlikely to start one without naming it.
 _HABIT = 0.75
 _UNNAMED = -2.0
-_BEAM = 12
+_BEAM = 20
 
 
 class _State(NamedTuple):
@@ -41,7 +41,7 @@ def assign(
     """`evidence` is each segment's log odds for each scene, against none."""
     openers = [segment for segment in segments if segment.gap >= Gap.LINE and not segment.bound]
     naming = sum(bool(segment.names) for segment in openers) / (len(openers) or 1)
-    unnamed = _UNNAMED if naming >= _HABIT else 0.0
+    unnamed = _UNNAMED if naming >= _HABIT and len(openers) > 2 else 0.0
     beam = {_State(None, -1, frozenset()): _Path(0.0, None, None)}
     for segment, odds in zip(segments, evidence, strict=True):
         options = list(_options(segment, odds, scenes))
@@ -49,7 +49,7 @@ def assign(
         for state, path in beam.items():
             for scene, fit in options:
                 score = path.score + fit + _transition(state, scene, segment)
-                if not segment.names and scene not in (None, state.current) and state.used:
+                if not segment.names and scene not in (None, state.current):
                     score += unnamed
                 after = _after(state, scene)
                 if after not in paths or score > paths[after].score:

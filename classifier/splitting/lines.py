@@ -37,14 +37,15 @@ _QUOTE = re.compile(r"(?:> ?)+")
 _RULE = re.compile(r"[-=_*~─—]{3,}")
 _BULLET = re.compile(r"[•◦▪‣·●]\s*|[-*–—+]\s+")
 _NUMBER = re.compile(
-    r"[*_]{0,2}(?:[(#\[]|no\. ?|(?:scene|part) )?(\d{1,2})(?:[.):\]/]{1,2}(?!\d)| ?[-–—] |\ufe0f?\u20e3"
+    r"(?:#{1,6} )?[*_]{0,2}(?:[(#\[]|no\. ?|(?:scene|part|step) )?(\d{1,2})(?:[.):\]/]{1,2}(?!\d)| ?[-–—] |\ufe0f?\u20e3"
     r"|(?<=#\d) )[*_]{0,2}\s*",
     re.IGNORECASE,
 )
-_INLINE_NUMBER = re.compile(r"(?<!\S)[(#\[]?(\d{1,2})(?:[.):\]](?!\d)| - |(?<=#\d) )")
+_INLINE_NUMBER = re.compile(r"(?<!\S)[(#\[]?(\d{1,2})(?:[.):\]/](?!\d)| ?[-–—] |\ufe0f?\u20e3|(?<=#\d) )")
 _INLINE_BREAK = re.compile(r" (?:[|/]{1,2} |(?=• ))")
 _SPEAKER = re.compile(
-    r"[*_]{0,2}(?:(q|question)|a|ans|answer|me) ?\d{0,2}[*_]{0,2}(?:[:)]|\. | - )[*_]{0,2}\s*",
+    r"[*_]{0,2}(?:(q|question)|a|ans|answer|me) ?\d{0,2}[*_]{0,2}(?:[:)]|\. | - )[*_]{0,2}\s*"
+    r"|(?:→|->|=>|↳|➡\ufe0f?)\s*",
     re.IGNORECASE,
 )
 _ORNAMENT = re.compile(r"(?::[a-z0-9_+-]{1,40}:|[^\w\"“'(\[]|_){0,40}")
@@ -52,6 +53,8 @@ _LABEL = re.compile(
     r"(?P<label>[^\W_][^:=*_\]\n.!?,]{0,48}?)"
     r"(?P<mark>[*_\]]{0,2} ?(?::(?!//)|=>?|->|→|—|[-–](?= ))|[*_\]]{1,2}(?= )|\.{1,3}(?= )|[ *_#=~\]-]*$)"
 )
+_MID_SENTENCE = re.compile(r"[a-z0-9]|I\b")
+_LEFT_HANGING = re.compile(r"(?:,|\b(?:a|an|the|of|in|to|and|with|like|my|from))$")
 _MOST_LABEL_WORDS = 6
 _WRAPPED_WIDTH = range(40, 101)
 
@@ -81,10 +84,10 @@ def _pieces(line: str, wording: Wording) -> Iterator[str]:
         starts = [match.start() for match in numbers]
     elif len({match[1].casefold() for match in labels}) + bool(labels and not labels[0].start()) > 2:
         starts = [match.start() for match in labels]
+    divided = len(_INLINE_BREAK.findall(line)) > 1
     for start, stop in pairwise([0, *starts, len(line)]):
         part = line[start:stop].strip(" ;|/," if starts else " ")
-        pieces = _INLINE_BREAK.split(part)
-        yield from filter(None, pieces if len(pieces) > 2 else [part])
+        yield from filter(None, _INLINE_BREAK.split(part) if divided else [part])
 
 
 def _line(text: str, gap: Gap, quoted: bool) -> Line:
@@ -122,6 +125,7 @@ def _unwrapped(lines: list[Line]) -> list[Line]:
             and len(line.text) in _WRAPPED_WIDTH
             and (after.gap, after.quoted) == (Gap.LINE, line.quoted)
             and not (after.label and after.rest and after.style[0] != ".")
+            and (_MID_SENTENCE.match(after.text) or _LEFT_HANGING.search(line.text))
         ):
             joined[-1].append(line)
         else:

@@ -48,9 +48,9 @@ class Segmenter:
         self._wording = wording
         self._whole_thread = whole_thread
         self._scene_styles = {x.style for x in lines if x.label and wording.scene_of_label(x.label)}
-        listed = sum(line.gap == Gap.ITEM for line in lines) > 1
-        self._under = NO_SCENE if listed or self._scene_styles else None
+        self._under = NO_SCENE if self._scene_styles else None
         self._awaiting_answer = False
+        self._starts: set[int] = set()
         self._gap = Gap.PARAGRAPH
         self._number = self._step = 0
         for line, after in zip(lines, [*lines[1:], None], strict=False):
@@ -59,6 +59,22 @@ class Segmenter:
                     break
             elif not ATTRIBUTION.fullmatch(line.text):
                 self._read(line)
+        self._mark_outside()
+
+    def _mark_outside(self) -> None:
+        """A list starts at its first heading or item, and ends at a gap wider than any inside it."""
+        if len(self._starts) < 2:
+            return
+        first, last = min(self._starts), max(self._starts)
+        inside = [self.segments[i].gap for i in range(first, last) if i not in self._starts]
+        widest = max([Gap.SENTENCE, *inside])
+        for segment in self.segments[:first]:
+            segment.under = NO_SCENE
+        ended = False
+        for segment in self.segments[last + 1 :]:
+            ended = ended or segment.gap > widest
+            if ended and not segment.bound:
+                segment.under = NO_SCENE
 
     def _closes(self, line: Line, after: Line | None) -> bool:
         if line.quoted:
@@ -86,6 +102,8 @@ class Segmenter:
             self._under, self._awaiting_answer = None, False
             self._step += line.number is None and line.gap == Gap.ITEM
             return
+        if any(answer) and (self._awaiting_answer or self._gap == Gap.ITEM):
+            self._starts.add(len(self.segments))
         for sentence in filter(None, answer):
             self._add(sentence, bound=labelled or self._awaiting_answer)
         if self._gap == Gap.SENTENCE:

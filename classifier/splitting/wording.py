@@ -19,7 +19,7 @@ _ASKS = re.compile(
     rf"{_LEAD_IN}(?:what|how|which|where|who|why|is|are|was|were|do|does|did|can|would|will|any)", _I
 )
 _INSTRUCTS = re.compile(
-    rf"{_LEAD_IN}(?:describe|(?:picture|imagine) (?:a|an|the|your|you|that)|tell (?:me|us))", _I
+    rf"{_LEAD_IN}(?:describe|(?:picture|imagine|think of) (?:a|an|the|your|you|that)|tell (?:me|us))", _I
 )
 _SETS_SCENE = re.compile(rf"{_LEAD_IN}(?:you|there)\b", _I)
 _INTERPRETS = re.compile(
@@ -30,6 +30,8 @@ _HINTS = re.compile(r"=|\b(?:your?|means?|meant to|reflects?|apparently|supposed
 GREETING = re.compile(r"(?:hi|hello|hey|hiya|dear|good (?:morning|afternoon|evening))\b", _I)
 SKIPPED = re.compile(
     r"\W*(?:skip(?:ped|ping)?(?: (?:this|that|it)\b.*|\W*$|\s?[,.;(–—-].*)|n/a\b.*"
+    r"|.{0,50}\b(?:skip(?:ped|ping)(?: (?:this|that|it)(?: one)?)?|skip (?:this|that) one|nothing (?:came|comes) to mind"
+    r"|dr[ae]w(?:ing)? a blank(?: here| on this one)?|(?:leaving|left) (?:this|it)(?: one)? (?:blank|out))(?:, sorry)?"
     r"|pass(?: on this.*|\s?[,.(–—-].*)?|na|none|blank|no answer|no comment|tbd|tbc)?\W*",
     _I,
 )

@@ -1,0 +1,32 @@
+"""From votes to labels. A label is a function of the votes that stand, and nothing else."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from classifier.questionnaire import Questionnaire
+from storage.labels import Label
+from storage.votes import Vote, VoteKind
+
+
+def newest_by_voter(votes: Iterable[Vote], facet: str, kind: VoteKind) -> list[Vote]:
+    """Each person's newest vote on a facet. Both lists are oldest first."""
+    newest: dict[str, Vote] = {}
+    for vote in votes:
+        if vote.facet == facet and vote.kind == kind:
+            newest.pop(vote.voter, None)
+            newest[vote.voter] = vote
+    return list(newest.values())
+
+
+def elect(questionnaire: Questionnaire, scene: str, votes: Sequence[Vote]) -> dict[str, Label]:
+    """Most votes win, and the newest breaks a tie. Confirmations count where nobody has voted."""
+    labels = {}
+    for facet in dict.fromkeys(vote.facet for vote in votes):
+        counted = newest_by_voter(votes, facet, VoteKind.LABEL) or newest_by_voter(
+            votes, facet, VoteKind.CONFIRMATION
+        )
+        choices = [questionnaire.current_id(scene, facet, vote.category) for vote in counted]
+        if choices:
+            winner = Counter(reversed(choices)).most_common(1)[0][0]
+            labels[facet] = Label(winner, max(vote.id for vote in counted))
+    return labels

@@ -1,0 +1,146 @@
+"""The readers' queue: what goes into it, what settles it, and who is shown it."""
+
+from collections.abc import Mapping, Sequence
+
+from bot import outgoing
+from bot.core import Core
+from bot.election import newest_by_voter
+from classifier.evaluation import without
+from classifier.readings import Basis, Reading
+from classifier.samples import Sample
+from storage.answers import Answer
+from storage.messages import Kind
+from storage.reviews import DISPUTE_RANK, Reason, Review
+from storage.votes import Vote, VoteKind
+
+MOST_OPEN_CARDS = 10
+SPOT_CHECK_SHARE = 0.05
+
+# An unsure reading's rank is its confidence. Spot checks fall among the lower ones, or a
+# backlog would starve them.
+_SPOT_CHECK_RANKS = (0.35, 0.75)
+_READERS_DISAGREE_RANK = -1.0
+_MODEL_DISAGREES_RANK = 0.5
+_STRONG_DISAGREEMENT = 0.95
+_LABELS_CHECKED_AT_ONCE = 20
+
+
+def queue_new(core: Core, answer: Answer, readings: Mapping[str, Reading]) -> None:
+    if not core.settings.readers:
+        return
+    reviews = core.store.reviews
+    if doubts := [(r.confidence, facet) for facet, r in readings.items() if r.doubtful]:
+        confidence, facet = min(doubts)
+        reviews.add(answer.id, facet, Reason.UNSURE, confidence)
+    for facet, reading in readings.items():
+        checkable = reading.sure and reading.claimed and reading.basis == Basis.WORDS
+        if checkable and core.chance.random() < SPOT_CHECK_SHARE:
+            rank = core.chance.uniform(*_SPOT_CHECK_RANKS)
+            reviews.add(answer.id, facet, Reason.SPOT_CHECK, rank)
+
+
+def reconcile(core: Core, answer: Answer) -> None:
+    """Open, settle, reopen and drop an answer's reviews to match its votes."""
+    store = core.store
+    votes = store.votes.on(answer.id)
+    wanted = _concerns(core, answer, votes)
+    for review in store.reviews.of_answer(answer.id):
+        settled = bool(answer.junk) or _newest_lesson(votes, review.facet) > review.after_vote
+        concern = (review.facet, Reason(review.reason))
+        raised_by_votes = review.reason in (Reason.DISPUTED, Reason.READERS_DISAGREE)
+        if raised_by_votes and not settled and concern not in wanted:
+            _drop(core, review)
+            continue
+        store.reviews.set_settled(review.id, settled)
+        # Readers are asked about their disagreement once. A fresh dispute is always heard.
+        if not settled or review.reason == Reason.READERS_DISAGREE:
+            wanted.pop(concern, None)
+    for (facet, reason), rank in wanted.items():
+        store.reviews.add(answer.id, facet, reason, rank)
+    for card in store.messages.cards_for_answer(answer.id):
+        outgoing.refresh(core, card)
+
+
+def _concerns(core: Core, answer: Answer, votes: Sequence[Vote]) -> dict[tuple[str, Reason], float]:
+    concerns: dict[tuple[str, Reason], float] = {}
+    if answer.junk or not core.settings.readers:
+        return concerns
+    for facet in dict.fromkeys(vote.facet for vote in votes):
+        disputes = [v.id for v in votes if v.facet == facet and v.kind == VoteKind.DISPUTE]
+        if max(disputes, default=0) > _newest_lesson(votes, facet):
+            concerns[facet, Reason.DISPUTED] = DISPUTE_RANK
+        views = {
+            core.questionnaire.current_id(answer.scene, facet, vote.category)
+            for vote in newest_by_voter(votes, facet, VoteKind.LABEL)
+            if core.is_reader(vote.voter)
+        }
+        if len(views) > 1:
+            concerns[facet, Reason.READERS_DISAGREE] = _READERS_DISAGREE_RANK
+    return concerns
+
+
+def _newest_lesson(votes: Sequence[Vote], facet: str) -> int:
+    return max((v.id for v in votes if v.facet == facet and v.kind != VoteKind.DISPUTE), default=0)
+
+
+def _drop(core: Core, review: Review) -> None:
+    for card in core.store.messages.cards_for_answer(review.answer_id):
+        if card.review_id == review.id:
+            outgoing.withdraw(core, card)
+    core.store.reviews.delete(review.id)
+
+
+def take_second_looks(core: Core) -> None:
+    """Queue new labels that the model, with their own answer left out, strongly disagrees with."""
+    store = core.store
+    if not core.settings.readers or not store.labels.unchecked_answers(1):
+        return
+    with store.transaction():
+        unchecked = store.labels.unchecked_answers(_LABELS_CHECKED_AT_ONCE)
+        for answer in filter(None, map(store.answers.get, unchecked)):
+            store.labels.mark_checked(answer.id)
+            reviews = store.reviews.of_answer(answer.id)
+            asked = {r.facet for r in reviews if r.reason == Reason.MODEL_DISAGREES or not r.settled}
+            for facet in sorted(_surprising_facets(core, answer) - asked):
+                store.reviews.add(answer.id, facet, Reason.MODEL_DISAGREES, _MODEL_DISAGREES_RANK)
+
+
+def _surprising_facets(core: Core, answer: Answer) -> set[str]:
+    if not answer.text or answer.scene not in core.questionnaire.scenes:
+        return set()
+    labels = core.store.labels.of(answer.id)
+    blind = without(core.analyzer, [Sample(answer.scene, answer.text, labels)])
+    return {
+        facet
+        for facet, reading in blind.read(answer.scene, answer.text).items()
+        if labels.get(facet, reading.category) != reading.category
+        and reading.claimed
+        and reading.confidence >= _STRONG_DISAGREEMENT
+    }
+
+
+def deal(core: Core) -> None:
+    """Top up the review channel."""
+    reviews, channel = core.store.reviews, core.settings.review_channel
+    if not channel or not core.settings.readers:
+        return
+
+    def post(review: Review, priority: int) -> None:
+        reviews.mark_dealt(review.id)
+        card = core.store.messages.add(Kind.CARD, channel, review_id=review.id)
+        outgoing.sync(core, card, priority=priority)
+
+    with core.store.transaction():
+        for dispute in reviews.undealt_disputes():
+            post(dispute, 0)
+        while reviews.open_cards(channel) < MOST_OPEN_CARDS and (review := reviews.next_to_deal()):
+            post(review, outgoing.BACKGROUND)
+
+
+def send_next_card(core: Core, reader: str) -> None:
+    if review := core.store.reviews.next_for(reader):
+        outgoing.sync(core, core.store.messages.add(Kind.CARD, reader, review_id=review.id))
+    elif core.store.statistics.queue()[0]:
+        outgoing.tell(core, reader, "Everything that is waiting is on the open cards above.")
+    else:
+        outgoing.tell(core, reader, "Nothing is waiting for a reader.")
