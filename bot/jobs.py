@@ -29,10 +29,10 @@ _STORE_REST = 1.0
 class Later(Exception):
     """The job may succeed another time."""
 
-    def __init__(self, cause: str, seconds: float | None = None, whole_lane: bool = False) -> None:
+    def __init__(self, cause: str, seconds: float | None = None) -> None:
         super().__init__(cause)
         self.seconds = seconds
-        self.whole_lane = whole_lane
+        self.whole_lane = False
 
 
 def nothing() -> None:

@@ -37,6 +37,19 @@ class Result:
         percent = f"{min(reading.confidence, 0.99):.0%}"
         return f"{percent}, unsure" if reading.doubtful else percent
 
+    def reason(self, facet: str) -> str:
+        reading = self.readings[facet]
+        if self.category(facet) != reading.category:
+            return f"because someone corrected it (I had read {reading.category})"
+        if reading.basis == Basis.PICKED:
+            return "because that was picked in the form"
+        if reading.basis == Basis.RECALLED:
+            return "because the same answer has been labelled before"
+        if not reading.claimed:
+            return "as no words spoke to it clearly"
+        words = ", ".join(f"“{words}”" for words in reading.words)
+        return f"from {words}" if words else "from the answer as a whole"
+
     def shown_facets(self) -> list[Facet]:
         """Those that there is something to say about."""
         facets = self.scene.facets.values()

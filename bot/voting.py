@@ -16,7 +16,7 @@ from classifier.readings import Basis
 from classifier.samples import TaughtCue
 from classifier.words import clauses, phrase
 from storage.answers import Answer
-from storage.messages import Message, Reaction
+from storage.messages import Reaction
 from storage.reviews import Reason
 from storage.votes import Vote, VoteKind
 
@@ -34,13 +34,16 @@ def has_meaning(core: Core, emoji: str) -> bool:
     return plain_name(emoji) in (CONFIRM_EMOJI, UNSTATED_EMOJI, *known)
 
 
-def react(core: Core, message: Message, reaction: Reaction) -> None:
+def react(core: Core, reaction: Reaction) -> None:
     """Apply a reaction, or its removal, to a reply or a card."""
     store = core.store
+    message = store.messages.get(reaction.message_id)
+    if message is None or not message.takes_votes:
+        return
     review = store.reviews.get(message.review_id)
     if review and reaction.standing and not core.is_reader(reaction.user):
         return
-    if message.withdrawn or not store.messages.note_reaction(reaction):
+    if not store.messages.note_reaction(reaction):
         return
     if review:
         answers = list(filter(None, [store.answers.get(review.answer_id)]))

@@ -14,6 +14,11 @@ def plain_name(name: str) -> str:
     return str(known.short_name) if known else bare
 
 
+def with_primary_name(reaction: str) -> str:
+    """One name for each reaction that Slack holds apart: aliases merge, and skin tones do not."""
+    return "".join([plain_name(reaction), *reaction.partition("::")[1:]])
+
+
 def glyph(name: str) -> str:
     """The character itself, for a terminal. A custom emoji has none and keeps its name."""
     from emoji_data_python import emoji_short_names

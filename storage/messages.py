@@ -37,6 +37,10 @@ class Message:
     """When a post began that may have gone through."""
     withdrawn: bool
 
+    @property
+    def takes_votes(self) -> bool:
+        return self.kind in (Kind.RESULT, Kind.CARD) and not self.withdrawn
+
 
 @dataclass(frozen=True)
 class Reaction:

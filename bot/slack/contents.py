@@ -1,0 +1,68 @@
+"""Finds the text in a Slack message: what was typed, forwarded, emailed or attached."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from bot.slack.markup import PERMALINK, Json, from_blocks, from_markup
+from bot.understanding import AWAITING_LINK, Contents, Passage
+from classifier.errors import BearTestError
+
+MOST_FILES = 10
+_DEEPEST_FORWARD = 10
+_FALLBACK_PREFIX = re.compile(r"\[[^\]\n]{0,60}\] [^:\n]{0,80}: ?")
+_NO_BODY = "That forward came without its text. Copy the answers and paste them to me instead."
+# Below this the two differ only in markup. Above it, Slack has cut `text` short.
+_FULLER = 1.15
+
+
+def forwards(message: Json) -> list[Json]:
+    """Link previews are attachments too, but have neither flag."""
+    attachments = message.get("attachments") or []
+    return [a for a in attachments if a.get("is_share") or a.get("is_msg_unfurl")]
+
+
+def contents_of(message: Json, bot_user: str, read_file: Callable[[Json], str]) -> Contents:
+    typed = _text(message, bot_user)
+    contents = Contents(PERMALINK.sub("", typed).strip())
+    files: list[tuple[Json, tuple[str, ...]]] = [(f, ()) for f in message.get("files") or []]
+    for forward, authors in _nested(message, ()):
+        files += [(file, authors) for file in forward.get("files") or []]
+        fallback = _FALLBACK_PREFIX.sub("", from_markup(forward.get("fallback") or ""), count=1)
+        if text := PERMALINK.sub("", _text(forward, bot_user)).strip():
+            contents.enclosed.append(Passage(text, authors))
+        elif not forward.get("files") and not _inner_forwards(forward):
+            contents.enclosed += [Passage(fallback, authors)] if fallback else []
+            contents.obstacles += [] if fallback else [_NO_BODY]
+    if len(files) > MOST_FILES:
+        contents.obstacles.append(f"I read at most {MOST_FILES} files from one message.")
+    for file, authors in files[:MOST_FILES]:
+        try:
+            contents.enclosed.append(Passage(read_file(file), authors))
+        except BearTestError as obstacle:
+            contents.obstacles.append(str(obstacle))
+    if PERMALINK.search(typed) and not forwards(message):
+        contents.obstacles.append(AWAITING_LINK)
+    return contents
+
+
+def _nested(message: Json, authors: tuple[str, ...]) -> Iterator[tuple[Json, tuple[str, ...]]]:
+    for forward in _inner_forwards(message) if len(authors) < _DEEPEST_FORWARD else ():
+        chain = (*authors, forward.get("author_id") or "")
+        yield forward, tuple(filter(None, chain))
+        yield from _nested(forward, chain)
+
+
+def _embedded(forward: Json) -> list[Json]:
+    return [entry.get("message") or {} for entry in forward.get("message_blocks") or []]
+
+
+def _inner_forwards(forward: Json) -> list[Json]:
+    return forwards(forward) or [inner for m in _embedded(forward) for inner in forwards(m)]
+
+
+def _text(message: Json, bot_user: str) -> str:
+    """`text` and the blocks repeat one another, so only the fuller is used."""
+    text = from_markup(message.get("text") or "", bot_user)
+    blocks = message.get("blocks") or [b for m in _embedded(message) for b in m.get("blocks", [])]
+    rich = from_blocks(blocks, bot_user)
+    return rich if len(rich) > _FULLER * len(text) else text

@@ -1,0 +1,76 @@
+"""The Slack app's manifest."""
+
+import yaml
+
+from bot.slack.markup import Json
+from bot.slack.views.names import COMMAND, SHORTCUT
+
+EVENTS_PATH = "/slack/events"
+
+SCOPES = {
+    "app_mentions:read": "mentions",
+    "channels:history": "forwards to public channels",
+    "chat:write": "replies",
+    "commands": "the command and the shortcut",
+    "files:read": "snippets and text files",
+    "groups:history": "forwards to private channels",
+    "im:history": "direct messages",
+    "im:write": "finding a direct message whose post was in doubt",
+    "mpim:history": "forwards to group messages",
+    "reactions:read": "corrections by emoji",
+    "reactions:write": "the emoji on review cards",
+    "users:read": "telling members from bots and outsiders",
+}
+_BOT_EVENTS = [
+    *("app_home_opened", "app_mention"),
+    *("message.channels", "message.groups", "message.im", "message.mpim"),
+    *("reaction_added", "reaction_removed"),
+]
+
+
+def manifest(url: str | None = None) -> str:
+    """For Socket Mode, or for HTTP mode at this request URL."""
+    request_url = {"request_url": url} if url else {}
+    app = {
+        "display_information": {
+            "name": "Bear Test",
+            "description": "Describe an imagined walk, and get its reading at once.",
+            "background_color": "#5b3a29",
+        },
+        "features": _features(url),
+        "oauth_config": {"scopes": {"bot": list(SCOPES)}},
+        "settings": {
+            "event_subscriptions": {**request_url, "bot_events": _BOT_EVENTS},
+            "interactivity": {"is_enabled": True, **request_url},
+            "socket_mode_enabled": not url,
+            "token_rotation_enabled": False,
+            "org_deploy_enabled": False,
+        },
+    }
+    return yaml.safe_dump(app, sort_keys=False, width=100)
+
+
+def _features(url: str | None) -> Json:
+    command = {
+        "command": COMMAND,
+        **({"url": url} if url else {}),
+        "description": "Take the Bear Test, or have your answers read",
+        "usage_hint": "[your answers | help | emoji | stats | review | cues | forget]",
+        "should_escape": True,
+    }
+    shortcut = {
+        "name": "Read as a Bear Test",
+        "type": "message",
+        "callback_id": SHORTCUT,
+        "description": "Read the answers in this message, and reply privately",
+    }
+    return {
+        "bot_user": {"display_name": "bear-test", "always_online": True},
+        "app_home": {
+            "home_tab_enabled": True,
+            "messages_tab_enabled": True,
+            "messages_tab_read_only_enabled": False,
+        },
+        "slash_commands": [command],
+        "shortcuts": [shortcut],
+    }

@@ -1,0 +1,90 @@
+"""Block Kit's pieces, within its limits. People's words only ever go into plain text."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from bot.slack.markup import Json, clip
+
+_SECTION = 3000
+_LABEL = 75
+_TITLE = 24
+
+
+def plain(text: str, most: int = _SECTION, emoji: bool = False) -> Json:
+    return {"type": "plain_text", "text": clip(text, most), "emoji": emoji}
+
+
+def markup(text: str) -> Json:
+    # Without `verbatim`, a bare "@here" would ping.
+    return {"type": "mrkdwn", "text": clip(text, _SECTION), "verbatim": True}
+
+
+def header(text: str) -> Json:
+    return {"type": "header", "text": plain(text, 150)}
+
+
+def section(text: str, accessory: Json | None = None) -> Json:
+    return _section(markup(text), accessory)
+
+
+def plain_section(text: str, accessory: Json | None = None) -> Json:
+    return _section(plain(text), accessory)
+
+
+def sections(text: str, block: Callable[[str], Json] = section) -> list[Json]:
+    """As many as it takes, cut between lines where possible."""
+    pieces = re.findall(rf"(?s).{{1,{_SECTION}}}(?:\n|$)|.{{1,{_SECTION}}} ", text)
+    return [block(piece.strip()) for piece in pieces]
+
+
+def _section(text: Json, accessory: Json | None) -> Json:
+    return {"type": "section", "text": text, **({"accessory": accessory} if accessory else {})}
+
+
+def context(*texts: Json) -> Json:
+    return {"type": "context", "elements": list(texts)}
+
+
+def actions(*elements: Json) -> Json:
+    return {"type": "actions", "elements": list(elements)}
+
+
+def button(label: str, action: str, value: object = "-", **more: str) -> Json:
+    text = plain(label, _LABEL)
+    return {"type": "button", "text": text, "action_id": action, "value": str(value), **more}
+
+
+def option(label: str, value: str) -> Json:
+    return {"text": plain(label, _LABEL, emoji=True), "value": value}
+
+
+def menu(options: Sequence[Json], placeholder: str, chosen: str = "", action: str = "answer") -> Json:
+    initial = next(({"initial_option": o} for o in options if o["value"] == chosen), {})
+    select = {"type": "static_select", "action_id": action, "options": list(options)}
+    return {**select, "placeholder": plain(placeholder, 150, emoji=True), **initial}
+
+
+def text_box(most: int, multiline: bool = True, initial: str = "") -> Json:
+    box = {"type": "plain_text_input", "action_id": "answer", "multiline": multiline}
+    return {**box, "max_length": most, **({"initial_value": initial} if initial else {})}
+
+
+def field(id: str, label: str, element: Json, hint: str = "", optional: bool = True) -> Json:
+    block = {"type": "input", "block_id": id, "label": plain(label, 2000), "element": element}
+    return {**block, "optional": optional, **({"hint": plain(hint, 2000)} if hint else {})}
+
+
+def modal(title: str, body: Sequence[Json]) -> Json:
+    view = {"type": "modal", "title": plain(title, _TITLE), "close": plain("Close")}
+    return {**view, "blocks": list(body)}
+
+
+def form(title: str, body: Sequence[Json], id: str, submit: str, subject: str = "") -> Json:
+    if not body:
+        return notice("There are no answers here any more.")
+    sending = {"callback_id": id, "submit": plain(submit, _TITLE), "private_metadata": subject}
+    return {**modal(title, body), **sending}
+
+
+def notice(text: str) -> Json:
+    return modal("Just so you know", [plain_section(text)])
