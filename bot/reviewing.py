@@ -100,7 +100,9 @@ def take_second_looks(core: Core) -> None:
         for answer in filter(None, map(store.answers.get, unchecked)):
             store.labels.mark_checked(answer.id)
             reviews = store.reviews.of_answer(answer.id)
-            asked = {r.facet for r in reviews if r.reason == Reason.MODEL_DISAGREES or not r.settled}
+            asked = {
+                r.facet for r in reviews if r.reason == Reason.MODEL_DISAGREES or not r.settled
+            }
             for facet in sorted(_surprising_facets(core, answer) - asked):
                 store.reviews.add(answer.id, facet, Reason.MODEL_DISAGREES, _MODEL_DISAGREES_RANK)
 

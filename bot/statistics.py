@@ -106,7 +106,9 @@ def wilson_interval(agreed: int, checks: int) -> tuple[float, float]:
     square = _Z_95**2
     middle = agreed + square / 2
     spread = _Z_95 * math.sqrt(agreed * (checks - agreed) / checks + square / 4)
-    return max(0, (middle - spread) / (checks + square)), min(1, (middle + spread) / (checks + square))
+    return max(0, (middle - spread) / (checks + square)), min(
+        1, (middle + spread) / (checks + square)
+    )
 
 
 def figures(core: Core) -> Figures:

@@ -12,7 +12,9 @@ AWAITING_LINK = (
     "Slack has not shown me what is behind that link. Forward the message to me, or paste its text."
 )
 WHICH_SCENE = "I can't tell which scene that describes."
-_EMPTY = "That message has no text that I can read. Type the answers, or forward a message with them."
+_EMPTY = (
+    "That message has no text that I can read. Type the answers, or forward a message with them."
+)
 _CALLS_FOR_HELP = frozenset(["help", "hi", "hello", "hey", ""])
 _LONGEST_UNPLACED = 1000
 _MOST_LABELS_NAMED = 5

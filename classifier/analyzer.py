@@ -117,7 +117,7 @@ class Analyzer:
         return self.learn(self.seeds(), starter_samples(self.questionnaire))
 
     def learn(self, tally: Tally, samples: Iterable[Sample], sign: int = 1) -> Tally:
-        """Add samples to a tally, or with a sign of -1 take them away. Retired labels are skipped."""
+        """Add samples to a tally, or take them away with a sign of -1. Skips retired labels."""
         for sample in samples:
             if labels := live_part(self.questionnaire, sample).labels:
                 self.model(sample.scene).learn(tally, sample.text, labels, sign)

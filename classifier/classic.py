@@ -64,7 +64,7 @@ class Paper:
         tally.add(self.scene.id, [_ANSWERS, TOTAL, *bag], amounts)
 
     def _summary(self, counts: Counts) -> _Summary:
-        version = (counts, counts.version())
+        version: Hashable = (counts, counts.version())
         cached = self._cached
         if cached is None or cached[0] != version:
             words = [f for f in counts.features(self.scene.id) if f not in (_ANSWERS, TOTAL)]
@@ -75,7 +75,7 @@ class Paper:
         return cached[1]
 
     def _weights(self, counts: Counts, words: Sequence[str]) -> Matrix:
-        """A word that a facet has never seen is skipped: smoothing it would favour small classes."""
+        """A word that a facet has never seen is skipped: smoothing it favours small classes."""
         rows = counts.rows(self.scene.id, words, self.columns.width)
         weights = self._log_likelihood(rows, self._summary(counts))
         return np.where(self.columns.facet_sums(rows) > 0, weights, 0)
@@ -111,7 +111,9 @@ class Bernoulli(Paper):
 
     def _baseline(self, rows: Matrix, answers: Matrix) -> Matrix:
         absent = np.log((answers - rows + 1) / (answers + 2))
-        result: Matrix = np.log(answers) + (absent * (self.columns.facet_sums(rows) > 0)).sum(axis=0)
+        result: Matrix = np.log(answers) + (absent * (self.columns.facet_sums(rows) > 0)).sum(
+            axis=0
+        )
         return result
 
 

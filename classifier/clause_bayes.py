@@ -73,7 +73,9 @@ class ClauseBayes:
             for feature in own:
                 rows[feature][index[facet, label]] += _CUE_COUNT
                 rows[feature][silences] += ANSWER
-                rows[f"{feature[0]}!{feature[1:]}"][rivals] += _CUE_COUNT // 2 // max(len(rivals), 1)
+                rows[f"{feature[0]}!{feature[1:]}"][rivals] += (
+                    _CUE_COUNT // 2 // max(len(rivals), 1)
+                )
             if len(words) > 1:
                 for feature in word_features(words):
                     if feature[0] == kinds.PAIR:
@@ -169,5 +171,7 @@ def _deciding_words(
             chosen.add(i := i - 1)
     phrases: list[str] = []
     for i in sorted(chosen):
-        phrases.append(f"{phrases.pop()} {words[i].written}" if i - 1 in chosen else words[i].written)
+        phrases.append(
+            f"{phrases.pop()} {words[i].written}" if i - 1 in chosen else words[i].written
+        )
     return tuple(phrases)

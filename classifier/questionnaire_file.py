@@ -64,7 +64,9 @@ def _files(table: dict[str, Any], key: str, folder: Path, built_in: str) -> tupl
 def _scene(id: str, table: dict[str, Any], place: str) -> Scene:
     children = _children(table, "facets", place, MAX_FACETS)
     facets = {child[0]: _facet(*child) for child in children}
-    return _build(Scene, {"title": id.title(), **table}, place, {"id": id, "facets": facets}, ["prompt"])
+    return _build(
+        Scene, {"title": id.title(), **table}, place, {"id": id, "facets": facets}, ["prompt"]
+    )
 
 
 def _facet(id: str, table: dict[str, Any], place: str) -> Facet:
@@ -103,7 +105,7 @@ def _build(
     part: type[_Part], table: dict[str, Any], place: str, given: dict[str, Any], required: list[str]
 ) -> _Part:
     types = {f.name: f.type for f in fields(part) if f.name not in given}
-    values = {}
+    values: dict[str, Any] = {}
     for key, value in table.items():
         if key not in types:
             raise _Mistake(place, f"Unknown key '{key}'. {suggestion(key, types)}")

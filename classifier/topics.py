@@ -35,7 +35,9 @@ class Topics:
 
     def seed(self, tally: Tally) -> None:
         for scene in self._questionnaire.scenes.values():
-            cues = [cue for f in scene.facets.values() for c in f.categories.values() for cue in c.cues]
+            cues = [
+                cue for f in scene.facets.values() for c in f.categories.values() for cue in c.cues
+            ]
             column = self._columns[self.positions[scene.id]]
             for texts, count in (
                 ((scene.title, *scene.names, *scene.subjects), _SUBJECT_COUNT),

@@ -144,7 +144,7 @@ class Connection:
             return self._sqlite.execute(sql, tuple(columns.values())).lastrowid or 0
 
     def empty_log(self, wait: bool) -> bool:
-        """Empty the write-ahead log, where deleted text lingers. False if a reader is in the way."""
+        """Empty the write-ahead log, where deleted text lingers. False if it is being read."""
         with self._turn():
             self._sqlite.execute(f"PRAGMA busy_timeout = {int(wait * self._patience * 1000)}")
             try:

@@ -40,7 +40,8 @@ class StoredCounts:
             self._changes += 1
             for scope, features, amounts in change.matrices():
                 totals = self.rows(scope, features, amounts.shape[1]) + amounts
-                rows = list(zip(features, totals.astype(COUNT), totals.any(axis=1), strict=True))
+                used = np.count_nonzero(totals, axis=1)
+                rows = list(zip(features, totals.astype(COUNT), used, strict=True))
                 self._db.write_many(
                     "INSERT OR REPLACE INTO counts VALUES (?, ?, ?)",
                     [(scope, feature, row.tobytes()) for feature, row, kept in rows if kept],

@@ -18,7 +18,9 @@ def lock_for_serving(store: Path, wait: float = 0.5) -> BaseFileLock:
             "its own store with BEAR_TEST_DB."
         ) from None
     except OSError as error:
-        raise StoreError(f"Cannot lock {store}: {error.strerror}. Make its folder writable.") from None
+        raise StoreError(
+            f"Cannot lock {store}: {error.strerror}. Make its folder writable."
+        ) from None
     return lock
 
 

@@ -38,7 +38,7 @@ class Queue:
         delay: float = 0,
         priority: int = 0,
     ) -> None:
-        """Jobs with one key merge, and run again if one arrives mid-run. The lowest priority goes first."""
+        """Jobs with one key merge, and rerun if one arrives mid-run. Low priorities go first."""
         now = time.time()
         self._db.write(
             f"""INSERT INTO {self.name} (key, kind, lane, payload, priority, created_at, due_at)

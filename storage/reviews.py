@@ -38,7 +38,9 @@ class Reviews:
     def __init__(self, db: Connection) -> None:
         self._db = db
 
-    def add(self, answer_id: int, facet: str, reason: Reason, rank: float, comment: str = "") -> int:
+    def add(
+        self, answer_id: int, facet: str, reason: Reason, rank: float, comment: str = ""
+    ) -> int:
         return self._db.insert(
             "reviews",
             answer_id=answer_id,

@@ -77,7 +77,8 @@ class Submissions:
 
     def taken_from(self, key: str) -> list[Submission]:
         """Those from this message, and from shortcuts on it, whose keys go on after a slash."""
-        sql = "SELECT * FROM submissions WHERE source = ?1 OR (source > ?1 || '/' AND source < ?1 || '0')"
+        sql = """SELECT * FROM submissions
+            WHERE source = ?1 OR (source > ?1 || '/' AND source < ?1 || '0')"""
         return self._db.records(Submission, sql, key)
 
     def newest_results(self, owner: str, most: int) -> list[Submission]:

@@ -20,9 +20,13 @@ _MOST_MESSAGES = 200
 def schedule(core: Core) -> None:
     store = core.store
     with store.transaction():
-        for message in store.messages.newest_taking_votes(time.time() - _DAYS * DAY, _MOST_MESSAGES):
+        for message in store.messages.newest_taking_votes(
+            time.time() - _DAYS * DAY, _MOST_MESSAGES
+        ):
             key = f"{_CATCH_UP}:{message.id}"
-            store.outbox.put(_CATCH_UP, _CATCH_UP, str(message.id), key=key, priority=outgoing.BACKGROUND)
+            store.outbox.put(
+                _CATCH_UP, _CATCH_UP, str(message.id), key=key, priority=outgoing.BACKGROUND
+            )
 
 
 def look(core: Core, api: Api, people: People, message: Message) -> Step:
@@ -43,8 +47,14 @@ def look(core: Core, api: Api, people: People, message: Message) -> Step:
     def queue_missed_events() -> None:
         for user, emoji in sorted(present ^ standing):
             added = (user, emoji) in present
-            if user != bot_user and voting.has_meaning(core, emoji) and (added or emoji not in cut_short):
+            if (
+                user != bot_user
+                and voting.has_meaning(core, emoji)
+                and (added or emoji not in cut_short)
+            ):
                 at = (newest if added else known[user, emoji].at) + voting.TICK
-                enqueue_reaction(core, str(message.channel), str(message.ts), user, emoji, at, added)
+                enqueue_reaction(
+                    core, str(message.channel), str(message.ts), user, emoji, at, added
+                )
 
     return queue_missed_events

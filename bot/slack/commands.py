@@ -21,9 +21,9 @@ def run(core: Core, command: Json, bot_user: str) -> Json:
     words = " ".join(from_markup(command["text"]).casefold().split())
     if words in SUBCOMMANDS:
         return SUBCOMMANDS[words](core, user)
-    if near := get_close_matches(words[:40], SUBCOMMANDS.keys() - {"forget yes"}, 1, cutoff=0.75):
-        if not core.splitter.split(words[:40]).answers:
-            return {"text": f"Did you mean `{COMMAND} {near[0]}`?"}
+    near = get_close_matches(words[:40], SUBCOMMANDS.keys() - {"forget yes"}, 1, cutoff=0.75)
+    if near and not core.splitter.split(words[:40]).answers:
+        return {"text": f"Did you mean `{COMMAND} {near[0]}`?"}
     source = f"command:{command['trigger_id']}"
     inbox.enqueue_private(core, user, source, {"text": command["text"]}, bot_user)
     return {"text": _IN_OUR_DM}
@@ -64,7 +64,7 @@ def _cues(core: Core, user: str) -> Json:
 def _ask_before_forgetting(core: Core, user: str) -> Json:
     text = (
         "This removes every answer that you sent or wrote, what I learned from them, and my "
-        f"replies. It cannot be undone. To go ahead, press the button or type `{COMMAND} forget yes`."
+        f"replies. It cannot be undone. Press the button, or type `{COMMAND} forget yes`."
     )
     button = blocks.button("Forget everything", Button.FORGET, user, style="danger")
     return {"text": text, "blocks": [blocks.section(text), blocks.actions(button)]}

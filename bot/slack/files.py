@@ -43,7 +43,9 @@ def text_of(api: Api, file: Json) -> str:
         try:
             file = api.call("files.info", file=file["id"])["file"]
         except Refused as refusal:
-            raise BearTestError(f"Slack won't show me that file ({refusal.code}). {_PASTE}") from None
+            raise BearTestError(
+                f"Slack won't show me that file ({refusal.code}). {_PASTE}"
+            ) from None
     if not may_be_text(file):
         raise BearTestError(_NOT_TEXT)
     if file.get("mode") == "email":
@@ -58,7 +60,11 @@ def text_of(api: Api, file: Json) -> str:
 
 def _is_slack(url: str, api_url: str) -> bool:
     api = urlsplit(api_url)
-    origins = ("https://files.slack.com", f"https://files.{api.netloc}", f"{api.scheme}://{api.netloc}")
+    origins = (
+        "https://files.slack.com",
+        f"https://files.{api.netloc}",
+        f"{api.scheme}://{api.netloc}",
+    )
     return url.startswith(tuple(f"{origin}/" for origin in origins))
 
 

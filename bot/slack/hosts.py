@@ -74,9 +74,9 @@ def _connect(app: App, api: Api, app_token: str) -> Callable[[], None]:
     return handler.client.close
 
 
-def _listen(app: App, service: Service, address: str) -> Callable[[], None]:
+def _listen(app: App, service: Service, address: str) -> Callable[[], object]:
     from slack_bolt.adapter.wsgi import SlackRequestHandler
-    from waitress import create_server
+    from waitress.server import create_server
 
     slack = SlackRequestHandler(app, EVENTS_PATH)
 
@@ -94,10 +94,15 @@ def _listen(app: App, service: Service, address: str) -> Callable[[], None]:
 
     try:
         server = create_server(
-            application, listen=address, threads=_LISTENER_THREADS, max_request_body_size=MAX_BODY_BYTES
+            application,
+            listen=address,
+            threads=_LISTENER_THREADS,
+            max_request_body_size=MAX_BODY_BYTES,
         )
     except (OSError, ValueError) as error:
-        raise BearTestError(f"Cannot listen on {address}: {error}. Give a free HOST:PORT.") from None
+        raise BearTestError(
+            f"Cannot listen on {address}: {error}. Give a free HOST:PORT."
+        ) from None
     threading.Thread(target=server.run, daemon=True).start()
     log.info("Listening on http://%s%s", address, EVENTS_PATH)
     return server.task_dispatcher.shutdown

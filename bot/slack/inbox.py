@@ -76,7 +76,9 @@ def admit_reaction(core: Core, event: Json, bot_user: str) -> None:
     if event.get("item_user") == bot_user or core.store.messages.at(item["channel"], item["ts"]):
         standing = event["type"] == "reaction_added"
         at = float(event["event_ts"])
-        enqueue_reaction(core, item["channel"], item["ts"], event["user"], event["reaction"], at, standing)
+        enqueue_reaction(
+            core, item["channel"], item["ts"], event["user"], event["reaction"], at, standing
+        )
 
 
 def enqueue_reaction(
@@ -101,7 +103,9 @@ def _is_workflow(message: Json) -> bool:
 
 def _mentions(message: Json, bot_user: str) -> bool:
     text = message.get("text") or ""
-    return message.get("type") == "app_mention" or f"<@{bot_user}>" in text or f"<@{bot_user}|" in text
+    return (
+        message.get("type") == "app_mention" or f"<@{bot_user}>" in text or f"<@{bot_user}|" in text
+    )
 
 
 def _may_matter(message: Json, private: bool, bot_user: str) -> bool:
@@ -111,4 +115,8 @@ def _may_matter(message: Json, private: bool, bot_user: str) -> bool:
         return False
     if not _is_person(message):
         return _is_workflow(message) or any(file.get("mode") == "email" for file in files)
-    return private or _mentions(message, bot_user) or any([*forwards(message), *map(may_be_text, files)])
+    return (
+        private
+        or _mentions(message, bot_user)
+        or any([*forwards(message), *map(may_be_text, files)])
+    )

@@ -25,7 +25,9 @@ def register(app: App, core: Core, api: Api) -> None:
     fallbacks = list(inbox.EVENTS)
 
     @app.use
-    def commit_event(body: Json, context: BoltContext, next: Callable[[], None]) -> BoltResponse | None:
+    def commit_event(
+        body: Json, context: BoltContext, next: Callable[[], None]
+    ) -> BoltResponse | None:
         """Bolt acks before a listener runs, so only middleware can hold the ack back."""
         # Bolt runs only the first listener that matches, and acks only if one does. Adding these
         # now puts them behind all of the host's.

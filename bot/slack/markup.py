@@ -55,7 +55,9 @@ def _block(block: Json, bot_user: str) -> str:
             numbered = block.get("style") == "ordered" and not block.get("indent")
             items = enumerate(children, block.get("offset", 0) + 1)
             marker = "" if block.get("indent") else "• "
-            return "\n".join((f"{n}. " if numbered else marker) + _block(x, bot_user) for n, x in items)
+            return "\n".join(
+                (f"{n}. " if numbered else marker) + _block(x, bot_user) for n, x in items
+            )
         case "section" | "header":
             texts = filter(None, [block.get("text"), *block.get("fields", [])])
             return "\n".join(from_markup(text["text"], bot_user) for text in texts)

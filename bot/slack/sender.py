@@ -92,7 +92,9 @@ class Sender:
         try:
             with _holding_the_lane():
                 response = _with_fallback(
-                    lambda charts: post(**(content if charts else draw(self._core, message, False) or content))
+                    lambda charts: post(
+                        **(content if charts else draw(self._core, message, False) or content)
+                    )
                 )
         except InDoubt:
             self.runner.rest(message.destination, _SETTLING_TIME)

@@ -46,7 +46,9 @@ def _test(actor: Actor, form: SubmittedForm) -> None:
 
 
 def _correct(actor: Actor, form: SubmittedForm) -> None:
-    _queue_correction(actor, form, actor.core.store.answers.of_submission(actor.seen(form.subject).id))
+    _queue_correction(
+        actor, form, actor.core.store.answers.of_submission(actor.seen(form.subject).id)
+    )
 
 
 def _correct_card(actor: Actor, form: SubmittedForm) -> None:

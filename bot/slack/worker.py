@@ -86,7 +86,9 @@ class Worker:
         unrecorded_posts = core.store.messages.any_in_doubt()
         message = core.store.messages.at(payload["channel"], payload["ts"])
         if not message and unrecorded_posts and time.time() - job.created_at < _LONGEST_DOUBT:
-            raise Later("its message may not have been recorded yet", min(0.2 * 2**job.attempts, 10))
+            raise Later(
+                "its message may not have been recorded yet", min(0.2 * 2**job.attempts, 10)
+            )
         if not message or not message.takes_votes:
             return nothing
         if payload["standing"] and not self._people.is_member(user):
@@ -117,6 +119,6 @@ class Worker:
         if payload.get("user") and payload.get("addressed", True):
             text = (
                 "Something went wrong on my side, and I could not finish what you just sent. "
-                f"Nothing is lost: whoever runs me can retry it with `bear-test failed --retry`."
+                "Nothing is lost: whoever runs me can retry it with `bear-test failed --retry`."
             )
             outgoing.tell(self._core, payload["user"], text)

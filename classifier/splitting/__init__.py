@@ -92,7 +92,9 @@ class Splitter:
         if not likely and (other_labels or not labelled):
             return Split(other_labels=other_labels)
         ambiguous = lone and self._has_rival(*next(iter(answers.items())))
-        certain = self._reaches(answers, _LIKELY if labelled else _CERTAIN) and likely and not ambiguous
+        certain = (
+            self._reaches(answers, _LIKELY if labelled else _CERTAIN) and likely and not ambiguous
+        )
         return Split(answers, labelled, certain, ambiguous, other_labels)
 
     def _evidence(self, segment: Segment) -> list[float]:

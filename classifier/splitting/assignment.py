@@ -9,7 +9,13 @@ from classifier.splitting.segments import NO_SCENE, Segment
 
 # All of these are log odds, on the scale of a segment's evidence.
 _CHANGE = {Gap.CLAUSE: -3.5, Gap.SENTENCE: -2.0, Gap.LINE: -1.0, Gap.PARAGRAPH: -0.3, Gap.ITEM: 0}
-_BREAK_OFF = {Gap.CLAUSE: -6.0, Gap.SENTENCE: -3.5, Gap.LINE: -1.0, Gap.PARAGRAPH: 0, Gap.ITEM: -1.0}
+_BREAK_OFF = {
+    Gap.CLAUSE: -6.0,
+    Gap.SENTENCE: -3.5,
+    Gap.LINE: -1.0,
+    Gap.PARAGRAPH: 0,
+    Gap.ITEM: -1.0,
+}
 _CARRY_ON = {Gap.CLAUSE: 0, Gap.SENTENCE: 0, Gap.LINE: 0, Gap.PARAGRAPH: -1.5, Gap.ITEM: -0.7}
 _IN_ORDER = {Gap.CLAUSE: 0.7, Gap.SENTENCE: 0.7, Gap.LINE: 1.5, Gap.PARAGRAPH: 1.0, Gap.ITEM: 2.0}
 _NAMED = 1.5
@@ -71,7 +77,10 @@ def _options(
         return
     yield None, _OUTSIDE_THE_LIST * (segment.under == NO_SCENE)
     for i, scene in enumerate(scenes):
-        yield i, odds[i] + _UNDER_HEADING * (segment.under == scene) + _NAMED * (scene in segment.names)
+        yield (
+            i,
+            odds[i] + _UNDER_HEADING * (segment.under == scene) + _NAMED * (scene in segment.names),
+        )
 
 
 def _after(state: _State, scene: int | None) -> _State:

@@ -37,11 +37,14 @@ _QUOTE = re.compile(r"(?:> ?)+")
 _RULE = re.compile(r"[-=_*~─—]{3,}")
 _BULLET = re.compile(r"[•◦▪‣·●]\s*|[-*–—+]\s+")
 _NUMBER = re.compile(
-    r"(?:#{1,6} )?[*_]{0,2}(?:[(#\[]|no\. ?|(?:scene|part|step) )?(\d{1,2})(?:[.):\]/]{1,2}(?!\d)| ?[-–—] |\ufe0f?\u20e3"
+    r"(?:#{1,6} )?[*_]{0,2}(?:[(#\[]|no\. ?|(?:scene|part|step) )?(\d{1,2})"
+    r"(?:[.):\]/]{1,2}(?!\d)| ?[-–—] |\ufe0f?\u20e3"
     r"|(?<=#\d) )[*_]{0,2}\s*",
     re.IGNORECASE,
 )
-_INLINE_NUMBER = re.compile(r"(?<!\S)[(#\[]?(\d{1,2})(?:[.):\]/](?!\d)| ?[-–—] |\ufe0f?\u20e3|(?<=#\d) )")
+_INLINE_NUMBER = re.compile(
+    r"(?<!\S)[(#\[]?(\d{1,2})(?:[.):\]/](?!\d)| ?[-–—] |\ufe0f?\u20e3|(?<=#\d) )"
+)
 _INLINE_BREAK = re.compile(r" (?:[|/]{1,2} |(?=• ))")
 _SPEAKER = re.compile(
     r"[*_]{0,2}(?:(q|question)|a|ans|answer|me) ?\d{0,2}[*_]{0,2}(?:[:)]|\. | - )[*_]{0,2}\s*"
@@ -51,7 +54,8 @@ _SPEAKER = re.compile(
 _ORNAMENT = re.compile(r"(?::[a-z0-9_+-]{1,40}:|[^\w\"“'(\[]|_){0,40}")
 _LABEL = re.compile(
     r"(?P<label>[^\W_][^:=*_\]\n.!?,]{0,48}?)"
-    r"(?P<mark>[*_\]]{0,2} ?(?::(?!//)|=>?|->|→|—|[-–](?= ))|[*_\]]{1,2}(?= )|\.{1,3}(?= )|[ *_#=~\]-]*$)"
+    r"(?P<mark>[*_\]]{0,2} ?(?::(?!//)|=>?|->|→|—|[-–](?= ))"
+    r"|[*_\]]{1,2}(?= )|\.{1,3}(?= )|[ *_#=~\]-]*$)"
 )
 _MID_SENTENCE = re.compile(r"[a-z0-9]|I\b")
 _LEFT_HANGING = re.compile(r"(?:,|\b(?:a|an|the|of|in|to|and|with|like|my|from))$")
@@ -82,7 +86,9 @@ def _pieces(line: str, wording: Wording) -> Iterator[str]:
     starts = []
     if len(numbers) > 1 and all(int(a[1]) < int(b[1]) for a, b in pairwise(numbers)):
         starts = [match.start() for match in numbers]
-    elif len({match[1].casefold() for match in labels}) + bool(labels and not labels[0].start()) > 2:
+    elif (
+        len({match[1].casefold() for match in labels}) + bool(labels and not labels[0].start()) > 2
+    ):
         starts = [match.start() for match in labels]
     divided = len(_INLINE_BREAK.findall(line)) > 1
     for start, stop in pairwise([0, *starts, len(line)]):

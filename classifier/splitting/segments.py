@@ -62,7 +62,7 @@ class Segmenter:
         self._mark_outside()
 
     def _mark_outside(self) -> None:
-        """A list starts at its first heading or item, and ends at a gap wider than any inside it."""
+        """A list runs from its first heading or item to a gap wider than any inside it."""
         if len(self._starts) < 2:
             return
         first, last = min(self._starts), max(self._starts)
@@ -81,7 +81,9 @@ class Segmenter:
             return False
         if ATTRIBUTION.fullmatch(line.text):
             return not (after and after.quoted)
-        signed = SIGN_OFF.fullmatch(line.text) and line.gap != Gap.ITEM and not self._awaiting_answer
+        signed = (
+            SIGN_OFF.fullmatch(line.text) and line.gap != Gap.ITEM and not self._awaiting_answer
+        )
         return bool(signed or OLDER_MAIL.fullmatch(line.text))
 
     def _read(self, line: Line) -> None:

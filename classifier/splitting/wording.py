@@ -14,12 +14,17 @@ _LABEL_FILLER = frozenset(
 )
 _FIRST_PERSON = re.compile(r"\b(?:i|im|ive|my|mine|(?<!tell )(?<!give )me)\b", _I)
 _SECOND_PERSON = re.compile(r"\b(?:you|your|youre|u)\b", _I)
-_LEAD_IN = r"(?:(?:and|now|next|then|first|last|lastly|finally|so|ok|okay|please|suddenly)\W{1,3}){0,3}"
+_LEAD_IN = (
+    r"(?:(?:and|now|next|then|first|last|lastly|finally|so|ok|okay|please|suddenly)\W{1,3}){0,3}"
+)
 _ASKS = re.compile(
-    rf"{_LEAD_IN}(?:what|how|which|where|who|why|is|are|was|were|do|does|did|can|would|will|any)", _I
+    rf"{_LEAD_IN}(?:what|how|which|where|who|why|is|are|was|were|do|does|did|can|would|will|any)",
+    _I,
 )
 _INSTRUCTS = re.compile(
-    rf"{_LEAD_IN}(?:describe|(?:picture|imagine|think of) (?:a|an|the|your|you|that)|tell (?:me|us))", _I
+    rf"{_LEAD_IN}(?:describe|(?:picture|imagine|think of) (?:a|an|the|your|you|that)"
+    r"|tell (?:me|us))",
+    _I,
 )
 _SETS_SCENE = re.compile(rf"{_LEAD_IN}(?:you|there)\b", _I)
 _INTERPRETS = re.compile(
@@ -30,8 +35,10 @@ _HINTS = re.compile(r"=|\b(?:your?|means?|meant to|reflects?|apparently|supposed
 GREETING = re.compile(r"(?:hi|hello|hey|hiya|dear|good (?:morning|afternoon|evening))\b", _I)
 SKIPPED = re.compile(
     r"\W*(?:skip(?:ped|ping)?(?: (?:this|that|it)\b.*|\W*$|\s?[,.;(–—-].*)|n/a\b.*"
-    r"|.{0,50}\b(?:skip(?:ped|ping)(?: (?:this|that|it)(?: one)?)?|skip (?:this|that) one|nothing (?:came|comes) to mind"
-    r"|dr[ae]w(?:ing)? a blank(?: here| on this one)?|(?:leaving|left) (?:this|it)(?: one)? (?:blank|out))(?:, sorry)?"
+    r"|.{0,50}\b(?:skip(?:ped|ping)(?: (?:this|that|it)(?: one)?)?"
+    r"|skip (?:this|that) one|nothing (?:came|comes) to mind"
+    r"|dr[ae]w(?:ing)? a blank(?: here| on this one)?"
+    r"|(?:leaving|left) (?:this|it)(?: one)? (?:blank|out))(?:, sorry)?"
     r"|pass(?: on this.*|\s?[,.(–—-].*)?|na|none|blank|no answer|no comment|tbd|tbc)?\W*",
     _I,
 )
@@ -49,9 +56,7 @@ class Wording:
 
     def __init__(self, questionnaire: Questionnaire) -> None:
         scenes = questionnaire.scenes.values()
-        self._names = {
-            name.casefold(): s.id for s in scenes for name in (*s.names, s.title, s.id)
-        }
+        self._names = {name.casefold(): s.id for s in scenes for name in (*s.names, s.title, s.id)}
         self._labels = {word: s.id for s in scenes for word in s.subjects} | self._names
         self._stems = {stem(name): scene for name, scene in self._names.items()}
         self._facet_titles = {f.title.casefold() for s in scenes for f in s.facets.values()}
@@ -103,7 +108,7 @@ class Wording:
             return True
         familiar = sum(stem(word) in self._question_stems for word in words) / (len(words) or 1)
         addressed = bool(_SECOND_PERSON.search(sentence))
-        if sentence.rstrip("*_\"”)").endswith("?"):
+        if sentence.rstrip('*_"”)').endswith("?"):
             named = len(words) <= 5 and self.scenes_named(" ".join(words[-1:]))
             return bool(addressed or _ASKS.match(sentence) or familiar > 0.7 or named)
         if sentence.endswith(":"):
@@ -118,7 +123,9 @@ class Wording:
         """Drops brackets that give a scene's meaning or repeat its question."""
         last = [m[0] for m in _ASIDE.finditer(text) if _LINE_END.match(text, m.end())]
         # When most lines end in an interpretation, so do the rest, however they are worded.
-        habit = set(last) if len(last) > 2 and 2 * sum(map(self._interprets, last)) >= len(last) else ()
+        habit = (
+            set(last) if len(last) > 2 and 2 * sum(map(self._interprets, last)) >= len(last) else ()
+        )
         return _ASIDE.sub(lambda m: "" if m[0] in habit or self._interprets(m[0]) else m[0], text)
 
     def _interprets(self, bracket: str) -> bool:

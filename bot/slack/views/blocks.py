@@ -58,7 +58,9 @@ def option(label: str, value: str) -> Json:
     return {"text": plain(label, _LABEL, emoji=True), "value": value}
 
 
-def menu(options: Sequence[Json], placeholder: str, chosen: str = "", action: str = "answer") -> Json:
+def menu(
+    options: Sequence[Json], placeholder: str, chosen: str = "", action: str = "answer"
+) -> Json:
     initial = next(({"initial_option": o} for o in options if o["value"] == chosen), {})
     select = {"type": "static_select", "action_id": action, "options": list(options)}
     return {**select, "placeholder": plain(placeholder, 150, emoji=True), **initial}

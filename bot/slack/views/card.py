@@ -34,7 +34,9 @@ def _subject(core: Core, card: Message) -> tuple[Review, Answer, Result, Facet] 
 def _candidates(core: Core, read: Result, facet: Facet) -> dict[str, str]:
     """The emoji for each label, in the questionnaire's order so that it gives no hint."""
     reading = read.readings[facet.id]
-    voted = [vote.category for vote in core.store.votes.on(read.answer_id) if vote.facet == facet.id]
+    voted = [
+        vote.category for vote in core.store.votes.on(read.answer_id) if vote.facet == facet.id
+    ]
     ranked = dict.fromkeys([*voted, reading.category, *reading.rivals, *facet.categories])
     likeliest = [label for label in ranked if label in facet.categories][:_MOST_CANDIDATES]
     emoji = {c.id: c.emoji for c in facet.categories.values() if c.id in likeliest}
@@ -76,7 +78,9 @@ def _question(core: Core, review: Review, read: Result, facet: Facet) -> str:
         f"*{escape(facet.title)}?* Tap one below.",
     ]
     for label, emoji in _candidates(core, read, facet).items():
-        meaning = facet.categories[label].meaning if label != UNSTATED else "the answer does not say"
+        meaning = (
+            facet.categories[label].meaning if label != UNSTATED else "the answer does not say"
+        )
         lines.append(f":{emoji}: {label}" + (f" ({escape(meaning)})" if meaning else ""))
     return "\n".join(lines)
 

@@ -31,7 +31,9 @@ def _label(category: Category) -> str:
 def _choice(core: Core, user: str, result: Result, facet: Facet) -> Json:
     """Nothing is chosen in advance but the person's own pick: saving must not confirm a guess."""
     options = [blocks.option(_label(c), c.id) for c in facet.categories.values()]
-    options.append(blocks.option(f":{UNSTATED_EMOJI}: {UNSTATED} (the answer does not say)", UNSTATED))
+    options.append(
+        blocks.option(f":{UNSTATED_EMOJI}: {UNSTATED} (the answer does not say)", UNSTATED)
+    )
     options.append(blocks.option("Withdraw my pick", voting.WITHDRAW))
     pick = voting.standing_pick(core, core.store.votes.on(result.answer_id), facet.id, user)
     chosen = facet.current_id(pick.category) if pick else ""
@@ -55,6 +57,10 @@ def _teaching(results: Sequence[Result]) -> list[Json]:
     box = blocks.text_box(voting.MAX_CUE_CHARACTERS, multiline=False)
     return [
         blocks.header("Teach a word"),
-        blocks.field(Field.CUE, "The telling word or phrase", box, "It counts at once, in every new answer."),
-        blocks.field(Field.CUE_MEANING, "It points to", menu, "Not needed if you made just one pick."),
+        blocks.field(
+            Field.CUE, "The telling word or phrase", box, "It counts at once, in every new answer."
+        ),
+        blocks.field(
+            Field.CUE_MEANING, "It points to", menu, "Not needed if you made just one pick."
+        ),
     ]

@@ -21,7 +21,9 @@ def test_form(questionnaire: Questionnaire) -> Json:
         body.append(blocks.field(scene.id, f"{scene.title}: {scene.prompt}", box))
         for facet in scene.facets.values():
             if facet.choice:
-                options = [blocks.option(c.meaning or c.id, c.id) for c in facet.categories.values()]
+                options = [
+                    blocks.option(c.meaning or c.id, c.id) for c in facet.categories.values()
+                ]
                 menu = blocks.menu(options, "Choose one")
                 body.append(blocks.field(facet_field(scene.id, facet.id), facet.choice, menu))
     return blocks.form(questionnaire.title, body, Form.TEST, "Read my answers")
@@ -39,7 +41,9 @@ def not_me(results: Sequence[Result], submission: str) -> Json:
     hint = "A reader will see this with the answer, but not your name."
     body = [
         blocks.field(Field.SENTENCE, "Which part?", blocks.menu(options, "Choose"), optional=False),
-        blocks.field(Field.COMMENT, "What is wrong with it?", blocks.text_box(_LONGEST_REMARK), hint),
+        blocks.field(
+            Field.COMMENT, "What is wrong with it?", blocks.text_box(_LONGEST_REMARK), hint
+        ),
     ]
     return blocks.form("That's not me", body if options else [], Form.NOT_ME, "Send", submission)
 
@@ -75,4 +79,10 @@ def share(submission: str) -> Json:
 def note(current: str, submission: str) -> Json:
     hint = "It appears on the result, without your name. Empty it to remove the note."
     box = blocks.text_box(_LONGEST_REMARK, initial=current)
-    return blocks.form("A personal note", [blocks.field(Field.NOTE, "Note", box, hint)], Form.NOTE, "Save", submission)
+    return blocks.form(
+        "A personal note",
+        [blocks.field(Field.NOTE, "Note", box, hint)],
+        Form.NOTE,
+        "Save",
+        submission,
+    )

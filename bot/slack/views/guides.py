@@ -29,7 +29,9 @@ def help_blocks(core: Core) -> list[Json]:
         f"`{COMMAND} review` and `{COMMAND} cues` give a reader the next card and the taught words",
         f"`{COMMAND} forget` removes everything that you sent or wrote",
     ]
-    correcting = f"*If I misread,* press Correct or react with the right emoji. {what_reactions_teach(core)}"
+    correcting = (
+        f"*If I misread,* press Correct or react with the right emoji. {what_reactions_teach(core)}"
+    )
     return [*welcome(core), *map(blocks.section, [sending, correcting, "\n".join(lines)])]
 
 

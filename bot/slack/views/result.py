@@ -36,7 +36,9 @@ def message(core: Core, submission: Submission) -> Json:
     return {"text": summary, "blocks": [*body, *_small_print(core)]}
 
 
-def scene_blocks(result: Result, disputed: Sequence[str] = (), paragraph: bool = True) -> list[Json]:
+def scene_blocks(
+    result: Result, disputed: Sequence[str] = (), paragraph: bool = True
+) -> list[Json]:
     scene = result.scene
     facets = [f for f in scene.facets.values() if f in result.shown_facets() or f.id in disputed]
     if not paragraph:
@@ -78,7 +80,7 @@ def _how_to_correct(core: Core, results: Sequence[Result]) -> Json:
     if key and len(key) <= _LONGEST_KEY:
         how = f"*Misread?* React with the right emoji, or press Correct.\n{key}"
     else:
-        how = f"*Misread?* Press Correct, or react with the right emoji (`{COMMAND} emoji` lists them)."
+        how = f"*Misread?* Press Correct, or react with the right emoji (see `{COMMAND} emoji`)."
     return blocks.context(blocks.markup(f"{how}\n{guides.what_reactions_teach(core)}"))
 
 
@@ -92,7 +94,9 @@ def _buttons(core: Core, submission: Submission) -> Json:
         ("Share", Button.SHARE, submission.private),
         ("Reader's note", Button.NOTE, has_readers and not submission.private),
     ]
-    return blocks.actions(*(blocks.button(x, id, submission.id) for x, id, shown in offered if shown))
+    return blocks.actions(
+        *(blocks.button(x, id, submission.id) for x, id, shown in offered if shown)
+    )
 
 
 def _small_print(core: Core) -> list[Json]:
@@ -110,11 +114,16 @@ def _problem(core: Core, submission: Submission) -> Json:
         menu = blocks.menu(options, "Choose its scene", action=Button.PLACE)
         body.append(blocks.plain_section(f"“{clip(submission.unplaced, ANSWER_SHOWN)}”", menu))
     hint = f"`{COMMAND}` opens the test as a form, and `{COMMAND} help` explains the rest."
-    return {"text": "I need a little help with that one.", "blocks": [*body, blocks.context(blocks.markup(hint))]}
+    return {
+        "text": "I need a little help with that one.",
+        "blocks": [*body, blocks.context(blocks.markup(hint))],
+    }
 
 
 def paragraphs(results: Sequence[Result]) -> str:
-    return _BETWEEN_SCENES.join(f"*{escape(r.scene.title)}*\n{escape(r.paragraph)}" for r in results)
+    return _BETWEEN_SCENES.join(
+        f"*{escape(r.scene.title)}*\n{escape(r.paragraph)}" for r in results
+    )
 
 
 def shared_copy(core: Core, sharer: str, paragraphs: str) -> Json:

@@ -26,9 +26,19 @@ def figures_blocks(core: Core, user: str, charts: bool) -> list[Json]:
 
 
 def _trend(figures: Figures) -> Json:
-    points = [{"label": w.monday, "value": round(100 * w.unaided / w.answers)} for w in figures.weeks]
-    axes = {"categories": [w.monday for w in figures.weeks], "x_label": "Week of", "y_label": "Per cent"}
-    chart = {"type": "bar", "series": [{"name": "Read unaided", "data": points}], "axis_config": axes}
+    points = [
+        {"label": w.monday, "value": round(100 * w.unaided / w.answers)} for w in figures.weeks
+    ]
+    axes = {
+        "categories": [w.monday for w in figures.weeks],
+        "x_label": "Week of",
+        "y_label": "Per cent",
+    }
+    chart = {
+        "type": "bar",
+        "series": [{"name": "Read unaided", "data": points}],
+        "axis_config": axes,
+    }
     return {"type": "data_visualization", "title": "Answers read unaided", "chart": chart}
 
 
