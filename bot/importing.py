@@ -11,8 +11,8 @@ from storage.answers import Answer
 from storage.labels import Label
 from storage.votes import Vote, VoteKind
 
-BATCH = 400
-"""Few enough that a running bot waits for the store for only a moment."""
+# Few enough that a running bot waits for the store for only a moment.
+_BATCH = 400
 
 
 def new_labels(core: Core, samples: Iterable[Sample]) -> list[Sample]:
@@ -29,6 +29,10 @@ def new_labels(core: Core, samples: Iterable[Sample]) -> list[Sample]:
         if labels:
             new.append(sample if labels == sample.labels else Sample(*key, labels))
     return new
+
+
+def batches(samples: Sequence[Sample]) -> list[Sequence[Sample]]:
+    return [samples[start : start + _BATCH] for start in range(0, len(samples), _BATCH)]
 
 
 def add_samples(core: Core, samples: Sequence[Sample]) -> list[Answer]:

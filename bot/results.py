@@ -56,6 +56,11 @@ class Result:
         return [f for f in facets if f.id in self.labels or self.readings[f.id].claimed]
 
 
+def read_now(core: Core, scene: str, text: str, explain: bool = False) -> Result:
+    """A reading that is not stored."""
+    return Result(core.questionnaire.scenes[scene], text, core.analyzer.read(scene, text, explain))
+
+
 def result_of(core: Core, answer: Answer) -> Result | None:
     """None if the questionnaire no longer has its scene."""
     scene = core.questionnaire.scenes.get(answer.scene)

@@ -9,7 +9,7 @@ from pathlib import Path
 from classifier.analyzer import DEFAULT_MODEL, MODELS
 from classifier.errors import BearTestError, suggestion
 
-_SLACK_ID = re.compile(r"[A-Z][A-Z0-9_]+")
+SLACK_ID = re.compile(r"[A-Z][A-Z0-9_]+")
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def _default_store() -> Path:
 def _ids(name: str, given: object, example: str) -> list[str]:
     ids = _setting(name, given).replace(",", " ").split()
     for id in ids:
-        if not _SLACK_ID.fullmatch(id):
+        if not SLACK_ID.fullmatch(id):
             raise BearTestError(f"BEAR_TEST_{name} takes Slack ids such as {example}, not '{id}'.")
     return ids
 

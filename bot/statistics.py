@@ -10,6 +10,8 @@ from bot.forgetting import DAY
 from classifier.samples import starter_samples
 from classifier.telling_words import telling_words
 
+TITLE = "Can I stop reading these?"
+
 _WEEKS_SHOWN = 12
 _FACETS_SHOWN = 5
 _ENOUGH_CHECKS = 30

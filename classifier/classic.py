@@ -1,7 +1,7 @@
 """The textbook models, kept to measure the default against."""
 
 from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -39,7 +39,7 @@ class Paper:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         self.columns = Columns(scene)
-        self._cached: tuple[Hashable, _Summary] | None = None
+        self._cached: tuple[object, _Summary] | None = None
 
     def _bag(self, text: str) -> Counter[str]:
         return Counter(tokens(text))
@@ -64,7 +64,7 @@ class Paper:
         tally.add(self.scene.id, [_ANSWERS, TOTAL, *bag], amounts)
 
     def _summary(self, counts: Counts) -> _Summary:
-        version: Hashable = (counts, counts.version())
+        version = (counts, counts.version())
         cached = self._cached
         if cached is None or cached[0] != version:
             words = [f for f in counts.features(self.scene.id) if f not in (_ANSWERS, TOTAL)]

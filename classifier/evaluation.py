@@ -1,9 +1,11 @@
 """Scores a model against labelled answers."""
 
 import random
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 from typing import NamedTuple
 
 from classifier.analyzer import Analyzer
@@ -13,6 +15,7 @@ from classifier.samples import Sample
 
 FOLDS = 5
 _CONFUSIONS_SHOWN = 10
+_BAND_EDGES = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 _CURVE_SHARES = (0.05, 0.1, 0.25, 0.5, 1.0)
 
 
@@ -25,6 +28,12 @@ class Outcome(NamedTuple):
     category: str
     confidence: float
     sure: bool
+
+
+class Band(NamedTuple):
+    confidence: float
+    right: float
+    readings: int
 
 
 @dataclass(frozen=True)
@@ -94,16 +103,29 @@ def cross_validate(analyzer: Analyzer, samples: Sequence[Sample]) -> Iterator[li
 
 
 def learning_curve(
-    analyzer: Analyzer, base: Counts, training: Sequence[Sample], test: Sequence[Sample]
+    analyzer: Analyzer, base: Counts, training: Sequence[Sample], test: Sequence[Sample] | None
 ) -> list[tuple[int, float]]:
-    """F1 on the test samples as ever more of the training samples are added to `base`."""
+    """F1 as ever more training samples are added to `base`. With no test, a fold is held out."""
     shuffled = random.Random(0).sample(training, len(training))
+    if test is None:
+        test, shuffled = shuffled[: len(shuffled) // FOLDS], shuffled[len(shuffled) // FOLDS :]
     learned, size, curve = Tally(), 0, []
     for share in _CURVE_SHARES:
         analyzer.learn(learned, shuffled[size : (size := round(share * len(shuffled)))])
         partial = analyzer.with_counts(Adjusted(base, learned))
         curve.append((size, report([outcomes_of(partial, sample) for sample in test]).f1))
     return curve
+
+
+def calibration(answers: Iterable[Sequence[Outcome]]) -> list[Band]:
+    """How often claimed readings were right, by their confidence."""
+    bands: defaultdict[int, list[Outcome]] = defaultdict(list)
+    for outcome in (o for answer in answers for o in answer if o.category != UNSTATED):
+        bands[bisect(_BAND_EDGES, outcome.confidence)].append(outcome)
+    return [
+        Band(fmean(o.confidence for o in band), _share(_right(band), len(band)), len(band))
+        for _, band in sorted(bands.items())
+    ]
 
 
 def report(answers: Sequence[Sequence[Outcome]]) -> Report:

@@ -6,6 +6,7 @@ from charset_normalizer import from_bytes
 
 from classifier.errors import BearTestError
 
+MAX_FILE_BYTES = 100_000_000
 # An unrestricted guess garbles short files.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 
@@ -21,8 +22,18 @@ def decode(data: bytes, name: str) -> str:
     return str(match).replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_text(path: Path) -> str:
+def read_bytes(path: Path) -> bytes:
     try:
-        return decode(path.read_bytes(), str(path))
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise BearTestError(f"Cannot read {path}: {error.strerror}.") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise BearTestError(
+            f"{path} is over the limit of {MAX_FILE_BYTES // 10**6} MB. Split it up."
+        )
+    return data
+
+
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path), str(path))

@@ -3,6 +3,7 @@
 from bot.core import Core
 from bot.slack.markup import Json
 from bot.slack.views import blocks, card, result, statistics
+from bot.statistics import TITLE
 from storage.messages import Kind, Message
 
 
@@ -20,4 +21,4 @@ def draw(core: Core, message: Message, charts: bool = True) -> Json | None:
             return {"text": message.text, "blocks": [blocks.section(message.text)]}
         case Kind.STATISTICS:
             body = statistics.figures_blocks(core, message.destination, charts)
-            return {"text": statistics.TITLE, "blocks": body}
+            return {"text": TITLE, "blocks": body}

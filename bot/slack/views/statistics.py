@@ -4,9 +4,8 @@ from bot import statistics
 from bot.core import Core
 from bot.slack.markup import Json
 from bot.slack.views import blocks
-from bot.statistics import Figures, Table
+from bot.statistics import TITLE, Figures, Table
 
-TITLE = "Can I stop reading these?"
 _MOST_ROWS = 101
 _ROWS_A_PAGE = 12
 

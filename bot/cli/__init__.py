@@ -1,0 +1,33 @@
+"""The command line. Commands import what is slow to load when they run, to keep `analyze` quick."""
+
+import click
+
+from bot.cli import archives, check, conversation, cues, evaluate, operating, reading
+from bot.cli.options import slack_options, store_options
+from bot.cli.terminal import printable
+from classifier.errors import BearTestError
+
+
+class _Commands(click.Group):
+    def invoke(self, context: click.Context) -> object:
+        try:
+            return super().invoke(context)
+        except BearTestError as error:
+            raise click.ClickException(printable(str(error))) from None
+
+
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    commands=[
+        *(reading.analyze, reading.classify, reading.categories, conversation.try_it),
+        *(archives.import_answers, archives.export, cues.cues, evaluate.evaluate, check.check),
+        *(operating.serve, operating.manifest, operating.questionnaire, operating.stats),
+        *(operating.backup, operating.rebuild, operating.forget, operating.failed),
+    ],
+)
+@click.version_option(package_name="bear-test-analyzer")
+@store_options
+@slack_options
+def main() -> None:
+    """Read Bear Test answers, in Slack or here. Start with `bear-test try`."""

@@ -1,0 +1,74 @@
+"""`import` and `export`."""
+
+from pathlib import Path
+
+import click
+
+from bot import importing
+from bot.cli import output, terminal
+from bot.cli.options import FILE, opened, store_options
+from bot.cli.terminal import counted
+from bot.wiring import Purpose
+from classifier.errors import BearTestError
+from classifier.samples import live_part
+
+
+@click.command("import")
+@click.argument("file", type=FILE)
+@click.option("--dry-run", is_flag=True, help="Check the file and say what would be added.")
+@click.option("--skip-bad", is_flag=True, help="Import the good rows even if some are bad.")
+@store_options
+def import_answers(file: Path, dry_run: bool, skip_bad: bool) -> None:
+    """Learn from a file of labelled answers.
+
+    FILE is JSON Lines, CSV, TSV or xlsx. It has the columns scene, text, facet and category, or
+    scene, text and a column for each facet. Importing it again adds nothing.
+    """
+    from bot.tables import labelled
+
+    with opened(Purpose.READ if dry_run else Purpose.WRITE) as core:
+        rows = terminal.progress(labelled.labelled_rows(file), "Checking")
+        archive = labelled.archive_of(core.questionnaire, rows)
+        for remark in archive.remarks:
+            terminal.remark(remark)
+        refusal = "Nothing was imported. Mend the file, or use --skip-bad."
+        terminal.report_faults(file, archive.faults, None if skip_bad else refusal)
+        if archive.unlabelled and not archive.samples:
+            raise BearTestError(f"No answer in {file} has a label. To read it, use `classify`.")
+        new = importing.new_labels(core, archive.samples)
+        if not dry_run:
+            for batch in terminal.progress(importing.batches(new), "Learning"):
+                importing.add_samples(core, batch)
+    labels = counted(sum(len(sample.labels) for sample in new), "label")
+    summary = [
+        f"{'Would add' if dry_run else 'Added'} {counted(len(new), 'answer')} with {labels}."
+    ]
+    left_out = {
+        "Already in the store": len(archive.samples) - len(new),
+        "Rows with no label": archive.unlabelled,
+        "Bad rows skipped": len(archive.faults),
+    }
+    click.echo(" ".join([*summary, *(f"{why}: {n:,}." for why, n in left_out.items() if n)]))
+
+
+@click.command()
+@click.argument("file", type=FILE, required=False)
+@output.format_option
+@store_options
+def export(file: Path | None, chosen_format: str | None) -> None:
+    """Write the answers that people labelled, to FILE or standard output.
+
+    It holds no user ids, and `import` reads it back.
+    """
+    from bot.tables import labelled
+
+    as_csv = output.format_of(file, chosen_format) == output.CSV
+    with opened(Purpose.READ) as core:
+        live = (live_part(core.questionnaire, sample) for sample in core.store.labels.samples())
+        samples = [sample for sample in live if sample.labels]
+    text = (
+        labelled.to_csv(core.questionnaire, samples) if as_csv else labelled.to_json_lines(samples)
+    )
+    output.write(text, file, sparing=[core.settings.db])
+    if file:
+        terminal.remark(f"Wrote {counted(len(samples), 'answer')} to {file}.")

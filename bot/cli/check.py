@@ -1,0 +1,87 @@
+"""`check`: each part of the set-up, and how to mend it."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+
+import click
+
+from bot import counting
+from bot.cli import options, terminal
+from bot.cli.options import slack_options, store_options
+from bot.settings import Settings, load_settings
+from bot.wiring import Purpose, open_core
+from classifier.errors import BearTestError
+from classifier.questionnaire_file import load_questionnaire
+from classifier.samples import starter_samples
+
+
+@click.command()
+@store_options
+@slack_options
+def check() -> None:
+    """Test the questionnaire, store, tokens, scopes and review channel.
+
+    Exits with 1 if anything needs mending, and says how.
+    """
+    from bot.slack import checks, credentials
+
+    settings, url = load_settings(**options.setting_flags()), options.slack_api_url()
+    passed = [_run("Questionnaire", partial(_questionnaire, settings))]
+    if passed[-1]:
+        passed.append(_run("Store", partial(_store, settings)))
+    if passed[-1]:
+        passed.append(_run("Counts", partial(_counts, settings)))
+        passed.append(_run("Queues", partial(_queues, settings)))
+    passed.append(_run("Bot token", partial(checks.bot_token, url)))
+    if passed[-1]:
+        passed.append(_run("Scopes", partial(checks.scopes, url)))
+        if os.environ.get(credentials.APP_TOKEN) or not os.environ.get(credentials.SIGNING_SECRET):
+            passed.append(_run("App token", partial(checks.app_token, url)))
+        passed.append(_run("Readers", partial(checks.readers, url, settings)))
+        passed.append(_run("Review channel", partial(checks.review_channel, url, settings)))
+    if not all(passed):
+        raise SystemExit(1)
+
+
+def _run(name: str, test: Callable[[], str]) -> bool:
+    try:
+        terminal.say(f"ok    {name}: {test()}", "green")
+    except BearTestError as fault:
+        terminal.say(f"MEND  {name}: {fault}", "red")
+        return False
+    return True
+
+
+def _questionnaire(settings: Settings) -> str:
+    questionnaire = load_questionnaire(settings.questionnaire)
+    categories, starters = list(questionnaire.categories()), list(starter_samples(questionnaire))
+    return f"{questionnaire.title}, {len(categories)} categories, {len(starters):,} starter answers"
+
+
+def _store(settings: Settings) -> str:
+    with open_core(settings, Purpose.INSPECT) as core:
+        if damage := core.store.damage():
+            raise BearTestError(f"{settings.db} is damaged ({damage[0]}). Restore a backup.")
+        core.store.prove_writable()
+        if not core.store.is_private():
+            raise BearTestError(f"Other users can read it. Run: chmod 600 {settings.db}")
+    return f"{settings.db} is sound, writable and private"
+
+
+def _counts(settings: Settings) -> str:
+    with open_core(settings, Purpose.INSPECT) as core, core.store.snapshot():
+        counting.refuse_orphans(core)
+        if not counting.is_current(core):
+            return "they will be built when the bot next starts"
+        if not core.store.counts.equals(counting.from_votes(core)):
+            raise BearTestError("They differ from what the votes give. Run `bear-test rebuild`.")
+    return "they equal a rebuild from the votes"
+
+
+def _queues(settings: Settings) -> str:
+    with open_core(settings, Purpose.INSPECT) as core:
+        queues = (core.store.inbox, core.store.outbox)
+        failed = sum(len(queue.failed()) for queue in queues)
+        advice = ", which `bear-test failed` lists" * bool(failed)
+        return f"{sum(queue.waiting() for queue in queues):,} waiting, {failed:,} failed{advice}"

@@ -1,0 +1,87 @@
+"""`cues`: the words that readers have taught."""
+
+from dataclasses import asdict, astuple, replace
+from pathlib import Path
+
+import click
+
+from bot.cli import output, terminal
+from bot.cli.options import FILE, json_option, opened, store_options
+from bot.core import Core
+from bot.wiring import Purpose
+from classifier.errors import BearTestError
+from classifier.samples import TaughtCue
+
+
+@click.group()
+def cues() -> None:
+    """List, remove, export and import the words that readers have taught."""
+
+
+def _current(core: Core) -> dict[int, TaughtCue]:
+    current_id = core.questionnaire.current_id
+    return {
+        id: replace(cue, category=current_id(cue.scene, cue.facet, cue.category))
+        for id, cue in core.store.cues.by_id().items()
+    }
+
+
+@cues.command("list")
+@json_option
+@store_options
+def list_cues(as_json: bool) -> None:
+    """List the taught words."""
+    with opened(Purpose.READ) as core:
+        taught = _current(core)
+    if as_json:
+        output.write("".join(output.json_line({"id": id, **asdict(x)}) for id, x in taught.items()))
+    elif taught:
+        rows = [[str(id), *astuple(cue)] for id, cue in taught.items()]
+        terminal.show_table([["Id", "Scene", "Facet", "Category", "Phrase"], *rows])
+    else:
+        click.echo("No words have been taught yet.")
+
+
+@cues.command()
+@click.argument("id", type=click.IntRange(1, 2**63 - 1), metavar="ID")
+@store_options
+def remove(id: int) -> None:
+    """Remove the taught word with this ID."""
+    with opened(Purpose.WRITE) as core:
+        if not core.store.cues.remove(id):
+            raise BearTestError(f"No taught word has the id {id}. See `bear-test cues list`.")
+    click.echo("Removed.")
+
+
+@cues.command()
+@click.argument("file", type=FILE, required=False)
+@output.format_option
+@store_options
+def export(file: Path | None, chosen_format: str | None) -> None:
+    """Write the taught words to FILE or standard output."""
+    from bot.tables.cues import COLUMNS
+    from bot.tables.spreadsheet_text import as_csv
+
+    with opened(Purpose.READ) as core:
+        is_live = core.questionnaire.is_live
+        taught = [x for x in _current(core).values() if is_live(x.scene, x.facet, x.category)]
+    if output.format_of(file, chosen_format) == output.CSV:
+        text = as_csv([COLUMNS, *map(astuple, taught)])
+    else:
+        text = "".join(output.json_line(asdict(cue)) for cue in taught)
+    output.write(text, file, sparing=[core.settings.db])
+
+
+@cues.command("import")
+@click.argument("file", type=FILE)
+@store_options
+def import_cues(file: Path) -> None:
+    """Teach the words in FILE, which has the columns scene, facet, category and phrase."""
+    from bot.tables.cues import read_cues
+
+    with opened(Purpose.WRITE) as core:
+        taught, faults = read_cues(core.questionnaire, file)
+        terminal.report_faults(file, faults, "Nothing was imported.")
+        with core.store.transaction():
+            added = sum(map(core.store.cues.add, taught))
+    click.echo(f"Taught {terminal.counted(added, 'new word')}.")

@@ -1,0 +1,166 @@
+"""`evaluate`."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, field
+from importlib.util import find_spec
+from pathlib import Path
+
+import click
+
+from bot import counting
+from bot.cli import options, output, terminal
+from bot.cli.options import FILE, json_option, opened, store_options
+from bot.core import Core
+from bot.settings import load_settings
+from bot.wiring import Purpose
+from classifier import evaluation
+from classifier.analyzer import Analyzer
+from classifier.counts import Tally
+from classifier.errors import BearTestError
+from classifier.evaluation import Outcome, Report
+from classifier.questionnaire import Questionnaire
+from classifier.questionnaire_file import load_questionnaire
+from classifier.samples import Sample, live_part, starter_samples
+
+_TITLES = {"people": "People's labels", "starter": "The starter answers"}
+
+
+@dataclass
+class _Trial:
+    analyzer: Analyzer
+    training: list[Sample]
+    test: list[Sample] | None
+    """None to cross-validate on the training samples."""
+    groups: dict[str, list[Sample]] = field(default_factory=dict)
+    """The training samples by where they came from, to be reported apart."""
+    uses_cues: bool = False
+
+
+@click.command()
+@click.argument("file", type=FILE, required=False)
+@click.option("--train", type=FILE, help="Learn from this file alone. It may be just text,label.")
+@click.option("--plot", type=FILE, help="Draw confusions, calibration and the learning curve.")
+@json_option
+@store_options
+def evaluate(file: Path | None, train: Path | None, plot: Path | None, as_json: bool) -> None:
+    """Score a model on the labelled answers in FILE, or else by cross-validation.
+
+    Nothing is stored or learned. The files are in the formats of `import`.
+    """
+    if plot and not find_spec("matplotlib"):
+        raise BearTestError("--plot needs matplotlib. Install bear-test-analyzer's `plot` extra.")
+    if train:
+        _run(_trial_from_files(train, file), plot, as_json)
+        return
+    with opened(Purpose.READ) as core:
+        _run(_trial_of_store(core, file), plot, as_json)
+
+
+def _trial_of_store(core: Core, file: Path | None) -> _Trial:
+    questionnaire = core.questionnaire
+    live = (live_part(questionnaire, sample) for sample in core.store.labels.samples())
+    groups = {"people": [s for s in live if s.labels], "starter": [*starter_samples(questionnaire)]}
+    training = [sample for group in groups.values() for sample in group]
+    if file is None:
+        analyzer = core.analyzer.with_counts(counting.from_votes(core))
+        return _Trial(analyzer, training, None, groups, uses_cues=True)
+    test = _read(questionnaire, [file], plain_allowed=False)[1][0]
+    learned = {(sample.scene, sample.text) for sample in training}
+    if seen := sum((sample.scene, sample.text) in learned for sample in test):
+        terminal.remark(f"It has learned from {seen:,} of these answers, which flatters the score.")
+    return _Trial(core.analyzer, training, test, uses_cues=True)
+
+
+def _trial_from_files(train: Path, file: Path | None) -> _Trial:
+    settings = load_settings(**options.setting_flags())
+    paths = [train, file] if file else [train]
+    questionnaire, samples = _read(load_questionnaire(settings.questionnaire), paths, True)
+    analyzer = Analyzer(questionnaire, settings.model, counts := Tally())
+    analyzer.learn(counts, terminal.progress(samples[0], "Learning"))
+    return _Trial(analyzer, samples[0], samples[1] if file else None)
+
+
+def _read(
+    questionnaire: Questionnaire, paths: Sequence[Path], plain_allowed: bool
+) -> tuple[Questionnaire, list[list[Sample]]]:
+    from bot.tables import labelled
+
+    tables = [list(labelled.labelled_rows(path)) for path in paths]
+    plain = labelled.is_plain(tables[0]) and (plain_allowed or len(questionnaire.scenes) > 1)
+    if plain and not plain_allowed:
+        raise BearTestError(f"{paths[0]} has no scene column. Add one, or give --train too.")
+    samples = []
+    for path, rows in zip(paths, tables, strict=True):
+        archive = (
+            labelled.plain_archive(rows) if plain else labelled.archive_of(questionnaire, rows)
+        )
+        terminal.report_faults(path, archive.faults, "Mend the file, and run this again.")
+        if not archive.samples:
+            raise BearTestError(f"{path} holds no labelled answers.")
+        samples.append(archive.samples)
+    return labelled.plain_questionnaire(samples[0]) if plain else questionnaire, samples
+
+
+def _outcomes(trial: _Trial) -> dict[str, list[list[Outcome]]]:
+    def tracked(read: Iterable[list[Outcome]], total: int) -> list[list[Outcome]]:
+        return list(terminal.progress(read, "Reading", total))
+
+    if trial.test is not None:
+        read = (evaluation.outcomes_of(trial.analyzer, sample) for sample in trial.test)
+        return {"": tracked(read, len(trial.test))}
+    if not trial.training:
+        raise BearTestError("There are no labelled answers to score. Give a FILE, or import some.")
+    return {
+        name: tracked(evaluation.cross_validate(trial.analyzer, group), len(group))
+        for name, group in (trial.groups or {"": trial.training}).items()
+    }
+
+
+def _run(trial: _Trial, plot: Path | None, as_json: bool) -> None:
+    groups = _outcomes(trial)
+    everything = [answer for group in groups.values() for answer in group]
+    reports = {name: evaluation.report(group) if group else None for name, group in groups.items()}
+    if as_json:
+        apart = {name: report and asdict(report) for name, report in reports.items() if name}
+        overall = asdict(evaluation.report(everything))
+        output.write(output.json_line({"model": trial.analyzer.model_name, **overall, **apart}))
+    else:
+        method = f", in {evaluation.FOLDS} folds" if trial.test is None else ""
+        for name, report in reports.items():
+            _show(
+                f"{_TITLES.get(name, 'Score')} ({trial.analyzer.model_name} model{method})", report
+            )
+    if plot:
+        from bot.cli.plot import draw
+
+        base = trial.analyzer.seeds() if trial.uses_cues else Tally()
+        curve = evaluation.learning_curve(trial.analyzer, base, trial.training, trial.test)
+        draw(plot, everything, curve)
+
+
+def _show(title: str, report: Report | None) -> None:
+    if report is None:
+        terminal.say(f"{title}: none yet.\n", "bold")
+        return
+    categories = [
+        [
+            *(f"{c.scene}.{c.facet}.{c.category}", str(c.labelled), str(c.claimed), str(c.correct)),
+            *(f"{c.precision:.2f}" * bool(c.claimed), f"{c.recall:.2f}" * bool(c.labelled)),
+        ]
+        for c in report.categories
+    ]
+    header = ["Category", "Labelled", "Claimed", "Correct", "Precision", "Recall"]
+    terminal.show_table([header, *categories], title)
+    if rows := [
+        [f"{c.scene}.{c.facet}", c.label, c.read_as, str(c.times)] for c in report.confusions
+    ]:
+        terminal.show_table([["Facet", "Label", "Read as", "Times"], *rows], "Commonest confusions")
+    terminal.say(
+        f"F1 {report.f1:.3f}, precision {report.precision:.3f}, recall {report.recall:.3f}", "bold"
+    )
+    terminal.say(
+        f"{report.answers:,} answers, {report.labels:,} labels, {report.claimed:,} claimed\n"
+        f"Sure: {report.sure_share:.0%} of those claimed, and {report.sure_precision:.1%} right\n"
+        f"Accuracy {report.accuracy:.3f}, against {report.baseline_accuracy:.3f} "
+        "for always giving the most frequent label\n"
+    )

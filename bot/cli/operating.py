@@ -1,0 +1,150 @@
+"""Commands for whoever runs the bot."""
+
+import time
+from dataclasses import asdict
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import click
+
+from bot import counting, forgetting
+from bot.cli import options, output, terminal
+from bot.cli.options import FILE, json_option, opened, slack_options, store_options
+from bot.cli.terminal import counted
+from bot.settings import SLACK_ID, load_settings
+from bot.wiring import Purpose
+from classifier.errors import BearTestError
+from classifier.questionnaire_file import BUILT_IN
+
+
+@click.command()
+@click.option("--http", metavar="HOST:PORT", help="Take Slack's requests here, not by Socket Mode.")
+@store_options
+@slack_options
+def serve(http: str | None) -> None:
+    """Run the bot in Slack.
+
+    It needs SLACK_BOT_TOKEN, and SLACK_APP_TOKEN or, with --http, SLACK_SIGNING_SECRET.
+    """
+    from bot.logs import log_to_stderr
+    from bot.slack import hosts
+
+    log_to_stderr()
+    hosts.serve(options.slack_api_url(), http, options.setting_flags())
+
+
+@click.command()
+@click.option("--url", help="For `serve --http`: the address at which Slack can reach it.")
+def manifest(url: str | None) -> None:
+    """Print the manifest to paste into Slack."""
+    from bot.slack import manifest
+
+    if url is not None:
+        if not url.startswith("https://") or not urlsplit(url).netloc:
+            raise BearTestError(
+                "Slack needs an https:// address, such as https://bear.example.com."
+            )
+        url = url.rstrip("/").removesuffix(manifest.EVENTS_PATH) + manifest.EVENTS_PATH
+    output.write(manifest.manifest(url))
+
+
+@click.command()
+@click.argument("file", type=FILE, required=False)
+def questionnaire(file: Path | None) -> None:
+    """Write out the built-in questionnaire, as a start for your own."""
+    if file and file.exists():
+        raise BearTestError(f"{file} exists already. Choose a new name.")
+    output.write(BUILT_IN.read_text("utf-8"), file)
+    if file:
+        terminal.remark(f"Wrote {file}. To use it, set BEAR_TEST_QUESTIONNAIRE to its path.")
+
+
+@click.command()
+@json_option
+@store_options
+def stats(as_json: bool) -> None:
+    """Show how much is read unaided, and how often readers agree with it."""
+    from bot import statistics
+
+    with opened(Purpose.READ) as core:
+        figures = statistics.figures(core)
+        if as_json:
+            output.write(output.json_line(asdict(figures)))
+            return
+        tables = figures.tables() | {"Telling words": statistics.words_table(core)}
+    terminal.say(f"{statistics.TITLE} {figures.verdict()}", "bold")
+    terminal.say("\n".join([*figures.lines(), ""]))
+    for title, table in tables.items():
+        terminal.show_table(table, title)
+
+
+def _require_store() -> None:
+    """A mistyped path must not pass for a store with nothing in it."""
+    if not (db := load_settings(**options.setting_flags()).db).exists():
+        raise BearTestError(f"There is no store at {db}. Name it with --db or BEAR_TEST_DB.")
+
+
+@click.command()
+@click.argument("file", type=FILE)
+@store_options
+def backup(file: Path) -> None:
+    """Copy the store to a new FILE. It is safe while the bot runs."""
+    _require_store()
+    with opened(Purpose.INSPECT) as core:
+        core.store.back_up(file)
+    click.echo(f"Copied {core.settings.db} to {file}.")
+
+
+@click.command()
+@store_options
+def rebuild() -> None:
+    """Work the counts out afresh from the votes."""
+    with opened(Purpose.WRITE) as core:
+        counting.rebuild(core)
+    click.echo("Rebuilt the counts.")
+
+
+@click.command()
+@click.argument("user")
+@store_options
+def forget(user: str) -> None:
+    """Remove everything that USER, a Slack user id, sent or wrote."""
+    if not SLACK_ID.fullmatch(user):
+        raise BearTestError(f"USER is a Slack id such as U0123ABCD, not '{user}'.")
+    _require_store()
+    with opened(Purpose.WRITE) as core:
+        forgotten = forgetting.forget_person(core, user, time.time())
+        if not core.store.scrub(wait=True):
+            raise BearTestError(
+                "It is deleted, but another program is reading the store, so the text is still "
+                "in the write-ahead log. Run this again when that has finished."
+            )
+    replies = " The bot deletes its replies in Slack now, or when it next runs." * bool(forgotten)
+    click.echo(f"Forgot {counted(forgotten, 'submission')}.{replies}")
+
+
+@click.command()
+@click.option("--retry", is_flag=True, help="Queue them all again.")
+@json_option
+@store_options
+def failed(retry: bool, as_json: bool) -> None:
+    """List the events and replies that the bot gave up on."""
+    _require_store()
+    with opened(Purpose.INSPECT) as core:
+        queues = (core.store.inbox, core.store.outbox)
+        if retry:
+            click.echo(f"Queued {counted(sum(q.retry_failed() for q in queues), 'job')} again.")
+            return
+        jobs = [
+            {"queue": queue.name, "id": job.id, "kind": job.kind, "where": job.lane}
+            | {"since": time.strftime("%F %T", time.localtime(job.created_at)), "error": job.error}
+            for queue in queues
+            for job in queue.failed()
+        ]
+    if as_json:
+        output.write("".join(map(output.json_line, jobs)))
+    elif jobs:
+        header = [heading.title() for heading in jobs[0]]
+        terminal.show_table([header, *([str(cell) for cell in job.values()] for job in jobs)])
+    else:
+        click.echo("Nothing has failed.")

@@ -1,0 +1,198 @@
+"""`analyze`, `classify` and `categories`, which store nothing."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+import click
+
+from bot.cli import output, terminal
+from bot.cli.options import FILE, json_option, opened, store_options
+from bot.core import Core
+from bot.results import Result, read_now
+from bot.wiring import Purpose
+from classifier.emoji import glyph
+from classifier.errors import BearTestError, suggestion
+from classifier.samples import starter_samples
+from classifier.splitting import MAX_CHARACTERS, TooLong
+from classifier.text_files import decode
+
+if TYPE_CHECKING:
+    from bot.tables.unlabelled import Entry
+
+# No character takes more than four bytes.
+_MOST_BYTES = 4 * MAX_CHARACTERS + 4
+
+_why_option = click.option("--why", is_flag=True, help="Show the words that decided each reading.")
+
+
+def _as_json(result: Result, why: bool) -> dict[str, Any]:
+    readings = {
+        facet: {"category": r.category, "confidence": round(r.confidence, 4), "sure": r.sure}
+        | ({"words": r.words} if why else {})
+        for facet, r in result.readings.items()
+    }
+    answer = {"scene": result.scene.id, "text": result.text}
+    return answer | {"paragraph": result.paragraph, "readings": readings}
+
+
+@click.command()
+@click.argument("file", type=click.File("rb"), default="-")
+@click.option("--scene", metavar="ID", help="Take the whole text as the answer to this scene.")
+@_why_option
+@json_option
+@store_options
+def analyze(file: BinaryIO, scene: str | None, why: bool, as_json: bool) -> None:
+    """Read one submission, from FILE or standard input.
+
+    Exits with 1 if it holds no answers.
+
+    \b
+    Example:
+      echo "Forest: huge old pines, hardly any light" | bear-test analyze --why
+    """
+    if file.isatty() and sys.stderr.isatty():
+        terminal.remark("Type or paste the answers, then press Ctrl-D.")
+    data = file.read(_MOST_BYTES + 1)
+    if len(data) > _MOST_BYTES or len(text := decode(data, "The input").strip()) > MAX_CHARACTERS:
+        raise TooLong
+    with opened(Purpose.READ) as core:
+        results = [read_now(core, *answer, why) for answer in _answers(core, text, scene).items()]
+    if as_json:
+        output.write("".join(output.json_line(_as_json(result, why)) for result in results))
+        return
+    for result in results:
+        terminal.show_result(result, why)
+    terminal.say(core.questionnaire.disclaimer, "dim")
+
+
+def _answers(core: Core, text: str, scene_name: str | None) -> dict[str, str]:
+    scene = core.questionnaire.scene_named(scene_name or "")
+    if scene_name is not None and scene is None:
+        hint = suggestion(scene_name, core.questionnaire.scenes)
+        raise BearTestError(f"There is no scene called '{scene_name}'. {hint}")
+    if not text:
+        raise BearTestError("The input is empty. Give a file of answers, or pipe them in.")
+    if scene:
+        return {scene.id: text}
+    split = core.splitter.split(text)
+    if not split.answers:
+        raise BearTestError(core.splitter.why_empty(split))
+    if split.ambiguous:
+        terminal.remark("That could describe another scene too. To say which, use --scene.")
+    for label in split.other_labels if split.labelled else ():
+        terminal.remark(f"Skipped '{label}': this test has no such scene.")
+    return split.answers
+
+
+@click.command()
+@click.argument("file", type=FILE)
+@click.option("--csv", "as_csv", is_flag=True, help="Print CSV, keeping the table's other columns.")
+@click.option("-o", "--output", "target", type=FILE, help="Write a .csv or .jsonl file.")
+@_why_option
+@json_option
+@store_options
+def classify(file: Path, as_csv: bool, target: Path | None, why: bool, as_json: bool) -> None:
+    """Read a table of answers: one result for each, in order.
+
+    FILE is JSON Lines, CSV, TSV or xlsx. It has the columns scene and text, or is a form tool's
+    export with a row for each person and a column for each scene.
+    """
+    from bot.tables.unlabelled import AnswerTable
+
+    if as_csv and as_json:
+        raise click.UsageError("Choose --csv or --json, not both.")
+    chosen = output.CSV if as_csv else output.JSON_LINES if as_json else None
+    kind = output.format_of(target, chosen) if target else chosen
+    with opened(Purpose.READ) as core:
+        table = AnswerTable(core.analyzer, file)
+        terminal.report_faults(file, table.faults, "Mend the file, and run this again.")
+        if not table.entries:
+            raise BearTestError(f"{file} holds no answers.")
+        entries = terminal.progress(table.entries, "Reading") if kind else table.entries
+        read = ((entry, read_now(core, entry.scene, entry.text, why)) for entry in entries)
+        if kind is None:
+            _show(read, why)
+        else:
+            text = _csv(core, table.entries, read) if kind == output.CSV else _json(read, why)
+            output.write(text, target, sparing=[file, core.settings.db])
+
+
+def _show(read: Iterator[tuple["Entry", Result]], why: bool) -> None:
+    person = None
+    for entry, result in read:
+        if entry.person != person:
+            person = entry.person
+            terminal.say(" · ".join([f"Row {person}", *entry.other_cells.values()]), "reverse")
+        terminal.show_result(result, why)
+
+
+def _json(read: Iterator[tuple["Entry", Result]], why: bool) -> str:
+    return "".join(
+        output.json_line(_as_json(result, why) | ({"row": entry.person} if entry.person else {}))
+        for entry, result in read
+    )
+
+
+def _csv(core: Core, entries: Sequence["Entry"], read: Iterator[tuple["Entry", Result]]) -> str:
+    from bot.tables.spreadsheet_text import as_csv
+
+    others = list(dict.fromkeys(heading for entry in entries for heading in entry.other_cells))
+    facets = [f"{s.id}.{facet}" for s in core.questionnaire.scenes.values() for facet in s.facets]
+    own = ["scene", "text", *facets, "unsure", "paragraph"]
+    numbered = ["row"] * any(entry.person for entry in entries)
+
+    def row(entry: "Entry", result: Result) -> list[str]:
+        categories = {f"{entry.scene}.{f}": r.category for f, r in result.readings.items()}
+        return [
+            *[str(entry.person or "")] * len(numbered),
+            *(entry.other_cells.get(heading, "") for heading in others),
+            *(entry.scene, entry.text, *(categories.get(facet, "") for facet in facets)),
+            " ".join(facet for facet, reading in result.readings.items() if reading.doubtful),
+            result.paragraph,
+        ]
+
+    given = [f"given {name}" if name in (*own, *numbered) else name for name in others]
+    return as_csv([[*numbered, *given, *own], *(row(*pair) for pair in read)])
+
+
+@click.command()
+@click.option("--words", is_flag=True, help="Show each category's most telling words.")
+@json_option
+@store_options
+def categories(words: bool, as_json: bool) -> None:
+    """List the categories, with their emoji and how many answers have each."""
+    with opened(Purpose.READ) as core:
+        rows = list(_category_rows(core, words))
+    if as_json:
+        output.write("".join(map(output.json_line, rows)))
+        return
+    header = ["Telling words"] if words else ["Slack name", "Starter", "People's"]
+    table = [["Scene", "Facet", "Category", *header]]
+    for row in rows:
+        counts = [f":{row['emoji']}:", f"{row['starter']:,}", f"{row['labelled']:,}"]
+        more = [", ".join(row["words"])] if words else counts
+        table.append(
+            [row["scene"], row["facet"], f"{glyph(row['emoji'])} {row['category']}", *more]
+        )
+    terminal.show_table(table)
+
+
+def _category_rows(core: Core, words: bool) -> Iterator[dict[str, Any]]:
+    from bot.statistics import words_by_category
+
+    samples = starter_samples(core.questionnaire)
+    starter = Counter((s.scene, *label) for s in samples for label in s.labels.items())
+    labelled: Counter[tuple[str, str, str]] = Counter()
+    for (scene_id, facet_id, label), n in core.store.labels.count_by_category().items():
+        labelled[scene_id, facet_id, core.questionnaire.current_id(scene_id, facet_id, label)] += n
+    telling = words_by_category(core) if words else {}
+    for scene, facet, category in core.questionnaire.categories():
+        path = (scene.id, facet.id, category.id)
+        yield {
+            **dict(zip(("scene", "facet", "category"), path, strict=True)),
+            **{"emoji": category.emoji, "starter": starter[path], "labelled": labelled[path]},
+            **({"words": telling[path]} if words else {}),
+        }

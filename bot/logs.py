@@ -1,0 +1,24 @@
+"""One line for each event, with no answer text and no token."""
+
+import logging
+import re
+
+from bot.jobs import describe
+
+_SECRET = re.compile(r"\bx(?:ox[a-z]|app)-[\w-]+|\bwss?://\S+")
+
+
+class _OneLine(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        error = record.exc_info[1] if record.exc_info else None
+        # The libraries put an error's own message, which may quote an answer, in theirs.
+        text = describe(error) if isinstance(error, Exception) else record.getMessage()
+        line = _SECRET.sub("[hidden]", " ".join(text.split()))
+        return f"{self.formatTime(record)} {record.levelname} {line}"
+
+
+def log_to_stderr() -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(_OneLine())
+    logging.basicConfig(level=logging.ERROR, handlers=[handler])
+    logging.getLogger("bear_test").setLevel(logging.INFO)

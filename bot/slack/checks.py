@@ -1,0 +1,61 @@
+"""The Slack half of `check`. Each says what it found, or raises with how to mend it."""
+
+from bot.jobs import Later
+from bot.settings import Settings
+from bot.slack import credentials
+from bot.slack.api import Refused, header
+from bot.slack.manifest import SCOPES
+from bot.slack.people import People
+from classifier.errors import BearTestError
+
+
+def bot_token(api_url: str | None) -> str:
+    identity = credentials.prove_bot_token(credentials.bot_api(api_url))
+    return f"accepted, for {identity.get('user')} in {identity.get('team')}"
+
+
+def app_token(api_url: str | None) -> str:
+    credentials.prove_app_token(credentials.bot_api(api_url))
+    return "accepted"
+
+
+def scopes(api_url: str | None) -> str:
+    granted = header(credentials.prove_bot_token(credentials.bot_api(api_url)), "x-oauth-scopes")
+    if granted is None:
+        return "not checked, as Slack did not list them"
+    have = granted.replace(",", " ").split()
+    if missing := [f"{scope} ({use})" for scope, use in SCOPES.items() if scope not in have]:
+        raise BearTestError(
+            f"The app lacks {', '.join(missing)}. Paste the output of `bear-test manifest` into "
+            "its App Manifest page, and reinstall it."
+        )
+    return f"all {len(SCOPES)} are granted"
+
+
+def readers(api_url: str | None, settings: Settings) -> str:
+    people = People(credentials.bot_api(api_url))
+    try:
+        strangers = sorted(user for user in settings.readers if not people.is_member(user))
+    except Later as later:
+        raise BearTestError(f"Slack would not say who they are: {later}.") from None
+    if strangers:
+        raise BearTestError(
+            f"No member of this workspace has the id {', '.join(strangers)}. "
+            "Mend BEAR_TEST_READERS: a profile's menu has 'Copy member ID'."
+        )
+    return ", ".join(sorted(settings.readers)) or "none, so any member's correction teaches"
+
+
+def review_channel(api_url: str | None, settings: Settings) -> str:
+    if not (channel := settings.review_channel):
+        return "none"
+    if not settings.readers:
+        raise BearTestError("It gets no cards until BEAR_TEST_READERS names a reader.")
+    try:
+        credentials.bot_api(api_url).call("conversations.history", channel=channel, limit=1)
+    except (Refused, Later) as error:
+        raise BearTestError(
+            f"The bot cannot read {channel} ({error}). Check BEAR_TEST_REVIEW_CHANNEL, "
+            "and type `/invite @bear-test` in that channel."
+        ) from None
+    return f"the bot is in {channel}"

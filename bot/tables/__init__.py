@@ -1,0 +1,1 @@
+"""Answers in files: JSON Lines, CSV, TSV and xlsx."""
