@@ -29,7 +29,7 @@ MODELS: dict[str, Callable[[Scene], SceneModel]] = {
 # Chosen on held-out folds: see benchmarks/calibrate.py.
 SURE_CONFIDENCE = 0.95
 _LEAST_KNOWN_SHARE = 0.65
-_LEAST_TOPIC_ODDS = 1.0
+_LEAST_TOPIC_ODDS = 5.5
 _MOST_BEHIND_ANOTHER_SCENE = 6.0
 
 _CODE_THAT_COUNTS = ("classic", "clause_bayes", "counts", "cues", "features", "topics", "words")

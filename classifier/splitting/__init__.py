@@ -13,9 +13,11 @@ from classifier.words import plain_words
 MAX_CHARACTERS = 40_000
 
 # The least log odds against other talk: in all, and for each distinct word.
-_LIKELY = (2.0, 0.3)
+_LIKELY = (3.0, 0.1)
 _CERTAIN = (8.0, 0.5)
 _CLEAR_MARGIN = 1.5
+# Questions on this many scenes are the test itself, however odd the answers are.
+_A_QUESTIONNAIRE = 3
 
 
 class TooLong(BearTestError):
@@ -83,7 +85,9 @@ class Splitter:
         bound = any(s.bound and s.under for s in segments)
         labelled = found.labelled and bound
         lone = len(answers) == 1 and not bound
-        if lone:
+        if len(found.asked) >= _A_QUESTIONNAIRE and (bound or lone):
+            likely = bound
+        elif lone:
             # Judged whole, or one sentence picked out of small talk would pass for an answer.
             named = not other_labels or any(segment.names for segment in segments)
             likely = named and self._reaches(dict.fromkeys(answers, _joined(segments)), _LIKELY)

@@ -23,6 +23,7 @@ _UNDER_HEADING = 2.5
 _OUTSIDE_THE_LIST = 3.0
 _SECOND_SCENE = -2.0
 _RETURN = -4.0
+_HEADED_ELSEWHERE = -2.5
 # Someone who names nearly every scene is unlikely to start one without naming it.
 _HABIT = 0.75
 _UNNAMED = -2.0
@@ -48,9 +49,10 @@ def assign(
     openers = [segment for segment in segments if segment.gap >= Gap.LINE and not segment.bound]
     naming = sum(bool(segment.names) for segment in openers) / (len(openers) or 1)
     unnamed = _UNNAMED if naming >= _HABIT and len(openers) > 2 else 0.0
+    headed = {segment.under for segment in segments if segment.bound}
     beam = {_State(None, -1, frozenset()): _Path(0.0, None, None)}
     for segment, odds in zip(segments, evidence, strict=True):
-        options = list(_options(segment, odds, scenes))
+        options = list(_options(segment, odds, scenes, headed))
         paths: dict[_State, _Path] = {}
         for state, path in beam.items():
             for scene, fit in options:
@@ -70,17 +72,15 @@ def assign(
 
 
 def _options(
-    segment: Segment, odds: Sequence[float], scenes: Sequence[str]
+    segment: Segment, odds: Sequence[float], scenes: Sequence[str], headed: set[str | None]
 ) -> Iterator[tuple[int | None, float]]:
     if segment.bound:
         yield (scenes.index(segment.under) if segment.under else None), 0.0
         return
     yield None, _OUTSIDE_THE_LIST * (segment.under == NO_SCENE)
     for i, scene in enumerate(scenes):
-        yield (
-            i,
-            odds[i] + _UNDER_HEADING * (segment.under == scene) + _NAMED * (scene in segment.names),
-        )
+        heading = _UNDER_HEADING if segment.under == scene else _HEADED_ELSEWHERE * (scene in headed)
+        yield i, odds[i] + heading + _NAMED * (scene in segment.names)
 
 
 def _after(state: _State, scene: int | None) -> _State:

@@ -44,6 +44,7 @@ class Segmenter:
         """With `whole_thread`, quotes and what follows a sign-off may be answers too."""
         self.segments: list[Segment] = []
         self.other_labels: list[str] = []
+        self.asked: set[str] = set()
         self.labelled = False
         self._wording = wording
         self._whole_thread = whole_thread
@@ -178,6 +179,7 @@ class Segmenter:
         if self._wording.names_the_test(prompt):
             return
         named = self._wording.scenes_named(prompt)
+        self.asked.update(named[:1])
         # "The path brings you to water" is about the scene that has not come up yet.
         answered = {self._under, *(segment.under for segment in self.segments[-50:])}
         fresh = [scene for scene in named if scene not in answered]

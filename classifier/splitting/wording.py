@@ -39,6 +39,8 @@ SKIPPED = re.compile(
     r"|skip (?:this|that) one|nothing (?:came|comes) to mind"
     r"|dr[ae]w(?:ing)? a blank(?: here| on this one)?"
     r"|(?:leaving|left) (?:this|it)(?: one)? (?:blank|out))(?:, sorry)?"
+    r"|.{0,20}\bc(?:an|ould)(?:no|n?['’]?)t (?:picture|imagine|think of|visuali[sz]e)"
+    r" (?:this|that|it|anything|one)(?: one)?(?:, sorry)?"
     r"|pass(?: on this.*|\s?[,.(–—-].*)?|na|none|blank|no answer|no comment|tbd|tbc)?\W*",
     _I,
 )
@@ -101,7 +103,7 @@ class Wording:
 
     def is_prompt(self, sentence: str) -> bool:
         """Whether this is the test speaking, and not the person who takes it."""
-        if _FIRST_PERSON.search(sentence):
+        if _FIRST_PERSON.search(sentence) or sentence.endswith("??"):
             return False
         words = plain_words(sentence)
         if _INSTRUCTS.match(sentence) or " ".join(words) in self._questions:
