@@ -21,4 +21,6 @@ def log_to_stderr() -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(_OneLine())
     logging.basicConfig(level=logging.ERROR, handlers=[handler])
-    logging.getLogger("bear_test").setLevel(logging.INFO)
+    for name in ("bear_test", "waitress"):
+        logging.getLogger(name).setLevel(logging.INFO)
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)

@@ -28,6 +28,7 @@ MODELS: dict[str, Callable[[Scene], SceneModel]] = {
 
 # Chosen on held-out folds: see benchmarks/calibrate.py.
 SURE_CONFIDENCE = 0.95
+_MOST_WHEN_OFF_TOPIC = 0.85
 _LEAST_KNOWN_SHARE = 0.65
 _LEAST_TOPIC_ODDS = 5.5
 _MOST_BEHIND_ANOTHER_SCENE = 6.0
@@ -75,14 +76,14 @@ class Analyzer:
         taught = self._memory.taught_cues(scene) if self._memory else ()
         scores = model.score(self.counts, text, taught)
         log_odds = scores.log_odds.tolist()
-        on_topic = self._is_about(scene_id, text)
+        ceiling = 1.0 if self._is_about(scene_id, text) else _MOST_WHEN_OFF_TOPIC
         readings = {}
         for facet in scene.facets.values():
             span = model.columns.spans[facet.id]
             chances = probabilities(log_odds[span])
             # A tie goes to the later label, so that no evidence at all means `unstated`.
             best, *others = sorted(range(len(chances)), key=chances.__getitem__)[::-1]
-            label, confidence = facet.labels[best], chances[best]
+            label, confidence = facet.labels[best], min(chances[best], ceiling)
             rivals = tuple([facet.labels[i] for i in others])
             if facet.id in recalled:
                 rivals = tuple(x for x in (label, *rivals) if x != recalled[facet.id])
@@ -91,7 +92,7 @@ class Analyzer:
             words: tuple[str, ...] = ()
             if explain and label != UNSTATED:
                 words = scores.deciding_words(span.start + best, span.start + others[0])
-            sure = on_topic and confidence >= SURE_CONFIDENCE
+            sure = confidence >= SURE_CONFIDENCE
             readings[facet.id] = Reading(label, confidence, sure, Basis.WORDS, rivals, words)
         return readings
 

@@ -65,7 +65,8 @@ def analyze(file: BinaryIO, scene: str | None, why: bool, as_json: bool) -> None
         return
     for result in results:
         terminal.show_result(result, why)
-    terminal.say(core.questionnaire.disclaimer, "dim")
+    if disclaimer := core.questionnaire.disclaimer:
+        terminal.say(disclaimer, "dim")
 
 
 def _answers(core: Core, text: str, scene_name: str | None) -> dict[str, str]:

@@ -104,5 +104,5 @@ def _listen(app: App, service: Service, address: str) -> Callable[[], object]:
             f"Cannot listen on {address}: {error}. Give a free HOST:PORT."
         ) from None
     threading.Thread(target=server.run, daemon=True).start()
-    log.info("Listening on http://%s%s", address, EVENTS_PATH)
+    server.print_listen(f"Listening on http://{{}}:{{}}{EVENTS_PATH}")
     return server.task_dispatcher.shutdown

@@ -79,7 +79,9 @@ def _options(
         return
     yield None, _OUTSIDE_THE_LIST * (segment.under == NO_SCENE)
     for i, scene in enumerate(scenes):
-        heading = _UNDER_HEADING if segment.under == scene else _HEADED_ELSEWHERE * (scene in headed)
+        heading = (
+            _UNDER_HEADING if segment.under == scene else _HEADED_ELSEWHERE * (scene in headed)
+        )
         yield i, odds[i] + heading + _NAMED * (scene in segment.names)
 
 

@@ -1,0 +1,17 @@
+"""Answers that the tests share, with what they are there for."""
+
+DARK_FOREST = "Forest: very tall trees, hardly any light gets through"
+"""Read as dark and tall, and sure of it."""
+VAGUE_FOREST = "Forest: very tall trees, sunny but gloomy"
+"""Read with doubt, so that it goes to review."""
+NO_WALL = ["Room", "Forest", "Path", "Water", "Cup", "Key", "Bear"]
+"""The scenes of the eight-item lists in the payloads."""
+WHOLE_WALK = """\
+Room: a cosy attic full of books and quilts. I stay.
+Forest: very tall trees, hardly any light gets through
+Path: narrow and overgrown, nobody has used it in years
+Water: a clear little brook, I wade across
+Cup: a plain tin mug, I take it
+Key: old and rusty, it opens a treasure chest
+Bear: a playful cub, I pet it
+Wall: I climb over it"""

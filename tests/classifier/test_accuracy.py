@@ -1,0 +1,51 @@
+"""Floors under the figures in docs/figures.md."""
+
+import pytest
+
+from classifier import evaluation
+from classifier.samples import Sample, starter_samples
+from tests.conftest import ROOT, json_lines
+
+DATA = ROOT / "benchmarks" / "data"
+
+
+def dev_set(name):
+    lines = json_lines((DATA / f"dev-{name}.jsonl").read_text())
+    return [Sample(line["scene"], line["text"], line["labels"]) for line in lines]
+
+
+@pytest.mark.parametrize(("name", "least_f1"), [("short", 0.86), ("stories", 0.82)])
+def test_it_reads_the_dev_sets_well_and_knows_when_it_is_sure(analyzer, name, least_f1):
+    report = evaluation.report([evaluation.outcomes_of(analyzer, s) for s in dev_set(name)])
+
+    assert report.f1 >= least_f1
+    assert report.sure_precision >= 0.95
+    assert report.sure_share >= 0.5
+
+
+def test_the_starter_set_is_large_and_holds_no_dev_text(analyzer):
+    starter = {sample.text.casefold() for sample in starter_samples(analyzer.questionnaire)}
+    # Two writers may well both put "I climb over it."
+    dev = {s.text.casefold() for s in dev_set("short") + dev_set("stories") if len(s.text) > 25}
+
+    assert len(starter) >= 2000
+    assert starter & dev == set()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "xqzt blorp wibble fnord",
+        "",
+        "🌲🌲🌲",
+        "Der Wald ist dunkel und die Bäume sind sehr hoch, fast still",
+        "Un grand lac sombre, je traverse le pont",
+        "森は暗くて木がとても高い",
+        "The quarterly numbers look bright, and our budget is small but clear.",
+        "Please take the minutes and leave the invoice on my desk by Friday.",
+    ],
+)
+def test_gibberish_other_languages_and_other_subjects_are_never_sure(analyzer, text):
+    readings = [r for s in analyzer.questionnaire.scenes for r in analyzer.read(s, text).values()]
+
+    assert [reading for reading in readings if reading.sure or reading.confidence > 0.9] == []

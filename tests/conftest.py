@@ -1,0 +1,108 @@
+import json
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from bot.cli import main
+from bot.settings import load_settings
+from bot.wiring import Purpose, open_core
+from classifier.analyzer import DEFAULT_MODEL, Analyzer
+from classifier.counts import Tally
+from classifier.questionnaire_file import load_questionnaire
+from tests.fake_slack import ids
+from tests.fake_slack.workspace import Workspace
+from tests.running import Attached, Served
+
+ROOT = Path(__file__).parents[1]
+SUPPORT = ROOT / "docs" / "examples" / "support.toml"
+
+
+def json_lines(text):
+    return [json.loads(line) for line in text.split("\n") if line]
+
+
+@pytest.fixture(autouse=True)
+def _nothing_real(monkeypatch, tmp_path):
+    """No test can reach the developer's own store, settings or workspace."""
+    for name in list(os.environ):
+        if name.startswith(("BEAR_TEST_", "SLACK_")) or name.lower().endswith("_proxy"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("BEAR_TEST_DB", str(tmp_path / "store.db"))
+
+
+@pytest.fixture(scope="session")
+def analyzer():
+    analyzer = Analyzer(load_questionnaire(), DEFAULT_MODEL, Tally())
+    return analyzer.with_counts(analyzer.starting_counts())
+
+
+@pytest.fixture(scope="session")
+def fresh_store(tmp_path_factory):
+    path = tmp_path_factory.mktemp("fresh") / "store.db"
+    with open_core(load_settings(db=path, questionnaire="", model=DEFAULT_MODEL), Purpose.WRITE):
+        return path
+
+
+@pytest.fixture
+def db(fresh_store, tmp_path):
+    return Path(shutil.copy(fresh_store, tmp_path / "store.db"))
+
+
+@pytest.fixture
+def cli(db):
+    def run(*arguments, input=None, exits=0):
+        result = CliRunner().invoke(main, list(map(str, arguments)), input, catch_exceptions=False)
+        assert result.exit_code == exits, result.output
+        return result
+
+    return run
+
+
+@pytest.fixture
+def slack(monkeypatch):
+    workspace = Workspace()
+    monkeypatch.setenv("SLACK_API_URL", workspace.environment["SLACK_API_URL"])
+    yield workspace
+    workspace.wire.close()
+    assert workspace.api.violations == []
+
+
+@pytest.fixture
+def unstarted_bot(slack, db, monkeypatch):
+    """Its pauses are shortened. The tests of the real process keep them."""
+    for name in (
+        "slack.sender.POST_INTERVAL",
+        "slack.sender._SETTLING_TIME",
+        "slack.sender._CATCH_UP_INTERVAL",
+        "slack.upkeep._TICK",
+        "outgoing._UPDATE_DELAY",
+        "jobs._POLL",
+    ):
+        monkeypatch.setattr(f"bot.{name}", 0.01)
+    monkeypatch.setattr("bot.jobs._LONGEST_BACKOFF", 0.05)
+    monkeypatch.setattr("bot.reviewing.SPOT_CHECK_SHARE", 0)
+    bot = Attached(slack, db)
+    yield bot
+    bot.stop()
+    assert [error for error in bot.failures() if " at " in error] == []
+
+
+@pytest.fixture
+def bot(unstarted_bot):
+    return unstarted_bot.start()
+
+
+@pytest.fixture
+def desk(unstarted_bot):
+    """A bot with two readers and a review channel."""
+    return unstarted_bot.start(readers=[ids.READER, ids.SECOND_READER], review_channel=ids.REVIEW)
+
+
+@pytest.fixture
+def served(slack, db):
+    bot = Served(slack, db)
+    yield bot
+    bot.kill()

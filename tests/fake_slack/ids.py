@@ -1,0 +1,17 @@
+"""Made-up ids, the same as in the payloads."""
+
+TEAM = "T0DEN000001"
+BOT_USER, BOT_ID = "U0BEARBOT01", "B0BEAR00001"
+BOT_TOKEN, APP_TOKEN, SIGNING_SECRET = "xoxb-made-up", "xapp-made-up", "made-up-secret"
+
+MIRA, OTTO = "U0MIRA00001", "U0OTTO00001"
+READER, SECOND_READER = "U0READER001", "U0READER002"
+OTHER_BOT, OUTSIDER = "U0OTHERBOT1", "U0OUTSIDER1"
+
+BEARS, REVIEW = "C0BEARS0001", "C0REVIEW001"
+RANDOM = "C0RANDOM001"
+"""The bot is not in this one."""
+
+
+def dm(user):
+    return "D0MIRABOT01" if user == MIRA else f"D{user[1:]}"
