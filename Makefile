@@ -1,0 +1,31 @@
+# Each target makes its own environment in .venv, so Python 3.11 or later is all that it needs.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint bench
+
+run: .venv/installed
+	@$(BIN)/bear-test $(if $(SLACK_BOT_TOKEN)$(SLACK_APP_TOKEN),serve,try)
+
+test: .venv/installed-dev
+	$(BIN)/pytest -q -n 4
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports
+
+bench: .venv/installed-bench
+	for name in accuracy calibrate speed importing load; do $(BIN)/python -m benchmarks.$$name || exit; done
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+.venv/installed-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[$*]'
+	@touch $@ .venv/installed
