@@ -6,12 +6,11 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from benchmarks.common import fresh_analyzer
 from bot.cli import main
 from bot.settings import load_settings
 from bot.wiring import Purpose, open_core
-from classifier.analyzer import DEFAULT_MODEL, Analyzer
-from classifier.counts import Tally
-from classifier.questionnaire_file import load_questionnaire
+from classifier.analyzer import DEFAULT_MODEL
 from tests.fake_slack import ids
 from tests.fake_slack.workspace import Workspace
 from tests.running import Attached, Served
@@ -35,8 +34,7 @@ def _nothing_real(monkeypatch, tmp_path):
 
 @pytest.fixture(scope="session")
 def analyzer():
-    analyzer = Analyzer(load_questionnaire(), DEFAULT_MODEL, Tally())
-    return analyzer.with_counts(analyzer.starting_counts())
+    return fresh_analyzer()
 
 
 @pytest.fixture(scope="session")

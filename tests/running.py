@@ -99,7 +99,7 @@ class Attached(_Bot):
 
 class Served(_Bot):
     process = None
-    program = BEAR_TEST
+    command = (BEAR_TEST, "serve")
 
     def _has_work(self, queue):
         """Catching up on reactions goes on slowly after every start, and is not waited for."""
@@ -108,7 +108,7 @@ class Served(_Bot):
     def launch(self, *arguments, **environment):
         environment = {**os.environ, **self.slack.environment, **environment}
         with self.db.with_name("log").open("a") as log:
-            command = [self.program, "serve", "--db", self.db, *arguments]
+            command = [*self.command, "--db", self.db, *arguments]
             self.process = subprocess.Popen(
                 command, env=environment, stderr=log, cwd=self.db.parent
             )

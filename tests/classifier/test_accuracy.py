@@ -2,16 +2,9 @@
 
 import pytest
 
+from benchmarks.common import dev_set
 from classifier import evaluation
-from classifier.samples import Sample, starter_samples
-from tests.conftest import ROOT, json_lines
-
-DATA = ROOT / "benchmarks" / "data"
-
-
-def dev_set(name):
-    lines = json_lines((DATA / f"dev-{name}.jsonl").read_text())
-    return [Sample(line["scene"], line["text"], line["labels"]) for line in lines]
+from classifier.samples import starter_samples
 
 
 @pytest.mark.parametrize(("name", "least_f1"), [("short", 0.86), ("stories", 0.82)])

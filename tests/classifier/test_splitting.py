@@ -3,19 +3,13 @@ from collections import Counter
 
 import pytest
 
+from benchmarks.common import is_split_right, json_lines
 from classifier.splitting import MAX_CHARACTERS, Splitter, TooLong
 from classifier.words import plain_words
-from tests.conftest import ROOT, json_lines
 
 
 def cases(name):
-    return json_lines((ROOT / "benchmarks" / "data" / f"{name}-submissions.jsonl").read_text())
-
-
-def is_right(case, answers):
-    placed = all(x in answers.get(s, "") for s, texts in case["expect"].items() for x in texts)
-    stray = any(x in answer for x in case["never"] for answer in answers.values())
-    return placed and not stray and answers.keys() == case["expect"].keys()
+    return json_lines(f"{name}-submissions.jsonl")
 
 
 @pytest.fixture(scope="module")
@@ -25,12 +19,13 @@ def splitter(analyzer):
 
 @pytest.mark.parametrize("case", cases("dev"), ids=lambda case: case["layout"])
 def test_each_layout_is_split_right(splitter, case):
-    assert is_right(case, splitter.split(case["text"]).answers)
+    assert is_split_right(case, splitter.split(case["text"]).answers)
 
 
 def test_most_other_submissions_are_split_right(splitter):
     assert (
-        sum(is_right(case, splitter.split(case["text"]).answers) for case in cases("more")) >= 114
+        sum(is_split_right(case, splitter.split(case["text"]).answers) for case in cases("more"))
+        >= 114
     )
 
 
@@ -44,6 +39,12 @@ def test_most_other_submissions_are_split_right(splitter):
 )
 def test_a_lone_answer_finds_its_scene(splitter, text, scene):
     assert list(splitter.split(text).answers) == [scene]
+
+
+def test_an_emoji_is_not_a_label(splitter):
+    text = "dark and tall :bear: :key:"
+
+    assert splitter.split(f"Forest: {text}").answers == {"forest": text}
 
 
 def test_the_limit_is_exact(splitter):

@@ -144,6 +144,7 @@ def test_any_order_and_repetition_of_events_gives_what_the_standing_votes_do(
     tally = Counter(newest)
     ticked = any(emoji == "white_check_mark" for _, emoji in standing)
     expected = {"light": "dark", "trees": "tall"} if ticked else {}
-    expected |= {"light": x for x in newest if tally[x] == max(tally.values())}
+    if newest:
+        expected["light"] = max(reversed(newest), key=tally.get)
     assert bot.labels()[:1] == ([expected] if expected else [])
     assert bot.counts_equal_a_rebuild()

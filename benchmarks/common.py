@@ -1,0 +1,75 @@
+"""What the benchmarks share."""
+
+import json
+import random
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+from classifier.analyzer import DEFAULT_MODEL, Analyzer
+from classifier.counts import Tally
+from classifier.questionnaire_file import load_questionnaire
+from classifier.samples import Sample, starter_samples
+from tests.running import BEAR_TEST
+
+DATA = Path(__file__).with_name("data")
+
+
+def json_lines(name: str) -> list[dict]:
+    return [json.loads(line) for line in (DATA / name).read_text("utf-8").split("\n") if line]
+
+
+def dev_set(name: str) -> list[Sample]:
+    return [Sample(x["scene"], x["text"], x["labels"]) for x in json_lines(f"dev-{name}.jsonl")]
+
+
+def fresh_analyzer(model: str = DEFAULT_MODEL) -> Analyzer:
+    analyzer = Analyzer(load_questionnaire(), model, Tally())
+    return analyzer.with_counts(analyzer.starting_counts())
+
+
+def walks() -> list[dict[str, str]]:
+    """The short dev answers, as 20 whole submissions."""
+    by_scene: dict[str, list[str]] = {}
+    for sample in dev_set("short"):
+        by_scene.setdefault(sample.scene, []).append(sample.text)
+    return [
+        dict(zip(by_scene, texts, strict=True)) for texts in zip(*by_scene.values(), strict=True)
+    ]
+
+
+def as_message(walk: dict[str, str]) -> str:
+    return "\n".join(f"{scene}: {text}" for scene, text in walk.items())
+
+
+def is_split_right(case: dict, answers: dict[str, str]) -> bool:
+    placed = all(x in answers.get(s, "") for s, texts in case["expect"].items() for x in texts)
+    stray = any(x in answer for x in case["never"] for answer in answers.values())
+    return placed and not stray and answers.keys() == case["expect"].keys()
+
+
+def made_up_samples(number: int) -> Iterator[Sample]:
+    """Starter answers with a word changed and a rare one added, so that the vocabulary grows."""
+    chance, starter = random.Random(0), list(starter_samples(load_questionnaire()))
+    for sample in chance.choices(starter, k=number):
+        words = sample.text.split()
+        words[chance.randrange(len(words))] = chance.choice(chance.choice(starter).text.split())
+        words.append(f"rare{int(chance.paretovariate(0.2)) % 10**6}")
+        yield Sample(sample.scene, " ".join(words), sample.labels)
+
+
+def write_archive(path: Path, rows: int) -> Path:
+    from bot.tables.labelled import to_csv
+
+    path.write_text(to_csv(load_questionnaire(), made_up_samples(rows)), "utf-8")
+    return path
+
+
+def filled_store(folder: Path, samples: int) -> Path:
+    db, archive = folder / f"{samples}.db", write_archive(folder / f"{samples}.csv", samples)
+    subprocess.run([BEAR_TEST, "import", archive, "--db", db], check=True, capture_output=True)
+    return db
+
+
+def percentile(values: list[float], share: float) -> float:
+    return sorted(values)[min(int(share * len(values)), len(values) - 1)]
