@@ -53,14 +53,13 @@ class Runner:
         self._prepare, self._on_failure = prepare, on_failure
         self._pool = ThreadPoolExecutor(threads, thread_name_prefix=queue.name)
         self._dispatcher = threading.Thread(target=self._dispatch, name=queue.name, daemon=True)
-        self._wake = threading.Event()
+        self._wake = queue.stirred
         self._stopping = False
         self._lock = threading.Lock()
         self._busy: set[str] = set()
         self._resting: dict[str, float] = {}
 
     def start(self) -> None:
-        self._store.after_commit.append(self._wake.set)
         self._dispatcher.start()
 
     def stop(self) -> None:
@@ -135,10 +134,14 @@ class Runner:
 
     def _fail(self, job: Job, error: Exception) -> None:
         cause = describe(error)
-        self._queue.fail(job, cause)
         self._report(logging.ERROR, job, f"failed: {cause}")
-        with self._store.transaction():
-            self._on_failure(job, error)
+        try:
+            with self._store.transaction():
+                self._queue.fail(job, cause)
+                self._on_failure(job, error)
+        except Exception:
+            # Even if nobody can be told, the job must not run for ever.
+            self._queue.fail(job, cause)
 
     def _report(self, level: int, job: Job, outcome: str) -> None:
         log.log(level, "%s %d %s in %s %s", self._queue.name, job.id, job.kind, job.lane, outcome)

@@ -51,12 +51,10 @@ def withdraw(core: Core, message: Message) -> None:
     sync(core, message)
 
 
-def tell(
-    core: Core, user: str, text: str, about: int | None = None, delay: float = 0, priority: int = 0
-) -> None:
+def tell(core: Core, user: str, text: str, about: int | None = None, priority: int = 0) -> None:
     """Send a notice, in Slack's markup, to a person's DM. It goes when its submission does."""
     notice = core.store.messages.add(Kind.NOTICE, user, submission_id=about, text=text)
-    sync(core, notice, delay, priority)
+    sync(core, notice, priority=priority)
 
 
 def publish_home(core: Core, user: str) -> None:

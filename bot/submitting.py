@@ -14,6 +14,10 @@ from classifier.readings import Basis, Reading
 from storage.submissions import Submission
 
 MOST_A_MINUTE = 60
+TOO_MANY = (
+    f"That is over the limit of {MOST_A_MINUTE} submissions a minute, so I am skipping the rest. "
+    "Wait a minute, then send again any that got no reply."
+)
 LINK_PATIENCE = 5
 ALL_DROPPED = "Every answer here has been dropped."
 
@@ -51,25 +55,26 @@ class Submitter:
         if known and digest == known.digest:
             return
         speaks = bool(understood.walks or understood.problem)
-        if not speaks or (not existing and self._refuse_flood(origin)):
+        if not speaks or self._refuse_flood(origin):
             for submission in existing:
                 forgetting.erase(core, submission)
             core.store.note_erasure()
         else:
             _record(core, origin, understood, existing)
 
-    def _refuse_flood(self, origin: Origin) -> bool:
-        core, owner = self._core, origin.owner
-        recent = core.store.submissions.count_since(owner, origin.received_at - 60) if owner else 0
-        if not owner or recent < MOST_A_MINUTE:
+    def is_over_the_limit(self, origin: Origin) -> bool:
+        """An edit is no new submission, and never is."""
+        submissions = self._core.store.submissions
+        if not origin.owner or submissions.from_source(origin.source):
             return False
-        if owner not in self._flooding:
-            text = (
-                f"That is over the limit of {MOST_A_MINUTE} submissions a minute, so I am skipping "
-                "the rest. Wait a minute, then send again any that got no reply."
-            )
-            outgoing.tell(core, owner, text, priority=outgoing.URGENT)
-        self._flooding[owner] = True
+        return submissions.count_since(origin.owner, origin.received_at - 60) >= MOST_A_MINUTE
+
+    def _refuse_flood(self, origin: Origin) -> bool:
+        if not origin.owner or not self.is_over_the_limit(origin):
+            return False
+        if origin.owner not in self._flooding:
+            outgoing.tell(self._core, origin.owner, TOO_MANY, priority=outgoing.URGENT)
+        self._flooding[origin.owner] = True
         return True
 
 

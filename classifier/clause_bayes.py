@@ -1,5 +1,6 @@
 """The default model: naive Bayes on each clause, pooled. docs/classifier.md has the reasons."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -31,8 +32,8 @@ KIND_WEIGHTS = {
     kinds.CUE: 0.44,
     kinds.TAUGHT: 1.0,
 }
-SHARPNESS = 4.5
-UNSTATED_BIAS = 1.25
+SHARPNESS = 4.0
+UNSTATED_BIAS = 1.5
 
 # Enough to outvote a word that the starter answers read the other way.
 _TAUGHT_WEIGHT = 6.0
@@ -126,11 +127,11 @@ class ClauseBayes:
             weights[positions[feature], column] = _TAUGHT_WEIGHT
 
         # Each clause is scored alone, and then the whole answer. The strongest counts for most.
-        sums = [weights[[positions[f] for f in part.features]].sum(axis=0) for part in parts]
+        sums = [weights.take([positions[f] for f in p.features], 0).sum(axis=0) for p in parts]
         lengths = [len(part.words) for part in parts]
         damping = np.array([*lengths, sum(lengths) or 1])[:, None] ** 0.25
         units = np.array([*sums, weights.sum(axis=0)]) / damping
-        pooled = np.logaddexp.reduce(units) - np.log(len(units))
+        pooled = np.logaddexp.reduce(units) - math.log(len(units))
         explain = partial(_deciding_words, parts, positions, weights, units)
         return Scores(SHARPNESS * pooled + self._bias, explain)
 

@@ -46,6 +46,8 @@ class CueFinder:
         matches = []
         free_from: dict[str, int] = {}
         for start in range(len(stems)):
+            if stems[start : start + 1] not in self._labels:
+                continue
             longest = {}
             for stop in range(start + 1, len(stems) + 1):
                 labels = self._labels.get(stems[start:stop])

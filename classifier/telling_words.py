@@ -24,12 +24,14 @@ def telling_words(
     for scene in analyzer.questionnaire.scenes.values():
         common = [w for w, n in vocabulary[scene.id].most_common() if n >= _FEWEST_ANSWERS]
         words = list({stem(word): word for word in reversed(common)}.values())
+        uses = [vocabulary[scene.id][word] for word in words]
         model = analyzer.model(scene.id)
         weights = model.word_weights(analyzer.counts, words)
         for facet in scene.facets.values():
             block = weights[:, model.columns.spans[facet.id]]
             for i, category in enumerate(facet.categories):
-                lead = block[:, i] - np.delete(block, i, axis=1).max(axis=1)
+                # A word that decides many answers tells more than one that decides a few.
+                lead = (block[:, i] - np.delete(block, i, axis=1).max(axis=1)) * np.log1p(uses)
                 best = np.argsort(-lead, kind="stable")[:most]
                 telling[scene.id, facet.id, category] = [words[j] for j in best if lead[j] > 0]
     return telling

@@ -13,6 +13,8 @@ from classifier.errors import BearTestError
 from storage.migrations import migrations
 
 OWNER_ONLY = 0o600
+# Room for the counts of a new store.
+_CACHE_KILOBYTES = 12_000
 _Record = TypeVar("_Record")
 _ADVICE = {
     "SQLITE_BUSY": "Another program holds it locked. Try again when that has finished.",
@@ -32,7 +34,6 @@ class Connection:
 
     def __init__(self, path: Path, patience: float) -> None:
         self.path = path
-        self.after_commit: list[Callable[[], None]] = []
         self._patience = patience
         self._lock = threading.RLock()
         with self._turn():
@@ -58,6 +59,7 @@ class Connection:
         # secure_delete overwrites what is forgotten; FULL makes an ack outlive a power cut.
         for pragma in ("foreign_keys = ON", "secure_delete = ON", "synchronous = FULL"):
             db.execute(f"PRAGMA {pragma}")
+        db.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
         if applied != known:
             self.path.chmod(OWNER_ONLY)
             with self.transaction():
@@ -99,8 +101,6 @@ class Connection:
             except BaseException:
                 self._sqlite.rollback()
                 raise
-        for callback in self.after_commit:
-            callback()
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:

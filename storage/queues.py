@@ -1,6 +1,7 @@
 """The inbox and the outbox: jobs that outlive the process."""
 
 import json
+import threading
 import time
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -27,6 +28,8 @@ class Queue:
     def __init__(self, db: Connection, name: Literal["inbox", "outbox"]) -> None:
         self._db = db
         self.name = name
+        self.stirred = threading.Event()
+        """Set when this process queues a job. Whoever then looks waits for the commit."""
 
     def put(
         self,
@@ -47,6 +50,7 @@ class Queue:
                 revision = revision + 1, due_at = min(due_at, excluded.due_at), error = NULL""",
             *(key, kind, lane, payload, priority, now, now + delay),
         )
+        self.stirred.set()
 
     def next_due(self, skipping_lanes: Collection[str]) -> Job | None:
         return self._db.record(

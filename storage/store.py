@@ -26,7 +26,6 @@ class Store:
         self._log_holds_erased_text = threading.Event()
         self.transaction = db.transaction
         self.snapshot = db.snapshot
-        self.after_commit = db.after_commit
         self.submissions = Submissions(db)
         self.answers = Answers(db)
         self.votes = Votes(db)

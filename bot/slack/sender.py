@@ -28,6 +28,7 @@ _THREADS = 24
 # A post that timed out may still be on its way through Slack.
 _SETTLING_TIME = 2.0
 _CATCH_UP_INTERVAL = 1.5
+_SCRUB_AGAIN = 0.25
 _GONE = ("message_not_found", "channel_not_found")
 
 
@@ -57,6 +58,9 @@ class Sender:
     def _sync(self, message: Message) -> Step:
         if message.ts is None and message.attempted_at is not None:
             return self._resolve_doubt(message)
+        # Whoever is told, or sees, that something is forgotten must find it gone from the files.
+        if (message.withdrawn or message.kind == Kind.NOTICE) and not self._core.store.scrub():
+            raise Later("erased text is still in the write-ahead log", _SCRUB_AGAIN)
         content = None if message.withdrawn else draw(self._core, message)
         if content is None:
             return self._delete(message)

@@ -35,7 +35,6 @@ class Service:
         people = People(api)
         # The last run may have died between forgetting something and emptying the log.
         core.store.note_erasure()
-        core.store.after_commit.append(self._scrub)
         listeners.register(app, core, api)
         interactions.register(app, core, api)
         for runner in (Sender(core, api, people).runner, Worker(core, api, people).runner):
@@ -45,10 +44,6 @@ class Service:
         upkeep = threading.Thread(target=keep_up, args=(core, self._stopping), daemon=True)
         upkeep.start()
         self._stack.callback(upkeep.join)
-
-    def _scrub(self) -> None:
-        with suppress(StoreError):
-            self._core.store.scrub()
 
     def is_healthy(self) -> bool:
         try:

@@ -13,7 +13,7 @@ from bot.slack.contents import contents_of
 from bot.slack.inbox import Task
 from bot.slack.markup import Json
 from bot.slack.people import People
-from bot.submitting import Origin, Submitter
+from bot.submitting import TOO_MANY, Origin, Submitter
 from bot.understanding import Understanding, Walk, understand
 from classifier.emoji import with_primary_name
 from classifier.errors import BearTestError
@@ -24,8 +24,6 @@ from storage.queues import Job
 _THREADS = 8
 _DOWNLOAD_ATTEMPTS = 20
 _LONGEST_DOUBT = 300
-# The notice must not overtake the emptying of the write-ahead log.
-_AFTER_SCRUBBING = 0.3
 
 
 class Worker:
@@ -35,13 +33,13 @@ class Worker:
         self.runner = Runner(core.store, core.store.inbox, _THREADS, self._prepare, self._apologise)
 
     def _prepare(self, job: Job) -> Step:
-        payload = json.loads(job.payload)
+        payload, submit = json.loads(job.payload), self._submitter.submit
         match Task(job.kind):
             case Task.MESSAGE:
-                return self._submit(job, payload, self._understand(job, payload))
+                return partial(submit, _origin(job, payload), self._understand(job, payload))
             case Task.FORM:
                 walk = Walk(payload["answers"], payload["picks"])
-                return self._submit(job, payload, Understanding([walk]))
+                return partial(submit, _origin(job, payload), Understanding([walk]))
             case Task.DELETION:
                 return partial(forgetting.forget_source, self._core, payload["deleted"])
             case Task.REACTION:
@@ -61,22 +59,13 @@ class Worker:
                     raise
                 raise BearTestError("Slack would not send me that file. Try again.") from None
 
+        # Refused unread, so that a flood costs everyone else as little as it can.
+        if payload["addressed"] and self._submitter.is_over_the_limit(_origin(job, payload)):
+            return Understanding(problem=TOO_MANY)
         contents = contents_of(payload["message"], payload["bot_user"], read_file)
         if not payload["reads_typed"]:
             contents.comment = ""
         return understand(self._core, contents, payload["addressed"], payload["private"])
-
-    def _submit(self, job: Job, payload: Json, understood: Understanding) -> Step:
-        origin = Origin(
-            source=payload["source"],
-            version=payload.get("version", 0),
-            owner=payload["user"],
-            channel=payload["channel"],
-            thread_ts=payload.get("thread_ts"),
-            private=payload["private"],
-            received_at=job.created_at,
-        )
-        return partial(self._submitter.submit, origin, understood)
 
     def _reaction(self, job: Job, payload: Json) -> Step:
         core, user = self._core, payload["user"]
@@ -112,7 +101,7 @@ class Worker:
             "and I am deleting my replies. Your own messages in Slack are yours to delete."
         )
         text = text if forgotten else "I hold nothing that you sent or wrote."
-        outgoing.tell(self._core, user, text, delay=_AFTER_SCRUBBING)
+        outgoing.tell(self._core, user, text)
 
     def _apologise(self, job: Job, error: Exception) -> None:
         payload = json.loads(job.payload)
@@ -122,3 +111,15 @@ class Worker:
                 "Nothing is lost: whoever runs me can retry it with `bear-test failed --retry`."
             )
             outgoing.tell(self._core, payload["user"], text)
+
+
+def _origin(job: Job, payload: Json) -> Origin:
+    return Origin(
+        source=payload["source"],
+        version=payload.get("version", 0),
+        owner=payload["user"],
+        channel=payload["channel"],
+        thread_ts=payload.get("thread_ts"),
+        private=payload["private"],
+        received_at=job.created_at,
+    )

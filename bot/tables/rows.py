@@ -7,6 +7,7 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
@@ -43,6 +44,7 @@ class Row:
     fault: str = ""
 
 
+@lru_cache(maxsize=1024)
 def plain_name(heading: str) -> str:
     """Letter case, spacing and the marks between words make no difference."""
     return " ".join(re.findall(r"[^\W_]+", heading.casefold()))

@@ -1,6 +1,7 @@
 """Splits a submission into one answer for each scene. docs/classifier.md describes the method."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from classifier.analyzer import Analyzer
 from classifier.errors import BearTestError, suggestion
@@ -41,6 +42,14 @@ class Split:
     """Labels that name no scene."""
 
 
+class _Weight(NamedTuple):
+    log_odds: float
+    words: int
+
+    def reaches(self, least: tuple[float, float]) -> bool:
+        return self.log_odds >= max(least[0], least[1] * self.words)
+
+
 class Splitter:
     def __init__(self, analyzer: Analyzer) -> None:
         self._analyzer = analyzer
@@ -72,7 +81,7 @@ class Splitter:
 
     def _whole(self, text: str) -> Split:
         answers = {self._scenes[0]: text} if plain_words(text) else {}
-        return Split(answers, certain=self._reaches(answers, _CERTAIN))
+        return Split(answers, certain=self._weight(answers).reaches(_CERTAIN))
 
     def _split(self, found: Segmenter) -> Split:
         segments, other_labels = found.segments, tuple(dict.fromkeys(found.other_labels))
@@ -85,20 +94,20 @@ class Splitter:
         bound = any(s.bound and s.under for s in segments)
         labelled = found.labelled and bound
         lone = len(answers) == 1 and not bound
+        weight = self._weight(answers)
         if len(found.asked) >= _A_QUESTIONNAIRE and (bound or lone):
             likely = bound
         elif lone:
             # Judged whole, or one sentence picked out of small talk would pass for an answer.
+            whole = self._weight(dict.fromkeys(answers, _joined(segments)))
             named = not other_labels or any(segment.names for segment in segments)
-            likely = named and self._reaches(dict.fromkeys(answers, _joined(segments)), _LIKELY)
+            likely = named and whole.reaches(_LIKELY)
         else:
-            likely = self._reaches(answers, _CERTAIN if len(answers) > 1 else _LIKELY)
+            likely = weight.reaches(_CERTAIN if len(answers) > 1 else _LIKELY)
         if not likely and (other_labels or not labelled):
             return Split(other_labels=other_labels)
         ambiguous = lone and self._has_rival(*next(iter(answers.items())))
-        certain = (
-            self._reaches(answers, _LIKELY if labelled else _CERTAIN) and likely and not ambiguous
-        )
+        certain = likely and not ambiguous and weight.reaches(_LIKELY if labelled else _CERTAIN)
         return Split(answers, labelled, certain, ambiguous, other_labels)
 
     def _evidence(self, segment: Segment) -> list[float]:
@@ -108,11 +117,11 @@ class Splitter:
         odds = self._analyzer.topic(segment.text).log_odds / len(segment.text.split()) ** 0.35
         return [float(value) for value in odds]
 
-    def _reaches(self, answers: dict[str, str], least: tuple[float, float]) -> bool:
+    def _weight(self, answers: dict[str, str]) -> _Weight:
         topic, place = self._analyzer.topic, self._scenes.index
         evidence = sum(topic(text).log_odds[place(scene)] for scene, text in answers.items())
         words = sum(len({*plain_words(text)}) for text in answers.values())
-        return bool(evidence >= max(least[0], least[1] * words))
+        return _Weight(float(evidence), words)
 
     def _has_rival(self, scene: str, text: str) -> bool:
         odds = self._analyzer.topic(text).log_odds

@@ -28,6 +28,8 @@ _HEADED_ELSEWHERE = -2.5
 _HABIT = 0.75
 _UNNAMED = -2.0
 _BEAM = 20
+# No real submission has this many segments, so for one that does, speed comes first.
+_LONG, _NARROW_BEAM = 500, 3
 
 
 class _State(NamedTuple):
@@ -50,6 +52,7 @@ def assign(
     naming = sum(bool(segment.names) for segment in openers) / (len(openers) or 1)
     unnamed = _UNNAMED if naming >= _HABIT and len(openers) > 2 else 0.0
     headed = {segment.under for segment in segments if segment.bound}
+    width = _BEAM if len(segments) <= _LONG else _NARROW_BEAM
     beam = {_State(None, -1, frozenset()): _Path(0.0, None, None)}
     for segment, odds in zip(segments, evidence, strict=True):
         options = list(_options(segment, odds, scenes, headed))
@@ -62,7 +65,7 @@ def assign(
                 after = _after(state, scene)
                 if after not in paths or score > paths[after].score:
                     paths[after] = _Path(score, scene, path)
-        beam = dict(nlargest(_BEAM, paths.items(), key=lambda item: item[1].score))
+        beam = dict(nlargest(width, paths.items(), key=lambda item: item[1].score))
     chosen = []
     best = next(iter(beam.values()))
     while best.before:

@@ -70,7 +70,7 @@ class Wording:
         self._questions = {" ".join(plain_words(text)) for text in asked}
         names = "|".join(map(re.escape, sorted(self._names, key=len, reverse=True)))
         self.inline_label = re.compile(
-            rf"(?<![\w*])(?<!\ba )\*?(?:the )?({names})\*?(?: ?[:=]| ?[-–—] )", _I
+            rf"(?<![\w*:])(?<!\ba )\*?(?:the )?({names})\*?(?: ?[:=]| ?[-–—] )", _I
         )
 
     def scene_of_label(self, label: str) -> str | None:
