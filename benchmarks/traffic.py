@@ -49,9 +49,7 @@ def megabytes(pid: int) -> float:
     return psutil.Process(pid).memory_info().rss / 1e6
 
 
-def send(
-    slack: Workspace, rate: float, going: Callable[[float], bool], flood: int = 0
-) -> Timings:
+def send(slack: Workspace, rate: float, going: Callable[[float], bool], flood: int = 0) -> Timings:
     """Each is from another person, and comes with `flood` more from one who is not timed."""
     envelopes, sent = [], {}
     slack.deliver = lambda body: envelopes.append(slack.wire.send(body))

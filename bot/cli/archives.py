@@ -56,9 +56,9 @@ def import_answers(file: Path, dry_run: bool, skip_bad: bool) -> None:
 @output.format_option
 @store_options
 def export(file: Path | None, chosen_format: str | None) -> None:
-    """Write the answers that people labelled, to FILE or standard output.
+    """Write out the answers that people labelled.
 
-    It holds no user ids, and `import` reads it back.
+    They go to FILE or standard output, with no user ids. `import` reads them back.
     """
     from bot.tables import labelled
 

@@ -20,9 +20,10 @@ from classifier.samples import starter_samples
 @store_options
 @slack_options
 def check() -> None:
-    """Test the questionnaire, store, tokens, scopes and review channel.
+    """Test the set-up, and say how to mend it.
 
-    Exits with 1 if anything needs mending, and says how.
+    It covers the questionnaire, store, tokens, scopes, readers and review channel.
+    Exits with 1 if anything needs mending.
     """
     from bot.slack import checks, credentials
 

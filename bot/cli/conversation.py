@@ -32,9 +32,9 @@ _CONFIRMATIONS = ("yes", f":{CONFIRM_EMOJI}:", "\N{WHITE HEAVY CHECK MARK}")
 @click.command("try")
 @store_options
 def try_it() -> None:
-    """Talk to the bot here, with no Slack: answer, read, correct, see it learn.
+    """Talk to the bot here, with no Slack.
 
-    Only answers that you correct or confirm are stored.
+    Answer, read, correct, and see it learn. Only what you correct or confirm is stored.
     """
     with suppress(ImportError):
         import readline  # noqa: F401  (line editing, where there is any)

@@ -15,7 +15,7 @@ from classifier.samples import TaughtCue
 
 @click.group()
 def cues() -> None:
-    """List, remove, export and import the words that readers have taught."""
+    """Manage the words that readers have taught."""
 
 
 def _current(core: Core) -> dict[int, TaughtCue]:

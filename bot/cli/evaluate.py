@@ -43,9 +43,10 @@ class _Trial:
 @json_option
 @store_options
 def evaluate(file: Path | None, train: Path | None, plot: Path | None, as_json: bool) -> None:
-    """Score a model on the labelled answers in FILE, or else by cross-validation.
+    """Score a model on labelled answers.
 
-    Nothing is stored or learned. The files are in the formats of `import`.
+    With no FILE it cross-validates. Nothing is stored or learned.
+    The files are in the formats of `import`.
     """
     if plot and not find_spec("matplotlib"):
         raise BearTestError("--plot needs matplotlib. Install bear-test-analyzer's `plot` extra.")

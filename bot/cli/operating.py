@@ -51,7 +51,7 @@ def manifest(url: str | None) -> None:
 @click.command()
 @click.argument("file", type=FILE, required=False)
 def questionnaire(file: Path | None) -> None:
-    """Write out the built-in questionnaire, as a start for your own."""
+    """Write out the built-in questionnaire, to start from."""
     if file and file.exists():
         raise BearTestError(f"{file} exists already. Choose a new name.")
     output.write(BUILT_IN.read_text("utf-8"), file)
@@ -63,7 +63,7 @@ def questionnaire(file: Path | None) -> None:
 @json_option
 @store_options
 def stats(as_json: bool) -> None:
-    """Show how much is read unaided, and how often readers agree with it."""
+    """Show how much is read unaided, and how well."""
     from bot import statistics
 
     with opened(Purpose.READ) as core:
@@ -108,7 +108,10 @@ def rebuild() -> None:
 @click.argument("user")
 @store_options
 def forget(user: str) -> None:
-    """Remove everything that USER, a Slack user id, sent or wrote."""
+    """Remove everything that a person sent or wrote.
+
+    USER is their Slack id, such as U0123ABCD.
+    """
     if not SLACK_ID.fullmatch(user):
         raise BearTestError(f"USER is a Slack id such as U0123ABCD, not '{user}'.")
     _require_store()

@@ -164,7 +164,7 @@ def _csv(core: Core, entries: Sequence["Entry"], read: Iterator[tuple["Entry", R
 @json_option
 @store_options
 def categories(words: bool, as_json: bool) -> None:
-    """List the categories, with their emoji and how many answers have each."""
+    """List the categories, with their emoji and counts."""
     with opened(Purpose.READ) as core:
         rows = list(_category_rows(core, words))
     if as_json:

@@ -1,0 +1,42 @@
+"""Keeps the manual true."""
+
+import re
+
+import pytest
+
+from bot.cli import main
+from bot.slack.commands import SUBCOMMANDS
+from bot.slack.manifest import SCOPES
+from tests.conftest import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MANUAL = "\n".join(page.read_text() for page in PAGES)
+
+
+@pytest.mark.parametrize("name", main.commands)
+def test_each_command_and_flag_has_help_and_is_in_the_manual(name):
+    command = main.commands[name]
+    options = [option for option in command.params if option.param_type_name == "option"]
+
+    assert command.help
+    assert f"bear-test {name}" in MANUAL
+    assert [o.name for o in options if not o.help or max(o.opts, key=len) not in MANUAL] == []
+
+
+def test_each_slash_command_and_scope_is_in_the_manual():
+    names = [*(f"/bear {name}" for name in SUBCOMMANDS), *SCOPES]
+
+    assert [name for name in names if f"`{name}`" not in MANUAL] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text())
+
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_readmes_exchange_is_real(cli):
+    exchange = re.search(r'\$ echo "(.*)" \| bear-test analyze --why\n((?s:.*?))```', MANUAL)
+
+    assert cli("analyze", "--why", input=exchange[1]).stdout.split() == exchange[2].split()
