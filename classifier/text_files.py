@@ -1,5 +1,6 @@
 """Turns a file's bytes into text."""
 
+import re
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -7,6 +8,7 @@ from charset_normalizer import from_bytes
 from classifier.errors import BearTestError
 
 MAX_FILE_BYTES = 100_000_000
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 # An unrestricted guess garbles short files.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 
@@ -20,6 +22,11 @@ def decode(data: bytes, name: str) -> str:
             f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8 and try again."
         )
     return str(match).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def tidy(text: str) -> str:
+    """An answer as it is stored, whichever way it came in."""
+    return _UNSTORABLE.sub("", "\n".join(text.splitlines())).replace("\xa0", " ").strip()
 
 
 def read_bytes(path: Path) -> bytes:

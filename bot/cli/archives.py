@@ -35,6 +35,8 @@ def import_answers(file: Path, dry_run: bool, skip_bad: bool) -> None:
         terminal.report_faults(file, archive.faults, None if skip_bad else refusal)
         if archive.unlabelled and not archive.samples:
             raise BearTestError(f"No answer in {file} has a label. To read it, use `classify`.")
+        if not archive.samples:
+            terminal.remark(f"{file} holds no labelled answers.")
         new = importing.new_labels(core, archive.samples)
         if not dry_run:
             for batch in terminal.progress(importing.batches(new), "Learning"):

@@ -16,6 +16,7 @@ from classifier.emoji import CONFIRM_EMOJI, glyph
 from classifier.errors import BearTestError
 from classifier.questionnaire import Facet
 from classifier.samples import Sample
+from classifier.text_files import tidy
 from storage.answers import Answer
 
 _HELP = """\
@@ -171,7 +172,7 @@ class Conversation:
 
 
 def _ask(prompt: str) -> str:
-    return terminal.printable(input(prompt)).strip()
+    return tidy(input(prompt))
 
 
 def _ways_to_say(scene: str, facet: Facet, label: str) -> list[str]:

@@ -7,9 +7,9 @@ from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_ope
 
 from bot.jobs import Later
 from bot.slack.api import TIMEOUT, Api, Refused
-from bot.slack.markup import Json, tidy
+from bot.slack.markup import Json
 from classifier.errors import BearTestError
-from classifier.text_files import decode
+from classifier.text_files import decode, tidy
 
 MAX_BYTES = 1_000_000
 

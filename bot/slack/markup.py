@@ -3,11 +3,12 @@
 import re
 from typing import Any
 
+from classifier.text_files import tidy
+
 Json = dict[str, Any]
 
 _CONTROL = re.compile(r"<([@#!]|[a-z][a-z0-9+.-]{1,20}:)([^<>|\s]{1,2000})(?:\|([^<>]{0,2000}))?>")
 PERMALINK = re.compile(r"https://[\w.-]{1,100}/archives/\w{1,20}/p\d{16}(?:\?\S{0,200})?")
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 # User ids stay out of answers, which readers see and exports hold.
 _SOMEONE = "@someone"
 
@@ -18,10 +19,6 @@ def escape(text: str) -> str:
 
 def clip(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1].rstrip() + "…"
-
-
-def tidy(text: str) -> str:
-    return _UNSTORABLE.sub("", "\n".join(text.splitlines())).strip()
 
 
 def from_markup(text: str, bot_user: str = "") -> str:

@@ -6,10 +6,11 @@ from bot import outgoing, submitting, voting
 from bot.results import results_of
 from bot.slack.actor import Actor, FieldError
 from bot.slack.inbox import Task, enqueue
-from bot.slack.markup import Json, tidy
+from bot.slack.markup import Json
 from bot.slack.views import result
 from bot.slack.views.names import DROP, Field, Form, facet_field
 from classifier.errors import BearTestError
+from classifier.text_files import tidy
 from storage.answers import Answer
 from storage.messages import Kind
 

@@ -40,7 +40,7 @@ def scene_of(questionnaire: Questionnaire, name: str) -> Scene:
     scenes = questionnaire.scenes
     if not name and len(scenes) == 1:
         return next(iter(scenes.values()))
-    if scene := questionnaire.scene_named(name):
+    if scene := questionnaire.scene_named(name) or questionnaire.scene_named(plain_name(name)):
         return scene
     raise _unknown("scene", name, "", scenes)
 

@@ -10,17 +10,20 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
+from unicodedata import normalize
 
 import msgspec
 
 from bot.tables.spreadsheet_text import unguarded
 from classifier.errors import BearTestError
-from classifier.text_files import MAX_FILE_BYTES, decode, read_bytes
+from classifier.text_files import MAX_FILE_BYTES, decode, read_bytes, tidy
 
 _HEADER_WITHIN = 30
 _DELIMITERS = ",;\t|"
 _WORKBOOK = b"PK\x03\x04"
-_JSON = re.compile(r'\s*(\[\s*)?\{\s*"')
+_JSON_ARRAY = re.compile(r"\s*\[\s*\{")
+_JSON_LINE = re.compile(r'^[ \t]*\{\s*"\w', re.MULTILINE)
+_JSON_WITHIN = 1000
 
 _Cells = tuple[str, list[str]]
 """A row's place in its file, and its cells."""
@@ -47,7 +50,7 @@ class Row:
 @lru_cache(maxsize=1024)
 def plain_name(heading: str) -> str:
     """Letter case, spacing and the marks between words make no difference."""
-    return " ".join(re.findall(r"[^\W_]+", heading.casefold()))
+    return " ".join(re.findall(r"[^\W_]+", normalize("NFKC", heading).casefold()))
 
 
 def read_rows(path: Path, layout: Layout) -> Iterator[Row]:
@@ -55,8 +58,10 @@ def read_rows(path: Path, layout: Layout) -> Iterator[Row]:
     if data.startswith(_WORKBOOK):
         return _workbook_rows(data, path, layout)
     text = decode(data, str(path))
-    if json := _JSON.match(text):
-        return _json_array_rows(text, path) if json[1] else _json_lines_rows(text)
+    if _JSON_ARRAY.match(text):
+        return _json_array_rows(text, path)
+    if _JSON_LINE.search(text[:_JSON_WITHIN]):
+        return _json_lines_rows(text)
     return _delimited_rows(text, path, layout) if text.strip() else iter(())
 
 
@@ -91,7 +96,7 @@ def _json_row(place: str, source: str | msgspec.Raw) -> Row:
 
 
 def _text(value: object) -> str:
-    return "" if value is None else re.sub(r"\r\n?", "\n", str(value)).replace("\0", "").strip()
+    return "" if value is None else tidy(str(value))
 
 
 def _delimited_rows(text: str, path: Path, layout: Layout) -> Iterator[Row]:
@@ -114,7 +119,7 @@ def _records(text: str, delimiter: str, path: Path, strict: bool) -> Iterator[_C
     start = 1
     try:
         for cells in reader:
-            yield f"line {start}", [unguarded(cell.strip()) for cell in cells]
+            yield f"line {start}", [unguarded(tidy(cell)) for cell in cells]
             start = reader.line_num + 1
     except csv.Error:
         raise BearTestError(

@@ -33,6 +33,7 @@ SAVED = {
     "byte-order mark": LONG.encode("utf-8-sig"),
     "utf-16": LONG.encode("utf-16"),
     "windows-1252": LONG.encode("cp1252"),
+    "no-break spaces": LONG.replace(" ", "\xa0").encode(),
     "crlf": LONG.replace("\n", "\r\n").encode(),
     "semicolons": WIDE.replace(",", ";").replace("”; tall", "”, tall").encode(),
     "tabs": WIDE.replace(",", "\t").replace("”\t tall", "”, tall").encode(),
@@ -114,10 +115,11 @@ def test_bad_rows_are_named_and_nothing_is_imported_unless_they_are_skipped(cli,
         (f"scene,text,light\nforest,{'x' * 40_001},dark\n", "limit of 40,000"),
         ('{"scene": "wall", "text": "x", "labels": {"action": "back"}}\n{"scene"', "line 2"),
         ('{"scene": "wall", "text": "\\ud800", "labels": {"action": "back"}}', "line 1"),
+        ('# mine\n{"scene": "wall", "text": "x", "labels": {"action": "back"}}', "line 1: JSON"),
         (b"PK\x03\x04 cut short", "not a sound xlsx"),
         (b"\xd0\xcf\x11\xe0\0\0\x81\x8d\0", "not text"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_file_that_cannot_be_read_says_why(cli, file, data, explanation):
     assert explanation in cli("import", file(data), exits=1).stderr
