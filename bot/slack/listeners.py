@@ -3,12 +3,12 @@
 import logging
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 
 from slack_bolt import Ack, App, BoltContext, BoltResponse
 
 from bot import outgoing
 from bot.core import Core
+from bot.jobs import describe
 from bot.slack import commands, inbox
 from bot.slack.api import Api
 from bot.slack.interactions import CANNOT_SAVE, open_view
@@ -20,7 +20,7 @@ from storage.connection import StoreError
 log = logging.getLogger("bear_test")
 
 
-def register(app: App, core: Core, api: Api) -> None:
+def register_events(app: App, core: Core) -> None:
     first_request = threading.Lock()
     fallbacks = list(inbox.EVENTS)
 
@@ -35,15 +35,18 @@ def register(app: App, core: Core, api: Api) -> None:
             while fallbacks:
                 app.event(fallbacks.pop())(lambda: None)
         try:
-            # A malformed event would be just as malformed on every retry.
-            with suppress(KeyError, TypeError, ValueError, AttributeError):
-                _admit(core, body.get("event") or {}, context.bot_user_id or "")
+            _admit(core, body.get("event") or {}, context.bot_user_id or "")
+        except (KeyError, TypeError, ValueError, AttributeError) as error:
+            # It would be just as malformed on every retry.
+            log.warning("event %s is malformed: %s", body.get("event_id"), describe(error))
         except StoreError as error:
             log.error("event %s not acknowledged: %s", body.get("event_id"), error)
             return BoltResponse(status=503, body="The store is unavailable.")
         next()
         return None
 
+
+def register_commands(app: App, core: Core, api: Api) -> None:
     @app.command(COMMAND)
     def on_command(ack: Ack, command: Json, context: BoltContext) -> None:
         if not command.get("text", "").strip():

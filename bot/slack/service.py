@@ -35,7 +35,8 @@ class Service:
         people = People(api)
         # The last run may have died between forgetting something and emptying the log.
         core.store.note_erasure()
-        listeners.register(app, core, api)
+        listeners.register_events(app, core)
+        listeners.register_commands(app, core, api)
         interactions.register(app, core, api)
         for runner in (Sender(core, api, people).runner, Worker(core, api, people).runner):
             runner.start()

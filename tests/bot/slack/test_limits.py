@@ -13,6 +13,12 @@ def test_a_flood_gets_one_refusal_and_others_are_still_answered(bot, slack):
     assert (len(refusals), len(slack.posts(MIRA))) == (1, 61)
 
 
+def test_a_malformed_event_is_acknowledged_and_logged(bot, slack, caplog):
+    slack.event(type="reaction_added", user=MIRA, item={"type": "message"})
+
+    assert "is malformed: KeyError" in caplog.text
+
+
 def test_an_event_that_makes_the_code_raise_blocks_nothing_and_can_be_retried(
     bot, slack, cli, monkeypatch
 ):
