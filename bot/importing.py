@@ -31,6 +31,17 @@ def new_labels(core: Core, samples: Iterable[Sample]) -> list[Sample]:
     return new
 
 
+def count_differing(core: Core, samples: Iterable[Sample]) -> int:
+    """How many of their labels go against the one that the same text has now."""
+    return sum(
+        label != sample.labels[facet]
+        for sample in samples
+        for facet, label in core.store.labels.newest_for_text(
+            sample.scene, sample.text, sample.labels
+        ).items()
+    )
+
+
 def batches(samples: Sequence[Sample]) -> list[Sequence[Sample]]:
     return [samples[start : start + _BATCH] for start in range(0, len(samples), _BATCH)]
 

@@ -49,7 +49,11 @@ def _questionnaire(table: dict[str, Any], folder: Path) -> Questionnaire:
     other_talk = _files(table, "other_talk", folder, built_in="other-talk.txt")
     scenes = {child[0]: _scene(*child) for child in _children(table, "scenes", "", MAX_SCENES)}
     given = {"scenes": scenes, "starter_files": starter, "other_talk_files": other_talk}
-    return _build(Questionnaire, table, "", given, ["title"])
+    questionnaire = _build(Questionnaire, table, "", given, ["title"])
+    for path in ((s.id, f.id, c.id) for s, f, c in questionnaire.categories()):
+        if questionnaire.is_retired(*path):
+            raise _Mistake("", f"{'.'.join(path)} is retired, but still in the file. Delete it.")
+    return questionnaire
 
 
 def _files(table: dict[str, Any], key: str, folder: Path, built_in: str) -> tuple[Path, ...]:

@@ -49,9 +49,13 @@ class Labels:
         return {facet: category for facet, category in rows if category}
 
     def count_for_text(self, scene: str, text: str) -> Counter[tuple[str, str]]:
-        """How many answers with exactly this text have each facet and category."""
-        sql = """SELECT facet, category FROM labels JOIN answers a ON a.id = answer_id
-            WHERE text_key = ? AND text = ?"""
+        """How many answers with exactly this text have, or were imported with, each label."""
+        sql = """WITH same AS (
+                SELECT answer_id, facet, category FROM labels JOIN answers a ON a.id = answer_id
+                WHERE text_key = ? AND text = ?
+            ) SELECT facet, category FROM (SELECT * FROM same UNION
+                SELECT answer_id, facet, v.category FROM same JOIN votes v USING (answer_id, facet)
+                WHERE voter = '')"""
         return Counter(self._db.rows(sql, _text_key(scene, text), text))
 
     def samples(self) -> Iterator[Sample]:

@@ -1,5 +1,8 @@
 """The command line. Commands import what is slow to load when they run, to keep `analyze` quick."""
 
+import io
+import sys
+
 import click
 
 from bot.cli import archives, check, conversation, cues, evaluate, operating, reading
@@ -10,9 +13,17 @@ from classifier.errors import BearTestError
 
 class _Commands(click.Group):
     def invoke(self, context: click.Context) -> object:
+        for stream in (sys.stdin, sys.stdout):
+            if isinstance(stream, io.TextIOWrapper):
+                # A terminal that lacks emoji, or a stray byte, is no reason to stop.
+                stream.reconfigure(errors="replace")
         try:
             return super().invoke(context)
         except BearTestError as error:
+            raise click.ClickException(printable(str(error))) from None
+        except OSError as error:
+            if isinstance(error, BrokenPipeError):
+                raise
             raise click.ClickException(printable(str(error))) from None
 
 

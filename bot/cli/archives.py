@@ -1,6 +1,7 @@
 """`import` and `export`."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -11,6 +12,9 @@ from bot.cli.terminal import counted
 from bot.wiring import Purpose
 from classifier.errors import BearTestError
 from classifier.samples import live_part
+
+if TYPE_CHECKING:
+    from bot.tables.labelled import Archive
 
 
 @click.command("import")
@@ -27,17 +31,15 @@ def import_answers(file: Path, dry_run: bool, skip_bad: bool) -> None:
     from bot.tables import labelled
 
     with opened(Purpose.READ if dry_run else Purpose.WRITE) as core:
-        rows = terminal.progress(labelled.labelled_rows(file), "Checking")
+        rows = terminal.progress(labelled.labelled_rows(file, terminal.remark), "Checking")
         archive = labelled.archive_of(core.questionnaire, rows)
-        for remark in archive.remarks:
-            terminal.remark(remark)
-        refusal = "Nothing was imported. Mend the file, or use --skip-bad."
-        terminal.report_faults(file, archive.faults, None if skip_bad else refusal)
-        if archive.unlabelled and not archive.samples:
-            raise BearTestError(f"No answer in {file} has a label. To read it, use `classify`.")
-        if not archive.samples:
-            terminal.remark(f"{file} holds no labelled answers.")
+        _vet(file, archive, skip_bad)
         new = importing.new_labels(core, archive.samples)
+        if differing := importing.count_differing(core, new):
+            terminal.remark(
+                f"The store has another label for the same text in {counted(differing, 'case')}. "
+                "Both count as samples, and that text is read as the newer."
+            )
         if not dry_run:
             for batch in terminal.progress(importing.batches(new), "Learning"):
                 importing.add_samples(core, batch)
@@ -51,6 +53,17 @@ def import_answers(file: Path, dry_run: bool, skip_bad: bool) -> None:
         "Bad rows skipped": len(archive.faults),
     }
     click.echo(" ".join([*summary, *(f"{why}: {n:,}." for why, n in left_out.items() if n)]))
+
+
+def _vet(file: Path, archive: "Archive", skip_bad: bool) -> None:
+    for remark in archive.remarks:
+        terminal.remark(remark)
+    refusal = "Nothing was imported. Mend the file, or use --skip-bad."
+    terminal.report_faults(file, archive.faults, None if skip_bad else refusal)
+    if archive.unlabelled and not archive.samples:
+        raise BearTestError(f"No answer in {file} has a label. To read it, use `classify`.")
+    if not archive.samples:
+        terminal.remark(f"{file} holds no labelled answers.")
 
 
 @click.command()
@@ -71,6 +84,8 @@ def export(file: Path | None, chosen_format: str | None) -> None:
     text = (
         labelled.to_csv(core.questionnaire, samples) if as_csv else labelled.to_json_lines(samples)
     )
+    if not samples and file and file.is_file() and file.stat().st_size:
+        raise BearTestError(f"{core.settings.db} has no labelled answers, so I left {file} alone.")
     output.write(text, file, sparing=[core.settings.db])
     if file:
         terminal.remark(f"Wrote {counted(len(samples), 'answer')} to {file}.")

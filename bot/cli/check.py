@@ -11,6 +11,7 @@ from bot.cli import options, terminal
 from bot.cli.options import slack_options, store_options
 from bot.settings import Settings, load_settings
 from bot.wiring import Purpose, open_core
+from classifier.emoji import glyph
 from classifier.errors import BearTestError
 from classifier.questionnaire_file import load_questionnaire
 from classifier.samples import starter_samples
@@ -57,7 +58,11 @@ def _run(name: str, test: Callable[[], str]) -> bool:
 def _questionnaire(settings: Settings) -> str:
     questionnaire = load_questionnaire(settings.questionnaire)
     categories, starters = list(questionnaire.categories()), list(starter_samples(questionnaire))
-    return f"{questionnaire.title}, {len(categories)} categories, {len(starters):,} starter answers"
+    found = (
+        f"{questionnaire.title}, {len(categories)} categories, {len(starters):,} starter answers"
+    )
+    custom = [name for *_, category in categories if (name := glyph(category.emoji))[0] == ":"]
+    return found + f". The workspace must have the custom emoji {' '.join(custom)}" * bool(custom)
 
 
 def _store(settings: Settings) -> str:

@@ -13,7 +13,7 @@ from bot.core import Core
 from bot.results import Result, read_now
 from bot.wiring import Purpose
 from classifier.emoji import CONFIRM_EMOJI, glyph
-from classifier.errors import BearTestError
+from classifier.errors import BearTestError, suggestion
 from classifier.questionnaire import Facet
 from classifier.samples import Sample
 from classifier.text_files import tidy
@@ -66,9 +66,9 @@ class Conversation:
         example = f', such as "{questionnaire.example}"' if questionnaire.example else ""
         say(f"\nType an answer{example}.\nOr type walk for the whole test, help, or quit.\n")
         with suppress(EOFError):
-            while (line := _ask("> ")).casefold() not in ("quit", "exit"):
+            while True:
                 try:
-                    self._respond(line)
+                    self._respond(_ask("> "))
                 except BearTestError as error:
                     say(str(error), "red")
 
@@ -88,15 +88,20 @@ class Conversation:
             self._correct(meanings)
         elif (split := self.core.splitter.split(line)).answers:
             self._read(split.answers)
+        elif self.shown and len(line.split()) == 1:
+            facets = [facet for shown in self.shown for facet in shown.result.scene.facets.values()]
+            labels = dict.fromkeys(label for facet in facets for label in facet.labels)
+            raise BearTestError(f"That is no answer or category. {suggestion(line, labels)}")
         else:
             raise BearTestError(self.core.splitter.why_empty(split))
 
     def _walk(self) -> None:
-        say("Press Enter to skip a scene.", "dim")
+        say("Press Enter to skip a scene, or type quit to skip the rest.", "dim")
         answers = {}
-        for scene in self.core.questionnaire.scenes.values():
-            say(" ".join([scene.prompt, *(f.choice for f in scene.facets.values())]).strip())
-            answers[scene.id] = _ask(f"{scene.title}: ")
+        with suppress(EOFError):
+            for scene in self.core.questionnaire.scenes.values():
+                say(" ".join([scene.prompt, *(f.choice for f in scene.facets.values())]).strip())
+                answers[scene.id] = _ask(f"{scene.title}: ")
         self._read({scene: text for scene, text in answers.items() if text})
 
     def _read(self, answers: dict[str, str]) -> None:
@@ -172,7 +177,9 @@ class Conversation:
 
 
 def _ask(prompt: str) -> str:
-    return tidy(input(prompt))
+    if (line := tidy(input(prompt))).casefold() in ("quit", "exit"):
+        raise EOFError
+    return line
 
 
 def _ways_to_say(scene: str, facet: Facet, label: str) -> list[str]:

@@ -80,7 +80,7 @@ def import_cues(file: Path) -> None:
     from bot.tables.cues import read_cues
 
     with opened(Purpose.WRITE) as core:
-        taught, faults = read_cues(core.questionnaire, file)
+        taught, faults = read_cues(core.questionnaire, file, terminal.remark)
         terminal.report_faults(file, faults, "Nothing was imported.")
         with core.store.transaction():
             added = sum(map(core.store.cues.add, taught))

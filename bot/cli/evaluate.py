@@ -86,7 +86,7 @@ def _read(
 ) -> tuple[Questionnaire, list[list[Sample]]]:
     from bot.tables import labelled
 
-    tables = [list(labelled.labelled_rows(path)) for path in paths]
+    tables = [list(labelled.labelled_rows(path, terminal.remark)) for path in paths]
     plain = labelled.is_plain(tables[0]) and (plain_allowed or len(questionnaire.scenes) > 1)
     if plain and not plain_allowed:
         raise BearTestError(f"{paths[0]} has no scene column. Add one, or give --train too.")
@@ -95,6 +95,8 @@ def _read(
         archive = (
             labelled.plain_archive(rows) if plain else labelled.archive_of(questionnaire, rows)
         )
+        for remark in archive.remarks:
+            terminal.remark(remark)
         terminal.report_faults(path, archive.faults, "Mend the file, and run this again.")
         if not archive.samples:
             raise BearTestError(f"{path} holds no labelled answers.")

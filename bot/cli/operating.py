@@ -1,9 +1,9 @@
 """Commands for whoever runs the bot."""
 
+import re
 import time
 from dataclasses import asdict
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import click
 
@@ -40,7 +40,7 @@ def manifest(url: str | None) -> None:
     from bot.slack import manifest
 
     if url is not None:
-        if not url.startswith("https://") or not urlsplit(url).netloc:
+        if not re.fullmatch(r"https://[\w.-]+(:\d+)?(/\S*)?", url):
             raise BearTestError(
                 "Slack needs an https:// address, such as https://bear.example.com."
             )

@@ -13,7 +13,7 @@ from bot.settings import load_settings
 from bot.wiring import Purpose, open_core
 from classifier.analyzer import MODELS
 
-FILE = click.Path(dir_okay=False, path_type=Path)
+FILE = click.Path(path_type=Path, readable=False)
 _API_URL = "slack_api_url"
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 

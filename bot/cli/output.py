@@ -12,6 +12,8 @@ CSV, JSON_LINES = "csv", "jsonl"
 _BY_SUFFIX = {".csv": CSV, ".jsonl": JSON_LINES, ".json": JSON_LINES, ".ndjson": JSON_LINES}
 _NOT_WRITTEN = (".xlsx", ".xls", ".ods", ".tsv")
 
+_SQLITE = b"SQLite format 3"
+
 format_option = click.option(
     "--format",
     "chosen_format",
@@ -38,9 +40,16 @@ def write(text: str, path: Path | None = None, sparing: Collection[Path] = ()) -
         return
     if path.exists() and any(other.exists() and path.samefile(other) for other in sparing):
         raise BearTestError(f"{path} is a file that this command reads. Choose another name.")
+    if path.is_file() and _is_database(path):
+        raise BearTestError(f"{path} is a store or a backup. Choose another name.")
     # Without a byte-order mark, Excel garbles anything that is not ASCII.
     encoding = "utf-8-sig" if path.suffix.lower() == ".csv" else "utf-8"
     try:
         path.write_bytes(text.encode(encoding))
     except OSError as error:
         raise BearTestError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def _is_database(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(_SQLITE)) == _SQLITE

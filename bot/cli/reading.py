@@ -1,10 +1,9 @@
 """`analyze`, `classify` and `categories`, which store nothing."""
 
-import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -39,12 +38,12 @@ def _as_json(result: Result, why: bool) -> dict[str, Any]:
 
 
 @click.command()
-@click.argument("file", type=click.File("rb"), default="-")
+@click.argument("file", default="-")
 @click.option("--scene", metavar="ID", help="Take the whole text as the answer to this scene.")
 @_why_option
 @json_option
 @store_options
-def analyze(file: BinaryIO, scene: str | None, why: bool, as_json: bool) -> None:
+def analyze(file: str, scene: str | None, why: bool, as_json: bool) -> None:
     """Read one submission, from FILE or standard input.
 
     Exits with 1 if it holds no answers.
@@ -53,9 +52,10 @@ def analyze(file: BinaryIO, scene: str | None, why: bool, as_json: bool) -> None
     Example:
       echo "Forest: huge old pines, hardly any light" | bear-test analyze --why
     """
-    if file.isatty() and sys.stderr.isatty():
-        terminal.remark("Type or paste the answers, then press Ctrl-D.")
-    data = file.read(_MOST_BYTES + 1)
+    with click.open_file(file, "rb") as source:
+        if source.isatty():
+            terminal.remark("Type or paste the answers, then press Ctrl-D.")
+        data = source.read(_MOST_BYTES + 1)
     if len(data) > _MOST_BYTES or len(text := decode(data, "The input").strip()) > MAX_CHARACTERS:
         raise TooLong
     with opened(Purpose.READ) as core:
@@ -108,7 +108,7 @@ def classify(file: Path, as_csv: bool, target: Path | None, why: bool, as_json: 
     chosen = output.CSV if as_csv else output.JSON_LINES if as_json else None
     kind = output.format_of(target, chosen) if target else chosen
     with opened(Purpose.READ) as core:
-        table = AnswerTable(core.analyzer, file)
+        table = AnswerTable(core, file, terminal.remark)
         terminal.report_faults(file, table.faults, "Mend the file, and run this again.")
         if not table.entries:
             raise BearTestError(f"{file} holds no answers.")

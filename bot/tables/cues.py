@@ -1,5 +1,6 @@
 """Taught cues in a file."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from bot.tables import names
@@ -10,13 +11,17 @@ from classifier.questionnaire import UNSTATED, Questionnaire
 from classifier.samples import TaughtCue
 
 COLUMNS = ["scene", "facet", "category", "phrase"]
-_LAYOUT = Layout(lambda row: "phrase" in map(plain_name, row), f"the columns {', '.join(COLUMNS)}")
+_NEEDS = f"the columns {', '.join(COLUMNS)}"
 
 
-def read_cues(questionnaire: Questionnaire, path: Path) -> tuple[list[TaughtCue], list[str]]:
+def read_cues(
+    questionnaire: Questionnaire, path: Path, remark: Callable[[str], None]
+) -> tuple[list[TaughtCue], list[str]]:
     """The cues, and what is wrong with each bad row."""
     cues, faults = [], []
-    for row in read_rows(path, _LAYOUT):
+    for row in read_rows(
+        path, Layout(lambda row: "phrase" in map(plain_name, row), _NEEDS, remark)
+    ):
         try:
             cues.append(_cue(questionnaire, row))
         except BearTestError as fault:

@@ -1,7 +1,7 @@
 """Labelled answers in a file: long, with a column for each facet, or as JSON Lines."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
@@ -15,10 +15,7 @@ from classifier.questionnaire import UNSTATED, Category, Facet, Questionnaire, S
 from classifier.samples import Sample
 
 _LONG = ("scene", "text", "facet", "category")
-_LAYOUT = Layout(
-    lambda header: "text" in map(column_name, header) and sum(map(bool, header)) > 1,
-    "the columns scene, text, facet and category, or scene, text and one for each facet",
-)
+_NEEDS = "the columns scene, text, facet and category, or scene, text and one for each facet"
 _PLAIN = "label"
 
 
@@ -30,8 +27,12 @@ class Archive:
     remarks: list[str] = field(default_factory=list)
 
 
-def labelled_rows(path: Path) -> Iterable[Row]:
-    return read_rows(path, _LAYOUT)
+def labelled_rows(path: Path, remark: Callable[[str], None]) -> Iterable[Row]:
+    return read_rows(path, Layout(_is_header, _NEEDS, remark))
+
+
+def _is_header(cells: Sequence[str]) -> bool:
+    return "text" in map(column_name, cells) and sum(map(bool, cells)) > 1
 
 
 def archive_of(questionnaire: Questionnaire, rows: Iterable[Row]) -> Archive:
@@ -114,7 +115,7 @@ def plain_archive(rows: Iterable[Row]) -> Archive:
             if not cells.get("category"):
                 raise BadRow("It has no label.")
             archive.samples.append(
-                Sample("text", cells.get("text", ""), {_PLAIN: cells["category"]})
+                Sample("text", cells.get("text", ""), {_PLAIN: cells["category"].casefold()})
             )
         except BadRow as fault:
             archive.faults.append(f"{row.place}: {fault}")

@@ -35,6 +35,8 @@ class Layout:
 
     fits: Callable[[Sequence[str]], bool]
     description: str
+    remark: Callable[[str], None]
+    """Hears of anything that was left out."""
 
 
 @dataclass(frozen=True)
@@ -119,31 +121,35 @@ def _records(text: str, delimiter: str, path: Path, strict: bool) -> Iterator[_C
     start = 1
     try:
         for cells in reader:
+            # Tab-separated text is often unquoted, and one stray mark would swallow whole rows.
+            if strict and delimiter == "\t" and any("\t" in x and "\n" in x for x in cells):
+                raise csv.Error
             yield f"line {start}", [unguarded(tidy(cell)) for cell in cells]
             start = reader.line_num + 1
     except csv.Error:
         raise BearTestError(
-            f"{path}, line {start}: a quotation mark opens a cell and does not end it. "
+            f"{path}, line {start}: a cell opens with a quotation mark, but ends without one. "
             'Put the whole cell in quotes, and write each one inside it twice ("").'
         ) from None
 
 
 def _workbook_rows(data: bytes, path: Path, layout: Layout) -> Iterator[Row]:
-    found = False
-    for records in _sheets(data, path):
-        if header := _header(records, layout):
-            found = True
-            yield from _under(header, records, path)
-    if not found:
+    sheets = [(name, _header(rows, layout), rows) for name, rows in _sheets(data, path).items()]
+    if not any(header for _, header, _ in sheets):
         raise _no_header(path, layout)
+    for name, header, records in sheets:
+        if header:
+            yield from _under(header, records, path)
+        else:
+            layout.remark(f"Skipped the sheet '{name}', which has no header that I know.")
 
 
-def _sheets(data: bytes, path: Path) -> list[Iterator[_Cells]]:
+def _sheets(data: bytes, path: Path) -> dict[str, Iterator[_Cells]]:
     # Imported on use: it is slow to load.
     from openpyxl import load_workbook
     from openpyxl.utils.escape import unescape
 
-    sheets = []
+    sheets = {}
     # openpyxl warns of styles that it drops, and raises almost anything at a damaged file.
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -154,7 +160,8 @@ def _sheets(data: bytes, path: Path) -> list[Iterator[_Cells]]:
                     (f"sheet '{sheet.title}', row {n}", [_text(unescape(_text(x))) for x in row])
                     for n, row in enumerate(sheet.iter_rows(values_only=True), 1)
                 ]
-                sheets.append(iter([(at, list(map(unguarded, row))) for at, row in records]))
+                if filled := [(at, [*map(unguarded, row)]) for at, row in records if any(row)]:
+                    sheets[sheet.title] = iter(filled)
     except Exception:
         raise BearTestError(f"{path} is not a sound xlsx file. Save it as xlsx or CSV.") from None
     return sheets
@@ -170,15 +177,27 @@ def _no_header(path: Path, layout: Layout) -> BearTestError:
 
 
 def _under(header: list[str], records: Iterable[_Cells], path: Path) -> Iterator[Row]:
-    names = Counter(filter(None, map(plain_name, header)))
-    if twice := [name for name, times in names.items() if times > 1]:
-        raise BearTestError(f"{path} has two columns called '{twice[0]}'. Rename one of them.")
+    headings = _distinct(header, path)
     for place, cells in records:
         if any(cells[len(header) :]):
             fault = "It has more cells than the header. Put text that holds a separator in quotes."
             yield Row(place, fault=fault)
         elif any(cells) and cells != header:
-            padded = [*cells, *[""] * len(header)]
-            yield Row(
-                place, {name: cell for name, cell in zip(header, padded, strict=False) if name}
-            )
+            padded = zip(headings, header, [*cells, *[""] * len(header)], strict=False)
+            yield Row(place, {name: cell for name, given, cell in padded if given or cell})
+
+
+def _distinct(header: list[str], path: Path) -> list[str]:
+    """A form may ask the same question of several scenes. Any other repeat is ambiguous."""
+    seen: Counter[str] = Counter()
+    headings = []
+    for position, heading in enumerate(header, 1):
+        seen[name := plain_name(heading)] += 1
+        if not name:
+            heading = f"column {position}"
+        elif seen[name] > 1 and heading.endswith("?"):
+            heading = f"{heading} ({seen[name]})"
+        elif seen[name] > 1:
+            raise BearTestError(f"{path} has two columns called '{name}'. Rename one of them.")
+        headings.append(heading)
+    return headings

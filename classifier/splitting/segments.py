@@ -126,6 +126,8 @@ class Segmenter:
                 return (f"{label}: {line.rest}" if telling else line.rest), True
         elif self._is_heading(line):
             return self._after_other_label(line)
+        elif line.style == ":" and len(label.split()) == 1 and not self._awaiting_answer:
+            return "", False
         elif line.style == ":…" and len(label.split()) == 1 and not self._scene_styles:
             if scene := wording.scene_of_typo(label):
                 self._open(scene)
@@ -134,6 +136,9 @@ class Segmenter:
         return line.text, False
 
     def _is_heading(self, line: Line) -> bool:
+        aspect = self._under and line.rest and self._wording.is_facet_title(line.label)
+        if aspect and line.style == ":…":
+            return True
         if line.style not in self._scene_styles or len(line.label.split()) > 3:
             return False
         if line.style in (_PLAIN_HEADING, ".…"):

@@ -11,6 +11,22 @@ _ASIDE = re.compile(r" ?(?:\([^()]{0,400}\)|\[[^\[\]]{0,400}\])")
 _LINE_END = re.compile(r"[. ]{0,3}(?:\r|\n|$)")
 _LABEL_FILLER = frozenset(
     {"the", "my", "your", "scene", "part", "step", "question", "answer", "for", "re", "q"}
+    | {"description", "response"}
+)
+# Labels for one side of whatever is being described, and so no scenes of their own.
+_ASPECTS = frozenset(
+    {"action", "reaction", "response", "description", "details", "appearance", "feeling"}
+    | {
+        "size",
+        "height",
+        "colour",
+        "color",
+        "material",
+        "type",
+        "condition",
+        "behaviour",
+        "behavior",
+    }
 )
 _FIRST_PERSON = re.compile(r"\b(?:i|im|ive|my|mine|(?<!tell )(?<!give )me)\b", _I)
 _SECOND_PERSON = re.compile(r"\b(?:you|your|youre|u)\b", _I)
@@ -61,7 +77,8 @@ class Wording:
         self._names = {name.casefold(): s.id for s in scenes for name in (*s.names, s.title, s.id)}
         self._labels = {word: s.id for s in scenes for word in s.subjects} | self._names
         self._stems = {stem(name): scene for name, scene in self._names.items()}
-        self._facet_titles = {f.title.casefold() for s in scenes for f in s.facets.values()}
+        facets = [facet for s in scenes for facet in s.facets.values()]
+        self._facet_titles = _ASPECTS | {x.casefold() for f in facets for x in (f.id, f.title)}
         self._cues = {cue for *_, category in questionnaire.categories() for cue in category.cues}
         self._meanings = {word for s in scenes for word in plain_words(s.stands_for)[-1:]}
         self._title = " ".join(plain_words(questionnaire.title)).removeprefix("the ")

@@ -40,6 +40,7 @@ def test_a_paragraph_is_the_opening_and_a_sentence_for_each_stated_facet():
         ('"bug"\n', '"bug"\nwas = ["access"]\n', "'access', which this facet still uses"),
         (".fault]", ".unstated]", "has 'unstated' already"),
         (".fault]", '."Big Fault"]', "An id is"),
+        ("title =", 'retired = ["request.team"]\ntitle =', "retired, but still in the file"),
         ("title =", 'starter = "gone.jsonl"\ntitle =', "gone.jsonl, which is not a file"),
     ],
 )

@@ -41,6 +41,18 @@ def test_a_lone_answer_finds_its_scene(splitter, text, scene):
     assert list(splitter.split(text).answers) == [scene]
 
 
+@pytest.mark.parametrize(
+    ("text", "answers"),
+    [
+        ("Bear: huge grizzly\nAction: I run away", {"bear": "huge grizzly\nI run away"}),
+        ("Cup:\nMaterial: gold\nReaction: take it", {"cup": "gold\ntake it"}),
+        ("Forest: dark\n\nBob:\nKey: rusty", {"forest": "dark", "key": "rusty"}),
+    ],
+)
+def test_a_sub_label_stays_with_its_scene_and_a_bare_name_is_no_answer(splitter, text, answers):
+    assert splitter.split(text).answers == answers
+
+
 def test_an_emoji_is_not_a_label(splitter):
     text = "dark and tall :bear: :key:"
 

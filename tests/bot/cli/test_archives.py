@@ -76,8 +76,8 @@ def test_a_workbook_is_read_from_every_sheet_that_has_the_header(cli, tmp_path):
         for cells in (["1998"], [], ["Scene", "Text", "Light", "Trees", "Wall action"], row):
             sheet.append(cells)
     book.save(tmp_path / "archive.xlsx")
-    cli("import", tmp_path / "archive.xlsx")
 
+    assert "Skipped the sheet 'Sheet'" in cli("import", tmp_path / "archive.xlsx").stderr
     assert json_lines(cli("export").stdout) == ANSWERS
 
 
@@ -110,7 +110,8 @@ def test_bad_rows_are_named_and_nothing_is_imported_unless_they_are_skipped(cli,
     [
         ("forest,dark and tall,light,dark\n", "no header row"),
         ("scene,text,light,Light\n", "two columns called 'light'"),
-        ('scene,text,light\nforest,"dark,dark\nforest,sunny,bright\n', "line 2: a quotation mark"),
+        ('scene,text,light\nforest,"dark,dark\nforest,sunny,bright\n', "line 2: a cell opens"),
+        ('scene\ttext\tlight\nforest\t"dark\tdark\nforest\t6"\tdim\n', "line 2: a cell opens"),
         ("scene,text\nforest,dark\n", "has a label"),
         (f"scene,text,light\nforest,{'x' * 40_001},dark\n", "limit of 40,000"),
         ('{"scene": "wall", "text": "x", "labels": {"action": "back"}}\n{"scene"', "line 2"),
@@ -119,7 +120,7 @@ def test_bad_rows_are_named_and_nothing_is_imported_unless_they_are_skipped(cli,
         (b"PK\x03\x04 cut short", "not a sound xlsx"),
         (b"\xd0\xcf\x11\xe0\0\0\x81\x8d\0", "not text"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_file_that_cannot_be_read_says_why(cli, file, data, explanation):
     assert explanation in cli("import", file(data), exits=1).stderr
@@ -158,8 +159,24 @@ def test_no_exported_cell_is_a_formula(cli, file):
     assert [row[1] for row in rows] == ["text", "'=1+1", "'-2"]
 
 
-def test_export_never_writes_over_the_store(cli, db):
-    assert "Choose another name" in cli("export", db, exits=1).stderr
+def test_export_never_writes_over_a_store_or_puts_nothing_in_place_of_something(cli, db, file):
+    precious = file(LONG)
+    assert "left" in cli("export", precious, exits=1).stderr
+    cli("import", precious)
+    cli("backup", backup := db.with_name("backup"))
+
+    for store in (db, backup):
+        assert "Choose another name" in cli("export", store, exits=1).stderr
+
+
+def test_a_label_that_goes_against_the_stores_is_pointed_out(cli, file):
+    cli("import", file(LONG))
+
+    assert "another label" in cli("import", file(LONG.replace("light,dark", "light,dim"))).stderr
+
+
+def test_a_column_with_no_heading_is_not_dropped_in_silence(cli, file):
+    assert "'column 4'" in cli("import", file("scene,text,light,\nforest,firs,dark,tall\n")).stderr
 
 
 @pytest.mark.parametrize("name", ["cues.jsonl", "cues.csv"])

@@ -44,9 +44,10 @@ def test_why_shows_the_words_and_text_is_never_markup_or_a_control_code(cli):
         (["--scene", "forrest"], "dark", "Did you mean 'forest'?"),
         (["--model", "papre"], "dark", "Did you mean 'paper'?"),
         (["--questionnaire", "gone.toml"], "dark", "Cannot read gone.toml"),
+        (["gone.txt"], "", "No such file"),
         (["--db", "/dev/null/store.db"], "dark", "choose another place with BEAR_TEST_DB"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_bad_input_exits_with_1_and_its_cause(cli, arguments, text, explanation):
     result = cli("analyze", *arguments, input=text, exits=1)
@@ -88,6 +89,31 @@ def test_classify_reads_a_form_tools_export_and_writes_csv(cli, tmp_path):
     assert (rows[0]["room.action"], rows[1]["wall.action"]) == ("leave", "cross")
 
 
+def test_classify_says_which_columns_it_read(cli, tmp_path):
+    columns = {
+        "Meeting room": "not read",
+        "Forest": "forest",
+        "Points - Forest": "not read",
+        "The body of water you come across": "water",
+        "Describe the cup": "cup",
+        "What do you do with it?": "cup",
+        "Describe the wall": "wall",
+        "What do you do with it? (2)": "wall",
+        "Key takeaways": "not read",
+        "Text": "not read",
+    }
+    (path := tmp_path / "form.csv").write_text(f"{','.join(columns).replace(' (2)', '')}\na,b")
+
+    said = cli("classify", path).stderr.splitlines()
+    assert said == [f"Column '{heading}': {scene}" for heading, scene in columns.items()]
+
+
+def test_classify_splits_a_cell_that_holds_a_whole_submission(cli, tmp_path):
+    (path := tmp_path / "a.csv").write_text(f'Name,Answer\nMira,"{WHOLE_WALK}"\n')
+
+    assert [line["row"] for line in json_lines(cli("classify", path, "--json").stdout)] == [1] * 8
+
+
 def test_classify_never_writes_over_its_input(cli, tmp_path):
     (path := tmp_path / "a.csv").write_text("scene,text\nwall,I climb it\n")
 
@@ -108,8 +134,8 @@ def test_try_corrects_remembers_and_undoes(cli):
     def converse(*lines):
         return cli("try", input="\n".join(lines)).stdout
 
-    shown = converse("why", DARK_FOREST, "unstated", "☀️", "trees = small", "undo", "blorp")
-    for expected in ("an answer first", "Which one?", "small (corrected)", "found no answers"):
+    shown = converse("why", DARK_FOREST, "unstated", "☀️", "trees = small", "undo", "brigth")
+    for expected in ("an answer first", "Which one?", "small (corrected)", "Did you mean 'bright'"):
         assert expected in shown
     assert [line["labels"] for line in json_lines(cli("export").stdout)] == [{"light": "bright"}]
     assert "bright (labelled before)" in converse(DARK_FOREST, "quit")
