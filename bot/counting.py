@@ -110,7 +110,7 @@ def refuse_orphans(core: Core) -> None:
         retire = f'add "{".".join(path)}" to `retired = [...]` at the top of the file'
         if questionnaire.facet(scene, facet):
             retire = f'write `was = ["{category}"]` in the category that it became, or {retire}'
-        advice.append(f"  {'.'.join(path)} (used {uses:,} times): {retire}.")
+        advice.append(f"  {'.'.join(path)} ({uses:,} in the store): {retire}.")
     if advice:
         name = core.settings.questionnaire or "The built-in questionnaire"
         raise BearTestError(

@@ -18,13 +18,17 @@ def newest_by_voter(votes: Iterable[Vote], facet: str, kind: VoteKind) -> list[V
     return list(newest.values())
 
 
+def counted_votes(votes: Sequence[Vote], facet: str) -> list[Vote]:
+    """Confirmations count only where nobody has voted."""
+    labels = newest_by_voter(votes, facet, VoteKind.LABEL)
+    return labels or newest_by_voter(votes, facet, VoteKind.CONFIRMATION)
+
+
 def elect(questionnaire: Questionnaire, scene: str, votes: Sequence[Vote]) -> dict[str, Label]:
-    """Most votes win, and the newest breaks a tie. Confirmations count where nobody has voted."""
+    """Most votes win, and the newest breaks a tie."""
     labels = {}
     for facet in dict.fromkeys(vote.facet for vote in votes):
-        counted = newest_by_voter(votes, facet, VoteKind.LABEL) or newest_by_voter(
-            votes, facet, VoteKind.CONFIRMATION
-        )
+        counted = counted_votes(votes, facet)
         choices = [questionnaire.current_id(scene, facet, vote.category) for vote in counted]
         if choices:
             winner = Counter(reversed(choices)).most_common(1)[0][0]

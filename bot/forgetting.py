@@ -34,9 +34,9 @@ def _forget(core: Core, submission: Submission) -> None:
     core.store.submissions.mark_forgotten(submission.source)
     if submission.owner and not submission.problem:
         outgoing.publish_home(core, submission.owner)
-    if submission.part:
-        for first in core.store.submissions.from_source(submission.source)[:1]:
-            outgoing.refresh_reply(core, first.id)
+    # The first of the message's other sets of answers carries the button that leads to the rest.
+    for first in core.store.submissions.from_source(submission.source)[:1]:
+        outgoing.reply(core, first)
 
 
 def forget_source(core: Core, key: str) -> None:
@@ -44,7 +44,7 @@ def forget_source(core: Core, key: str) -> None:
     for submission in core.store.submissions.taken_from(key):
         _forget(core, submission)
     core.store.submissions.mark_forgotten(key)
-    _cancel_queued(core, "source", key)
+    _cancel_queued(core, f'"source": "{key}')
 
 
 def forget_person(core: Core, user: str, asked_at: float) -> int:
@@ -57,15 +57,18 @@ def forget_person(core: Core, user: str, asked_at: float) -> int:
         for noted in store.submissions.noted_by(user):
             store.submissions.set_note(noted, user, "")
             outgoing.refresh_reply(core, noted)
+        for commented in store.votes.erase_comments_by(user):
+            for card in store.messages.cards_for_answer(commented):
+                outgoing.refresh(core, card)
         for field in ("user", "author_id"):
-            _cancel_queued(core, field, user, before=asked_at)
+            _cancel_queued(core, f'"{field}": "{user}"', before=asked_at)
         store.note_erasure()
     return len(submissions)
 
 
-def _cancel_queued(core: Core, field: str, value: str, before: float = float("inf")) -> None:
+def _cancel_queued(core: Core, fragment: str, before: float = float("inf")) -> None:
     """Submissions that are still in the inbox, waiting or failed, hold text too."""
-    for job in core.store.inbox.mentioning(json.dumps({field: value})[1:-1]):
+    for job in core.store.inbox.mentioning(fragment):
         if job.created_at <= before and (source := json.loads(job.payload).get("source")):
             core.store.submissions.mark_forgotten(source)
             core.store.inbox.discard(job)
@@ -85,7 +88,8 @@ def expire(core: Core) -> None:
 
 def _expire(core: Core, submission: Submission) -> None:
     answers = core.store.answers.of_submission(submission.id)
-    unlabelled = [answer for answer in answers if not core.store.labels.of(answer.id)]
+    labels, cues = core.store.labels, core.store.cues
+    unlabelled = [a for a in answers if not labels.of(a.id) and not cues.any_taken_from(a.id)]
     if len(unlabelled) == len(answers):
         _forget(core, submission)
         return

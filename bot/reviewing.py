@@ -1,10 +1,11 @@
 """The readers' queue: what goes into it, what settles it, and who is shown it."""
 
 from collections.abc import Mapping, Sequence
+from itertools import islice
 
 from bot import outgoing
 from bot.core import Core
-from bot.election import newest_by_voter
+from bot.election import counted_votes, newest_by_voter
 from classifier.evaluation import without
 from classifier.readings import Basis, Reading
 from classifier.samples import Sample
@@ -47,8 +48,7 @@ def reconcile(core: Core, answer: Answer) -> None:
     for review in store.reviews.of_answer(answer.id):
         settled = bool(answer.junk) or _newest_lesson(votes, review.facet) > review.after_vote
         concern = (review.facet, Reason(review.reason))
-        raised_by_votes = review.reason in (Reason.DISPUTED, Reason.READERS_DISAGREE)
-        if raised_by_votes and not settled and concern not in wanted:
+        if not settled and concern not in wanted and _needs_a_cause(core, review):
             _drop(core, review)
             continue
         store.reviews.set_settled(review.id, settled)
@@ -59,6 +59,13 @@ def reconcile(core: Core, answer: Answer) -> None:
         store.reviews.add(answer.id, facet, reason, rank)
     for card in store.messages.cards_for_answer(answer.id):
         outgoing.refresh(core, card)
+
+
+def _needs_a_cause(core: Core, review: Review) -> bool:
+    """Whether it was raised by votes or a label, and goes when they do."""
+    if review.reason == Reason.MODEL_DISAGREES:
+        return review.facet not in core.store.labels.of(review.answer_id)
+    return review.reason in (Reason.DISPUTED, Reason.READERS_DISAGREE)
 
 
 def _concerns(core: Core, answer: Answer, votes: Sequence[Vote]) -> dict[tuple[str, Reason], float]:
@@ -80,7 +87,7 @@ def _concerns(core: Core, answer: Answer, votes: Sequence[Vote]) -> dict[tuple[s
 
 
 def _newest_lesson(votes: Sequence[Vote], facet: str) -> int:
-    return max((v.id for v in votes if v.facet == facet and v.kind != VoteKind.DISPUTE), default=0)
+    return max((vote.id for vote in counted_votes(votes, facet)), default=0)
 
 
 def _drop(core: Core, review: Review) -> None:
@@ -110,6 +117,9 @@ def take_second_looks(core: Core) -> None:
 def _surprising_facets(core: Core, answer: Answer) -> set[str]:
     if not answer.text or answer.scene not in core.questionnaire.scenes:
         return set()
+    submission = core.store.submissions.get(answer.submission_id)
+    if submission and not submission.reviewable:
+        return set()
     labels = core.store.labels.of(answer.id)
     blind = without(core.analyzer, [Sample(answer.scene, answer.text, labels)])
     return {
@@ -128,15 +138,28 @@ def deal(core: Core) -> None:
         return
 
     def post(review: Review, priority: int) -> None:
-        reviews.mark_dealt(review.id)
+        reviews.set_dealt(review.id, True)
         card = core.store.messages.add(Kind.CARD, channel, review_id=review.id)
         outgoing.sync(core, card, priority=priority)
 
     with core.store.transaction():
+        room = MOST_OPEN_CARDS
+        for review in reviews.on_open_cards():
+            if core.store.messages.card_in(channel, review.id):
+                room -= review.reason != Reason.DISPUTED
+            else:
+                reviews.set_dealt(review.id, False)
         for dispute in reviews.undealt_disputes():
             post(dispute, 0)
-        while reviews.open_cards(channel) < MOST_OPEN_CARDS and (review := reviews.next_to_deal()):
+        for review in islice(iter(reviews.next_to_deal, None), max(room, 0)):
             post(review, outgoing.BACKGROUND)
+
+
+def renew_cards(core: Core) -> None:
+    """A card that someone deleted, or that could not be posted, would hold its place for ever."""
+    for review in core.store.reviews.on_open_cards():
+        if card := core.store.messages.card_in(core.settings.review_channel or "", review.id):
+            outgoing.sync(core, card, priority=outgoing.BACKGROUND)
 
 
 def send_next_card(core: Core, reader: str) -> None:

@@ -1,5 +1,6 @@
 """Takes a submission in, and follows it through edits and moves."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from hashlib import sha256
@@ -8,7 +9,7 @@ from cachetools import TTLCache
 
 from bot import forgetting, outgoing, reviewing
 from bot.core import Core
-from bot.results import NOTHING_READ
+from bot.results import NOTHING_READ, results_of
 from bot.understanding import AWAITING_LINK, Understanding, Walk
 from classifier.readings import Basis, Reading
 from storage.submissions import Submission
@@ -19,7 +20,6 @@ TOO_MANY = (
     "Wait a minute, then send again any that got no reply."
 )
 LINK_PATIENCE = 5
-ALL_DROPPED = "Every answer here has been dropped."
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,8 @@ class Submitter:
         # A mention arrives twice with one timestamp, and only one twin may have the forward.
         fuller_twin = bool(understood.walks) and all(s.problem for s in existing)
         if known and (known.forgotten or origin.version < known.version):
+            if origin.version > known.version:
+                _keep_only(core, existing, understood)
             core.store.note_erasure()
             return
         if known and origin.version == known.version and not fuller_twin:
@@ -90,11 +92,23 @@ def _record(
         unplaced = understood.unplaced.text
         submissions.set_outcome(submission.id, understood.problem, understood.remark, unplaced)
         submissions.set_authors(submission.id, walk.authors)
+        for moves in json.loads(submission.moves):
+            walk = _moved(walk, moves)
         _set_answers(core, submission, walk)
         if part:
             outgoing.refresh_reply(core, submission.id)
         else:
             outgoing.reply(core, submission, LINK_PATIENCE * (understood.problem == AWAITING_LINK))
+
+
+def _keep_only(core: Core, existing: list[Submission], understood: Understanding) -> None:
+    """Once part of a message has been forgotten, an edit can take answers away but add none."""
+    text = "\n".join(answer for walk in understood.walks for answer in walk.answers.values())
+    for submission in existing:
+        for answer in core.store.answers.of_submission(submission.id):
+            if not all(line in text for line in answer.text.splitlines()):
+                forgetting.erase_answer(core, answer)
+                outgoing.refresh_reply(core, submission.id)
 
 
 def _add(core: Core, origin: Origin, part: int) -> Submission:
@@ -106,6 +120,7 @@ def _add(core: Core, origin: Origin, part: int) -> Submission:
         thread_ts=origin.thread_ts,
         private=origin.private,
         created_at=origin.received_at,
+        reviewable=bool(core.settings.readers),
     )
 
 
@@ -139,16 +154,34 @@ def place(core: Core, submission: Submission, scene: str) -> None:
 
 def move(core: Core, submission: Submission, moves: Mapping[int, str | None]) -> None:
     """Send answers, by id, to other scenes or (None) to none. Two in one scene are joined."""
-    texts: dict[str, list[str]] = {}
-    picks: dict[str, dict[str, str]] = {}
-    for answer in core.store.answers.of_submission(submission.id):
-        scene = moves.get(answer.id, answer.scene)
-        if scene == answer.scene:
-            readings = core.store.answers.readings(answer.id).items()
-            picks[scene] = {f: r.category for f, r in readings if r.basis == Basis.PICKED}
-        if scene is not None and (answer.text or scene == answer.scene):
-            texts.setdefault(scene, []).append(answer.text)
-    answers = {scene: "\n".join(filter(None, parts)) for scene, parts in texts.items()}
-    _set_answers(core, submission, Walk(answers, picks))
-    core.store.submissions.set_outcome(submission.id, "" if answers else ALL_DROPPED)
+    # In the order in which an edit will have them, so that the joins come out the same.
+    answers = results_of(core, submission.id)
+    by_text = {_key(a.scene.id, a.text): moves.get(a.answer_id, a.scene.id) for a in answers}
+    picks = {
+        a.scene.id: {
+            facet: r.category for facet, r in a.readings.items() if r.basis == Basis.PICKED
+        }
+        for a in answers
+    }
+    _set_answers(
+        core, submission, _moved(Walk({a.scene.id: a.text for a in answers}, picks), by_text)
+    )
+    history = [*json.loads(submission.moves), by_text]
+    core.store.submissions.set_moves(submission.id, json.dumps(history))
     outgoing.reply(core, submission)
+
+
+def _key(scene: str, text: str) -> str:
+    return sha256(f"{scene} {text}".encode()).hexdigest()[:16]
+
+
+def _moved(walk: Walk, moves: Mapping[str, str | None]) -> Walk:
+    texts: dict[str, list[str]] = {}
+    picks = {}
+    for scene, text in walk.answers.items():
+        if (target := moves.get(_key(scene, text), scene)) is not None:
+            # An answer that is only picks would mean nothing in another scene.
+            texts.setdefault(target if text else scene, []).append(text)
+            if target == scene or not text:
+                picks[scene] = walk.picks.get(scene, {})
+    return Walk({scene: "\n".join(filter(None, parts)) for scene, parts in texts.items()}, picks)

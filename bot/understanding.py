@@ -1,7 +1,9 @@
 """Works out what a delivery holds: whose answers to which scenes, or why there are none."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import NamedTuple
 
 from bot.core import Core
@@ -15,7 +17,9 @@ WHICH_SCENE = "I can't tell which scene that describes."
 _EMPTY = (
     "That message has no text that I can read. Type the answers, or forward a message with them."
 )
-_CALLS_FOR_HELP = frozenset(["help", "hi", "hello", "hey", ""])
+_CALLS_FOR_HELP = re.compile(
+    r"\W*(?:(?:help|hi|hello|hey|thanks?|forget|stats|review|emoji)\b.{0,30})?", re.IGNORECASE
+)
 _LONGEST_UNPLACED = 1000
 _MOST_LABELS_NAMED = 5
 
@@ -29,10 +33,14 @@ class Passage(NamedTuple):
 class Contents:
     comment: str = ""
     """What the sender typed."""
+    authors: tuple[str, ...] = ()
+    """Who typed it, if that is not the sender."""
     enclosed: list[Passage] = field(default_factory=list)
     """Forwards, emails and files."""
     obstacles: list[str] = field(default_factory=list)
     """Why something could not be read."""
+    under_a_result: bool = False
+    """Whether it is a reply to a reading, and so most likely a remark on it."""
 
 
 @dataclass
@@ -54,7 +62,7 @@ class Understanding:
 
 def understand(core: Core, contents: Contents, addressed: bool, private: bool) -> Understanding:
     """Unless the bot is addressed, it takes only what is certainly answers, and never complains."""
-    passages = [*contents.enclosed, Passage(contents.comment)]
+    passages = [*contents.enclosed, Passage(contents.comment, contents.authors)]
     if sum(len(passage.text) for passage in passages) > MAX_CHARACTERS:
         return Understanding(problem=str(TooLong()) if addressed else "")
     splits = [(passage, core.splitter.split(passage.text)) for passage in passages]
@@ -64,6 +72,8 @@ def understand(core: Core, contents: Contents, addressed: bool, private: bool) -
     plain = comment_split.labelled or (len(comment_split.answers) > 1 and comment_split.certain)
     if not plain and (len(found) > 1 or (contents.obstacles and not comment_split.certain)):
         found = [(p, split) for p, split in found if p is not comment]
+    if contents.under_a_result and not plain and not contents.enclosed:
+        return Understanding(problem=HELP if addressed else "")
     if not found:
         return _explain(core, contents, splits) if addressed else Understanding()
     if private and len(found) == 1 and found[0][1].ambiguous:
@@ -72,13 +82,17 @@ def understand(core: Core, contents: Contents, addressed: bool, private: bool) -
 
 
 def _walks(found: Sequence[tuple[Passage, Split]]) -> list[Walk]:
-    """Passages that cover different scenes are one walk, sent in pieces."""
+    """One person's passages that cover different scenes are one walk, sent in pieces."""
     walks: list[Walk] = []
     for passage, split in found:
-        if any(split.answers.items() <= walk.answers.items() for walk in walks):
-            continue
-        walk = next((w for w in walks if not w.answers.keys() & split.answers.keys()), None)
-        if walk is None:
+        repeated = (w for w in walks if split.answers.items() <= w.answers.items())
+        continued = (
+            walk
+            for walk in walks
+            if not walk.answers.keys() & split.answers.keys()
+            and (not walk.authors or not passage.authors or passage.authors[-1] in walk.authors)
+        )
+        if (walk := next(chain(repeated, continued), None)) is None:
             walks.append(walk := Walk({}))
         walk.answers |= split.answers
         walk.authors += passage.authors
@@ -98,7 +112,7 @@ def _explain(
     if contents.obstacles:
         return Understanding(problem=contents.obstacles[0])
     passage, split = splits[0]
-    if not contents.enclosed and contents.comment.casefold().strip(" !.?") in _CALLS_FOR_HELP:
+    if not contents.enclosed and _CALLS_FOR_HELP.fullmatch(contents.comment):
         return Understanding(problem=HELP)
     if not passage.text.strip():
         return Understanding(problem=_EMPTY)

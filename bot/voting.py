@@ -17,7 +17,6 @@ from classifier.samples import TaughtCue
 from classifier.words import clauses, phrase
 from storage.answers import Answer
 from storage.messages import Reaction
-from storage.reviews import Reason
 from storage.votes import Vote, VoteKind
 
 WITHDRAW = "(withdraw)"
@@ -117,10 +116,9 @@ def pick(core: Core, answer: Answer, user: str, picks: Mapping[str, str]) -> Non
 def dispute(core: Core, answer: Answer, user: str, facet: str, comment: str) -> None:
     """The subject says that a sentence is not them, without saying what is."""
     with _changing_votes(core, answer, user):
-        core.store.votes.cast(Vote(answer.id, facet, "", VoteKind.DISPUTE, user, _NOT_ME, 0))
-    for review in core.store.reviews.of_answer(answer.id):
-        if comment and (review.facet, review.reason, review.settled) == (facet, Reason.DISPUTED, 0):
-            core.store.reviews.set_comment(review.id, comment)
+        core.store.votes.cast(
+            Vote(answer.id, facet, "", VoteKind.DISPUTE, user, _NOT_ME, 0, comment)
+        )
 
 
 def set_junk(core: Core, answer: Answer, reader: str, junk: bool) -> None:
@@ -157,7 +155,10 @@ def _changing_votes(core: Core, answer: Answer, actor: str) -> Iterator[None]:
         reviewing.reconcile(core, answer)
         outgoing.refresh_reply(core, answer.submission_id)
         after = result_of(core, answer)
-        if core.is_reader(actor) and before and after and before.paragraph != after.paragraph:
+        if not core.teaches(actor):
+            # Whoever asks for a second opinion hears of it, even if they were told before.
+            core.store.submissions.set_owner_told(answer.submission_id or 0, False)
+        elif core.is_reader(actor) and before and after and before.paragraph != after.paragraph:
             _tell_owner(core, answer, actor)
 
 
@@ -165,10 +166,11 @@ def _tell_owner(core: Core, answer: Answer, reader: str) -> None:
     submission = core.store.submissions.get(answer.submission_id)
     if not submission or not submission.owner or submission.owner == reader:
         return
-    if core.store.answers.mark_owner_told(answer.id):
+    if not submission.owner_told and outgoing.reply_of(core, submission.id):
+        core.store.submissions.set_owner_told(submission.id, True)
         where = "above" if submission.private else f"in <#{submission.channel}>"
         text = (
-            f"A reader has looked at your `{answer.scene}` answer and changed a sentence. "
+            "A reader has looked at your answers and changed a sentence. "
             f"The new reading is in my reply {where}, and on my Home tab."
         )
         outgoing.tell(core, submission.owner, text, about=submission.id)

@@ -16,7 +16,6 @@ class Answer:
     scene: str
     text: str
     junk: bool = False
-    owner_told: bool = False
 
 
 class Answers:
@@ -39,11 +38,6 @@ class Answers:
 
     def set_junk(self, id: int, junk: bool) -> None:
         self._db.write("UPDATE answers SET junk = ? WHERE id = ?", junk, id)
-
-    def mark_owner_told(self, id: int) -> bool:
-        """True the first time only."""
-        sql = "UPDATE answers SET owner_told = 1 WHERE id = ? AND NOT owner_told"
-        return bool(self._db.write(sql, id))
 
     def set_readings(self, id: int, readings: Mapping[str, Reading]) -> None:
         rows = [

@@ -26,6 +26,9 @@ class Cues:
     def remove_taken_from(self, answer_id: int) -> None:
         self._db.write("DELETE FROM cues WHERE answer_id = ?", answer_id)
 
+    def any_taken_from(self, answer_id: int) -> bool:
+        return bool(self._db.value("SELECT 1 FROM cues WHERE answer_id = ?", answer_id))
+
     def by_id(self) -> dict[int, TaughtCue]:
         rows = self._db.rows("SELECT id, scene, facet, category, phrase FROM cues ORDER BY id")
         return {row[0]: TaughtCue(*row[1:]) for row in rows}

@@ -92,6 +92,10 @@ class Messages:
             WHERE answer_id = ?"""
         return self._db.records(Message, sql, id)
 
+    def card_in(self, channel: str, review_id: int) -> Message | None:
+        sql = "SELECT * FROM messages WHERE review_id = ? AND destination = ?"
+        return self._db.record(Message, sql, review_id, channel)
+
     def newest_taking_votes(self, since: float, most: int) -> list[Message]:
         sql = """SELECT * FROM messages WHERE kind IN (?, ?) AND ts IS NOT NULL AND NOT withdrawn
             AND attempted_at > ? ORDER BY id DESC LIMIT ?"""

@@ -30,6 +30,9 @@ def m001_first_format(db: Database) -> None:
             remark TEXT NOT NULL,
             unplaced TEXT NOT NULL,
             created_at REAL NOT NULL,
+            reviewable INTEGER NOT NULL,
+            moves TEXT NOT NULL DEFAULT '[]',
+            owner_told INTEGER NOT NULL DEFAULT 0,
             UNIQUE (source, part)
         );
         CREATE INDEX submissions_by_owner ON submissions (owner, created_at);
@@ -53,8 +56,7 @@ def m001_first_format(db: Database) -> None:
             submission_id INTEGER REFERENCES submissions ON DELETE CASCADE,
             scene TEXT NOT NULL,
             text TEXT NOT NULL,
-            junk INTEGER NOT NULL DEFAULT 0,
-            owner_told INTEGER NOT NULL DEFAULT 0
+            junk INTEGER NOT NULL DEFAULT 0
         );
         CREATE INDEX answers_by_submission ON answers (submission_id);
 
@@ -80,8 +82,10 @@ def m001_first_format(db: Database) -> None:
             voter TEXT NOT NULL,
             via TEXT NOT NULL,
             at REAL NOT NULL,
+            comment TEXT NOT NULL,
             UNIQUE (answer_id, facet, voter, via)
         );
+        CREATE INDEX votes_with_comments ON votes (voter) WHERE comment != '';
 
         CREATE TABLE labels (
             answer_id INTEGER NOT NULL REFERENCES answers ON DELETE CASCADE,
@@ -121,7 +125,6 @@ def m001_first_format(db: Database) -> None:
             reason TEXT NOT NULL,
             rank REAL NOT NULL,
             after_vote INTEGER NOT NULL,
-            comment TEXT NOT NULL,
             created_at REAL NOT NULL,
             dealt INTEGER NOT NULL DEFAULT 0,
             settled INTEGER NOT NULL DEFAULT 0

@@ -27,7 +27,6 @@ class Review:
     """The lowest is read first."""
     after_vote: int
     """Only a vote with a higher id settles it, so a second look needs a fresh vote."""
-    comment: str
     created_at: float
     dealt: bool
     """Whether it has a card in the review channel."""
@@ -38,9 +37,7 @@ class Reviews:
     def __init__(self, db: Connection) -> None:
         self._db = db
 
-    def add(
-        self, answer_id: int, facet: str, reason: Reason, rank: float, comment: str = ""
-    ) -> int:
+    def add(self, answer_id: int, facet: str, reason: Reason, rank: float) -> int:
         return self._db.insert(
             "reviews",
             answer_id=answer_id,
@@ -48,7 +45,6 @@ class Reviews:
             reason=reason,
             rank=rank,
             after_vote=self._db.value("SELECT coalesce(max(id), 0) FROM votes"),
-            comment=comment,
             created_at=time.time(),
         )
 
@@ -77,21 +73,15 @@ class Reviews:
             ) ORDER BY rank, id LIMIT 1"""
         return self._db.record(Review, sql, reader)
 
-    def open_cards(self, channel: str) -> int:
-        """Disputes aside."""
-        sql = """SELECT count(*) FROM reviews r INDEXED BY reviews_on_cards
-            WHERE dealt AND NOT settled AND reason != ?
-            AND EXISTS (SELECT 1 FROM messages WHERE review_id = r.id AND destination = ?)"""
-        return int(self._db.value(sql, Reason.DISPUTED, channel))
+    def on_open_cards(self) -> list[Review]:
+        sql = "SELECT * FROM reviews INDEXED BY reviews_on_cards WHERE dealt AND NOT settled"
+        return self._db.records(Review, sql)
 
-    def mark_dealt(self, id: int) -> None:
-        self._db.write("UPDATE reviews SET dealt = 1 WHERE id = ?", id)
+    def set_dealt(self, id: int, dealt: bool) -> None:
+        self._db.write("UPDATE reviews SET dealt = ? WHERE id = ?", dealt, id)
 
     def set_settled(self, id: int, settled: bool) -> None:
         self._db.write("UPDATE reviews SET settled = ? WHERE id = ?", settled, id)
-
-    def set_comment(self, id: int, comment: str) -> None:
-        self._db.write("UPDATE reviews SET comment = ? WHERE id = ?", comment, id)
 
     def delete(self, id: int) -> None:
         self._db.write("DELETE FROM reviews WHERE id = ?", id)

@@ -33,6 +33,11 @@ class Submission:
     unplaced: str
     """Text that awaits the sender's word on its scene."""
     created_at: float
+    reviewable: bool
+    """Whether its reply said that a reader may see it."""
+    moves: str
+    """The sender's moves, as JSON, to be made again after an edit. It holds no text."""
+    owner_told: bool
 
 
 class Submissions:
@@ -46,7 +51,9 @@ class Submissions:
         self._db.write("INSERT OR REPLACE INTO sources VALUES (?, ?, ?, 0)", key, version, digest)
 
     def mark_forgotten(self, key: str) -> None:
-        self._db.write("INSERT OR REPLACE INTO sources VALUES (?, 0, '', 1)", key)
+        sql = """INSERT INTO sources VALUES (?, 0, '', 1)
+            ON CONFLICT DO UPDATE SET digest = '', forgotten = 1"""
+        self._db.write(sql, key)
 
     def add(
         self,
@@ -58,15 +65,23 @@ class Submissions:
         thread_ts: str | None,
         private: bool,
         created_at: float,
+        reviewable: bool,
     ) -> Submission:
-        sql = "INSERT INTO submissions VALUES (NULL, ?, ?, ?, ?, ?, ?, '', '', '', ?) RETURNING *"
-        fields = (source, part, owner, channel, thread_ts, private, created_at)
+        sql = """INSERT INTO submissions
+            VALUES (NULL, ?, ?, ?, ?, ?, ?, '', '', '', ?, ?, '[]', 0) RETURNING *"""
+        fields = (source, part, owner, channel, thread_ts, private, created_at, reviewable)
         with self._db.transaction():
             return self._db.records(Submission, sql, *fields)[0]
 
     def set_outcome(self, id: int, problem: str = "", remark: str = "", unplaced: str = "") -> None:
         sql = "UPDATE submissions SET problem = ?, remark = ?, unplaced = ? WHERE id = ?"
         self._db.write(sql, problem, remark, unplaced, id)
+
+    def set_moves(self, id: int, moves: str) -> None:
+        self._db.write("UPDATE submissions SET moves = ? WHERE id = ?", moves, id)
+
+    def set_owner_told(self, id: int, told: bool) -> None:
+        self._db.write("UPDATE submissions SET owner_told = ? WHERE id = ?", told, id)
 
     def get(self, id: int | None) -> Submission | None:
         return self._db.record(Submission, "SELECT * FROM submissions WHERE id = ?", id)
@@ -82,7 +97,7 @@ class Submissions:
         return self._db.records(Submission, sql, key)
 
     def newest_results(self, owner: str, most: int) -> list[Submission]:
-        sql = """SELECT * FROM submissions WHERE owner = ? AND problem = '' AND part = 0
+        sql = """SELECT * FROM submissions WHERE owner = ? AND problem = ''
             ORDER BY created_at DESC LIMIT ?"""
         return self._db.records(Submission, sql, owner, most)
 
@@ -96,11 +111,12 @@ class Submissions:
         return self._db.records(Submission, sql, user, user)
 
     def expired(self, before: float, most: int) -> list[Submission]:
-        """Old submissions that still hold anything but labelled answers."""
+        """Old submissions that still hold anything but answers that have taught something."""
         sql = """SELECT * FROM submissions s WHERE created_at < ? AND (
                 NOT EXISTS (SELECT 1 FROM answers WHERE submission_id = s.id)
                 OR EXISTS (SELECT 1 FROM answers a WHERE submission_id = s.id
-                    AND NOT EXISTS (SELECT 1 FROM labels WHERE answer_id = a.id))
+                    AND NOT EXISTS (SELECT 1 FROM labels WHERE answer_id = a.id)
+                    AND NOT EXISTS (SELECT 1 FROM cues WHERE answer_id = a.id))
             ) LIMIT ?"""
         return self._db.records(Submission, sql, before, most)
 

@@ -23,10 +23,11 @@ class Vote:
     via: str
     """The reaction, form or file that it came by. Withdrawing that withdraws the vote."""
     at: float
+    comment: str = ""
     id: int = 0
 
 
-_COLUMNS = "answer_id, facet, category, kind, voter, via, at"
+_COLUMNS = "answer_id, facet, category, kind, voter, via, at, comment"
 
 
 class Votes:
@@ -35,10 +36,11 @@ class Votes:
 
     def cast(self, vote: Vote) -> int:
         """It replaces the person's earlier vote by the same route, and gets a new id."""
-        sql = f"INSERT OR REPLACE INTO votes ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id"
+        sql = f"""INSERT OR REPLACE INTO votes ({_COLUMNS})
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id"""
         fields = (vote.answer_id, vote.facet, vote.category, vote.kind, vote.voter, vote.via)
         with self._db.transaction():
-            return int(self._db.value(sql, *fields, vote.at))
+            return int(self._db.value(sql, *fields, vote.at, vote.comment))
 
     def withdraw(self, vote: Vote) -> None:
         self._db.write("DELETE FROM votes WHERE id = ?", vote.id)
@@ -47,6 +49,12 @@ class Votes:
         """Oldest first, in an order that does not depend on how the events arrived."""
         sql = f"SELECT {_COLUMNS}, id FROM votes WHERE answer_id = ? ORDER BY at, voter, via"
         return self._db.records(Vote, sql, answer_id)
+
+    def erase_comments_by(self, voter: str) -> list[int]:
+        """Returns the answers that they were on."""
+        sql = "UPDATE votes SET comment = '' WHERE voter = ? AND comment != '' RETURNING answer_id"
+        with self._db.transaction():
+            return self._db.column(sql, voter)
 
     def voted_answers(self, after: int, most: int) -> list[int]:
         sql = "SELECT DISTINCT answer_id FROM votes WHERE answer_id > ? ORDER BY answer_id LIMIT ?"

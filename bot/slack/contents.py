@@ -11,6 +11,7 @@ MOST_FILES = 10
 _DEEPEST_FORWARD = 10
 _FALLBACK_PREFIX = re.compile(r"\[[^\]\n]{0,60}\] [^:\n]{0,80}: ?")
 _NO_BODY = "That forward came without its text. Copy the answers and paste them to me instead."
+_MY_OWN = "That is one of my own replies. Send me the answers themselves."
 # Below this the two differ only in markup. Above it, Slack has cut `text` short.
 _FULLER = 1.15
 
@@ -21,11 +22,20 @@ def forwards(message: Json) -> list[Json]:
     return [a for a in attachments if a.get("is_share") or a.get("is_msg_unfurl")]
 
 
-def contents_of(message: Json, bot_user: str, read_file: Callable[[Json], str]) -> Contents:
+def contents_of(
+    message: Json, sender: str | None, bot_user: str, read_file: Callable[[Json], str]
+) -> Contents:
+    # With a shortcut, the message may be someone else's.
+    writer = (message["user"],) if sender and message.get("user", sender) != sender else ()
+    if bot_user in writer:
+        return Contents(obstacles=[_MY_OWN])
     typed = _text(message, bot_user)
-    contents = Contents(PERMALINK.sub("", typed).strip())
-    files: list[tuple[Json, tuple[str, ...]]] = [(f, ()) for f in message.get("files") or []]
-    for forward, authors in _nested(message, ()):
+    contents = Contents(PERMALINK.sub("", typed).strip(), writer)
+    files: list[tuple[Json, tuple[str, ...]]] = [(f, writer) for f in message.get("files") or []]
+    for forward, authors in _nested(message, writer):
+        if bot_user in authors:
+            contents.obstacles.append(_MY_OWN)
+            continue
         files += [(file, authors) for file in forward.get("files") or []]
         fallback = _FALLBACK_PREFIX.sub("", from_markup(forward.get("fallback") or ""), count=1)
         if text := PERMALINK.sub("", _text(forward, bot_user)).strip():
@@ -33,6 +43,7 @@ def contents_of(message: Json, bot_user: str, read_file: Callable[[Json], str]) 
         elif not forward.get("files") and not _inner_forwards(forward):
             contents.enclosed += [Passage(fallback, authors)] if fallback else []
             contents.obstacles += [] if fallback else [_NO_BODY]
+    files = [(file, authors) for file, authors in files if file.get("mode") != "tombstone"]
     if len(files) > MOST_FILES:
         contents.obstacles.append(f"I read at most {MOST_FILES} files from one message.")
     for file, authors in files[:MOST_FILES]:

@@ -42,12 +42,12 @@ def admit_message(core: Core, event: Json, bot_user: str) -> None:
     private = event.get("channel_type") == "im"
     if deleted:
         before = event.get("previous_message") or {}
-        if _may_matter(before, private, bot_user) or _is_known(core, source):
+        if _may_matter(before, private, bot_user) or _was_taken(core, source):
             enqueue(core, Task.DELETION, before.get("user") or event["channel"], deleted=source)
         return
     if event.get("subtype") not in (*_SPOKEN, "message_changed"):
         return
-    known = "message" in event and _is_known(core, source)
+    known = "message" in event and bool(core.store.submissions.from_source(source))
     if not known and not _may_matter(message, private, bot_user):
         return
     owner = message.get("user") if _is_person(message) else None
@@ -63,7 +63,7 @@ def admit_message(core: Core, event: Json, bot_user: str) -> None:
         thread_ts=message.get("thread_ts") or (None if private else message["ts"]),
         private=private and bool(owner),
         addressed=addressed,
-        reads_typed=addressed or known or _is_workflow(message),
+        reads_typed=addressed or _is_workflow(message) or (known and not _encloses(message)),
         bot_user=bot_user,
         message=message,
     )
@@ -88,8 +88,13 @@ def enqueue_reaction(
     enqueue(core, Task.REACTION, user, user=user, emoji=emoji, at=at, standing=standing, **where)
 
 
-def _is_known(core: Core, source: str) -> bool:
-    return bool(core.store.submissions.taken_from(source))
+def _was_taken(core: Core, source: str) -> bool:
+    """Whether it was read or is about to be, perhaps by someone's shortcut."""
+    return bool(core.store.submissions.taken_from(source) or core.store.inbox.mentioning(source))
+
+
+def _encloses(message: Json) -> bool:
+    return any([*forwards(message), *map(may_be_text, message.get("files") or [])])
 
 
 def _is_person(message: Json) -> bool:
@@ -115,8 +120,4 @@ def _may_matter(message: Json, private: bool, bot_user: str) -> bool:
         return False
     if not _is_person(message):
         return _is_workflow(message) or any(file.get("mode") == "email" for file in files)
-    return (
-        private
-        or _mentions(message, bot_user)
-        or any([*forwards(message), *map(may_be_text, files)])
-    )
+    return private or _mentions(message, bot_user) or _encloses(message)

@@ -63,11 +63,14 @@ class Sender:
             raise Later("erased text is still in the write-ahead log", _SCRUB_AGAIN)
         content = None if message.withdrawn else draw(self._core, message)
         if content is None:
-            return self._delete(message)
+            if message.ts:
+                self._change("chat.delete", message)
+            return partial(self._messages.delete, message.id)
         if message.ts is None:
             return self._post(message, content)
-        self._api.call("chat.update", channel=message.channel, ts=message.ts, **content)
-        return nothing
+        if self._change("chat.update", message, **content):
+            return nothing
+        return partial(self._messages.delete, message.id)
 
     def _resolve_doubt(self, message: Message) -> Step:
         with _holding_the_lane():
@@ -117,14 +120,15 @@ class Sender:
             payload = f"{message.id} {emoji}"
             self._core.store.outbox.put(_SEED, _SEED, payload, priority=outgoing.BACKGROUND)
 
-    def _delete(self, message: Message) -> Step:
+    def _change(self, method: str, message: Message, **content: object) -> bool:
+        """False if someone has deleted the message."""
         try:
-            if message.ts:
-                self._api.call("chat.delete", channel=message.channel, ts=message.ts)
+            self._api.call(method, channel=message.channel, ts=message.ts, **content)
         except Refused as refusal:
             if refusal.code != "message_not_found":
                 raise
-        return partial(self._messages.delete, message.id)
+            return False
+        return True
 
     def _seed(self, card_message: Message, emoji: str) -> Step:
         try:
@@ -141,7 +145,7 @@ class Sender:
         if message is None or message.withdrawn:
             return
         code = error.code if isinstance(error, Refused) else "an error on my side"
-        if code == "message_not_found" or message.kind == Kind.SHARED_COPY:
+        if message.kind == Kind.SHARED_COPY:
             self._messages.delete(message.id)
         if message.user and message.ts is None:
             outgoing.tell(self._core, message.user, _undelivered(self._core, message, code))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from bot import outgoing, submitting, voting
 from bot.results import results_of
-from bot.slack.actor import Actor, FieldError
+from bot.slack.actor import Actor, FieldError, Refusal
 from bot.slack.inbox import Task, enqueue
 from bot.slack.markup import Json
 from bot.slack.views import result
@@ -14,13 +14,16 @@ from classifier.text_files import tidy
 from storage.answers import Answer
 from storage.messages import Kind
 
+_CHANGED = "That answer has changed. Close this and open it again."
+
 
 class SubmittedForm:
     def __init__(self, view: Json) -> None:
         self.id = view["id"]
         self.subject = view.get("private_metadata", "")
         self._values: Json = view["state"]["values"]
-        self.first_field = next(iter(self._values), "")
+        self.fields = list(self._values)
+        self.first_field = next(iter(self.fields), "")
 
     def __getitem__(self, field: str) -> str:
         """What was typed or chosen, or nothing."""
@@ -58,7 +61,10 @@ def _correct_card(actor: Actor, form: SubmittedForm) -> None:
 
 def _queue_correction(actor: Actor, form: SubmittedForm, answers: Sequence[Answer]) -> None:
     """It goes through the inbox, because only Slack can say whether this person may teach."""
-    scenes = actor.core.questionnaire.scenes
+    scenes, ids = actor.core.questionnaire.scenes, {str(answer.id) for answer in answers}
+    for field in form.fields:
+        if "." in field and form[field] and field.partition(".")[0] not in ids:
+            raise FieldError(field, _CHANGED)
     picks = {
         answer.id: chosen
         for answer in answers
@@ -98,9 +104,11 @@ def _not_me(actor: Actor, form: SubmittedForm) -> None:
     for answer in core.store.answers.of_submission(submission.id):
         id, _, facet = form[Field.SENTENCE].partition(".")
         if id == str(answer.id) and core.questionnaire.facet(answer.scene, facet):
+            if answer.junk:
+                raise Refusal("A reader has looked at that answer already, and set it aside.")
             voting.dispute(core, answer, actor.user, facet, form[Field.COMMENT])
             return
-    raise FieldError(Field.SENTENCE, "That answer has changed. Close this and open it again.")
+    raise FieldError(Field.SENTENCE, _CHANGED)
 
 
 def _move(actor: Actor, form: SubmittedForm) -> None:
@@ -119,12 +127,14 @@ def _share(actor: Actor, form: SubmittedForm) -> None:
     core, submission = actor.core, actor.owned(form.subject)
     if not form[Field.CHANNEL]:
         raise FieldError(Field.CHANNEL, "Choose a channel.")
+    if not (paragraphs := result.paragraphs(results_of(core, submission.id))):
+        raise Refusal("There is no reading here to share yet.")
     copy = core.store.messages.add(
         Kind.SHARED_COPY,
         form[Field.CHANNEL],
         submission_id=submission.id,
         user=actor.user,
-        text=result.paragraphs(results_of(core, submission.id)),
+        text=paragraphs,
     )
     outgoing.sync(core, copy)
 

@@ -25,6 +25,7 @@ def _discard_old_failures(core: Core) -> None:
 
 _SECONDS_BETWEEN: dict[Callable[[Core], object], float] = {
     reviewing.take_second_looks: 0,
+    reviewing.renew_cards: 3600,
     reviewing.deal: 0,
     forgetting.expire: 600,
     _discard_old_failures: 600,

@@ -62,7 +62,9 @@ class Worker:
         # Refused unread, so that a flood costs everyone else as little as it can.
         if payload["addressed"] and self._submitter.is_over_the_limit(_origin(job, payload)):
             return Understanding(problem=TOO_MANY)
-        contents = contents_of(payload["message"], payload["bot_user"], read_file)
+        contents = contents_of(payload["message"], payload["user"], payload["bot_user"], read_file)
+        parent = self._core.store.messages.at(payload["channel"], payload["thread_ts"] or "")
+        contents.under_a_result = parent is not None
         if not payload["reads_typed"]:
             contents.comment = ""
         return understand(self._core, contents, payload["addressed"], payload["private"])
@@ -95,12 +97,11 @@ class Worker:
             voting.teach_cue(core, TaughtCue(answer.scene, **cue), answer)
 
     def _forget(self, user: str, asked_at: float) -> None:
-        forgotten = forgetting.forget_person(self._core, user, asked_at)
+        forgetting.forget_person(self._core, user, asked_at)
         text = (
-            "Done. I have forgotten everything that you sent or wrote, and what I learned from it, "
-            "and I am deleting my replies. Your own messages in Slack are yours to delete."
+            "Done. I hold nothing that you sent or wrote, nor anything learned from it, and any "
+            "replies of mine are being deleted. Your own messages in Slack are yours to delete."
         )
-        text = text if forgotten else "I hold nothing that you sent or wrote."
         outgoing.tell(self._core, user, text)
 
     def _apologise(self, job: Job, error: Exception) -> None:

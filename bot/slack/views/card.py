@@ -12,6 +12,7 @@ from storage.messages import Message
 from storage.reviews import Reason, Review
 
 _MOST_CANDIDATES = 5
+_MOST_COMMENTS = 5
 _ANSWER_SHOWN = 2500
 _WHY_IT_IS_HERE = {
     Reason.DISPUTED: "Someone disputed this reading.",
@@ -52,13 +53,16 @@ def candidate_emoji(core: Core, card: Message) -> list[str]:
 
 
 def message(core: Core, card: Message) -> Json | None:
-    if not (subject := _subject(core, card)):
+    still_for_readers = card.destination in (core.settings.review_channel, *core.settings.readers)
+    if not still_for_readers or not (subject := _subject(core, card)):
         return None
     review, answer, read, facet = subject
     heading, *_, readings = result.scene_blocks(read, paragraph=False)
     body = [heading, blocks.plain_section(f"“{read.text[:_ANSWER_SHOWN]}”"), readings]
-    if review.comment:
-        body.append(blocks.plain_section(f"They wrote: {review.comment}"))
+    comments = [
+        v.comment for v in core.store.votes.on(answer.id) if v.facet == facet.id and v.comment
+    ]
+    body += [blocks.plain_section(f"They wrote: {x}") for x in comments[:_MOST_COMMENTS]]
     if answer.junk:
         status = "*Settled* as junk: nothing is learned from this answer."
     elif review.settled:

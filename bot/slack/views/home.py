@@ -29,9 +29,11 @@ def view(core: Core, user: str, charts: bool) -> Json:
 
 
 def _past_result(core: Core, submission: Submission) -> list[Json]:
+    if not (results := results_of(core, submission.id)):
+        return []
     date = f"<!date^{int(submission.created_at)}^{{date_long}} at {{time}}|Earlier>"
     body = [blocks.section(f"*{date}*", blocks.button("Why?", Button.WHY, submission.id))]
-    for read in results_of(core, submission.id):
+    for read in results:
         answer = f": “{clip(read.text, result.ANSWER_SHOWN)}”" if read.text else ""
         body.append(blocks.plain_section(f"{read.scene.title}{answer}\n{read.paragraph}"))
     if note := core.store.submissions.note(submission.id):

@@ -9,7 +9,7 @@ from bot.slack.markup import Json, clip, escape
 from bot.slack.views import blocks, guides
 from bot.slack.views.names import COMMAND, Button
 from bot.understanding import HELP
-from classifier.questionnaire import Facet
+from classifier.questionnaire import UNSTATED, Facet
 from storage.reviews import Reason
 from storage.submissions import Submission
 
@@ -66,9 +66,9 @@ def _with_a_reader(core: Core, result: Result) -> list[str]:
 
 def _other_sets(core: Core, submission: Submission) -> list[Json]:
     """One emoji cannot mean two people's forests, so each set needs a reply of its own."""
-    parts = [] if submission.part else core.store.submissions.from_source(submission.source)[1:]
-    unread = [part for part in parts if not outgoing.reply_of(core, part.id)]
-    if not unread:
+    parts = core.store.submissions.from_source(submission.source)
+    unread = [part for part in parts[1:] if not outgoing.reply_of(core, part.id)]
+    if not unread or submission.id != parts[0].id:
         return []
     button = blocks.button("Read the next", Button.READ_NEXT_SET, unread[0].id)
     sets = "one more set" if len(unread) == 1 else f"{len(unread)} more sets"
@@ -106,24 +106,27 @@ def _small_print(core: Core) -> list[Json]:
 
 
 def _problem(core: Core, submission: Submission) -> Json:
-    problem = submission.problem or "The scenes that this answered are no longer part of the test."
+    problem = submission.problem or "There are no answers here any more."
     body = [blocks.plain_section(problem)]
     if submission.unplaced:
         scenes = core.questionnaire.scenes.values()
         options = [blocks.option(scene.title, f"{submission.id} {scene.id}") for scene in scenes]
         menu = blocks.menu(options, "Choose its scene", action=Button.PLACE)
         body.append(blocks.plain_section(f"“{clip(submission.unplaced, ANSWER_SHOWN)}”", menu))
-    hint = f"`{COMMAND}` opens the test as a form, and `{COMMAND} help` explains the rest."
+    hint = (
+        "To have someone's message read, forward it to me. "
+        f"`{COMMAND}` opens the test as a form, and `{COMMAND} help` explains the rest."
+    )
     return {
-        "text": "I need a little help with that one.",
+        "text": "There is no reading for that message.",
         "blocks": [*body, blocks.context(blocks.markup(hint))],
     }
 
 
 def paragraphs(results: Sequence[Result]) -> str:
-    return _BETWEEN_SCENES.join(
-        f"*{escape(r.scene.title)}*\n{escape(r.paragraph)}" for r in results
-    )
+    """Without those that only ask for more detail."""
+    read = [r for r in results if any(r.category(f) != UNSTATED for f in r.scene.facets)]
+    return _BETWEEN_SCENES.join(f"*{escape(r.scene.title)}*\n{escape(r.paragraph)}" for r in read)
 
 
 def shared_copy(core: Core, sharer: str, paragraphs: str) -> Json:

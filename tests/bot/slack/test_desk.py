@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.answers import DARK_FOREST, VAGUE_FOREST
+from tests.answers import DARK_FOREST, VAGUE_FOREST, WHOLE_WALK
 from tests.fake_slack.ids import BEARS, MIRA, OTTO, READER, REVIEW, SECOND_READER
 from tests.fake_slack.workspace import payload, text_of
 from tests.waiting import wait_for
@@ -169,3 +169,63 @@ def test_statistics_fall_back_to_text_and_only_readers_see_words(desk, slack, ca
             assert "Submissions: 1" in text_of(shown)
             assert ("data_visualization" in str(shown)) == charts
             assert ("forest.light.dark" in text_of(shown)) == (user == READER)
+
+
+def test_one_correction_of_a_whole_walk_is_one_notice(desk, slack):
+    slack.forward(MIRA, WHOLE_WALK, BEARS)
+    form = slack.press(READER, desk.reply(BEARS), "Correct").modal()
+    slack.submit(READER, form, {"Light": "bright", "Width": "wide", "Clarity": "murky"})
+
+    assert "changed a sentence" in desk.reply(MIRA).text
+
+
+def test_answers_sent_before_there_were_readers_get_no_second_look(unstarted_bot, slack):
+    bot = unstarted_bot.start()
+    slack.say(MIRA, DARK_FOREST)
+    slack.react(MIRA, bot.reply(), "sunny")
+    bot.settle()
+    bot.start(readers=READER)
+
+    with bot.core() as core:
+        wait_for(lambda: not core.store.labels.unchecked_answers(1))
+        assert core.store.statistics.queue() == (0, None)
+
+
+def test_a_second_look_goes_with_its_label(desk, slack):
+    slack.say(MIRA, DARK_FOREST)
+    slack.react(READER, reply := desk.reply(), "sunny")
+    wait_for(lambda: cards(slack))
+    slack.unreact(READER, reply, "sunny")
+    desk.settle()
+
+    assert cards(slack) == []
+
+
+def test_a_tick_does_not_settle_what_readers_disagree_on(desk, slack, card):
+    slack.react(READER, card, "sunny")
+    slack.react(SECOND_READER, card, "partly_sunny")
+    (second_look,) = wait_for(lambda: cards(slack, "readers disagree"))
+    slack.react(READER, second_look, "white_check_mark")
+    desk.settle()
+
+    assert "Settled" not in second_look.text
+
+
+def test_a_card_that_was_deleted_or_is_in_the_old_channel_is_dealt_again(desk, slack, card):
+    del slack.api.posts[card.channel, card.ts]
+    desk.start(**desk.settings)
+    wait_for(lambda: cards(slack))
+
+    desk.start(**desk.settings | {"review_channel": BEARS})
+    assert "unsure of" in wait_for(lambda: slack.posts(BEARS))[0].text
+
+
+def test_someone_who_is_no_longer_a_reader_is_shown_nothing_new(desk, slack, card):
+    slack.command(READER, "review")
+    assert desk.reply(READER)
+    desk.start(readers=SECOND_READER)
+    form = slack.press(MIRA, desk.reply(), "That's not me").modal()
+    slack.submit(MIRA, form, {"Which": "Light", "What": "Something private"})
+    desk.settle()
+
+    assert "Something private" not in "".join(post.text for post in slack.posts())

@@ -1,14 +1,13 @@
-import time
-
 import pytest
 
 from bot import forgetting
 from tests.answers import DARK_FOREST, VAGUE_FOREST
 from tests.fake_slack.ids import BEARS, MIRA, OTTO, READER, REVIEW
-from tests.fake_slack.workspace import text_of
+from tests.fake_slack.workspace import payload, text_of
 from tests.waiting import wait_for
 
 SECRET = f"{VAGUE_FOREST}, and a zebrawood"
+A_MOMENT = "0.000000001"
 
 
 @pytest.fixture
@@ -68,21 +67,49 @@ def test_a_reply_that_is_still_queued_is_never_sent(bot, slack):
     assert slack.posts(BEARS) == []
 
 
-def test_retention_forgets_old_answers_unless_they_are_labelled(bot, slack, monkeypatch):
+def test_retention_forgets_old_answers_unless_they_are_labelled(bot, slack):
     slack.say(OTTO, SECRET)
     slack.say(MIRA, f"{DARK_FOREST}\nKey: a rusty xylophone key")
     slack.react(MIRA, bot.reply(), "sunny")
     bot.settle()
-    bot.start(retention_days=30)
+    bot.settings = {"retention_days": 30}
     with bot.core() as core:
         forgetting.expire(core)
-        assert bot.holds("zebrawood")
-        later = time.time() + 31 * forgetting.DAY
-        with monkeypatch.context() as clock:
-            clock.setattr("bot.forgetting.time", type("Later", (), {"time": lambda: later}))
-            bot.start(retention_days=30)
-            wait_for(lambda: not bot.holds("zebrawood") and not bot.holds("xylophone"))
+    assert bot.holds("zebrawood")
 
+    bot.start(retention_days=A_MOMENT)
+    wait_for(lambda: not bot.holds("zebrawood") and not bot.holds("xylophone"))
     assert bot.reply().headers == ["Forest"]
     assert slack.posts(OTTO) == []
     assert bot.labels() == [{"light": "bright"}]
+
+
+def test_retention_keeps_an_answer_that_a_word_was_taught_from(desk, slack):
+    slack.say(MIRA, SECRET)
+    card = wait_for(lambda: slack.posts(REVIEW))[0]
+    form = slack.press(READER, card, "Correct or teach a word").modal()
+    slack.submit(READER, form, {"The telling": "zebrawood", "It points": "dark"})
+    slack.say(OTTO, DARK_FOREST)
+    desk.settle()
+    desk.start(readers=READER, retention_days=A_MOMENT)
+
+    wait_for(lambda: not slack.posts(OTTO))
+    with desk.core() as core:
+        assert [cue.phrase for cue in core.store.cues.by_id().values()] == ["zebrawood"]
+
+
+def test_a_comment_on_someone_elses_result_is_forgotten_with_its_writer(desk, slack):
+    slack.deliver(payload(20))
+    for user, comment in ((OTTO, "zebrawood"), (MIRA, "xylophone")):
+        form = slack.press(user, desk.reply(BEARS), "That's not me").modal()
+        slack.submit(user, form, {"Which": "Light", "What": comment})
+    wait_for(lambda: any("zebrawood" in card.text for card in slack.posts(REVIEW)))
+    slack.command(OTTO, "forget yes")
+    desk.settle()
+
+    shown = "".join(card.text for card in slack.posts(REVIEW))
+    assert ("zebrawood" in shown, desk.holds("zebrawood"), "xylophone" in shown) == (
+        False,
+        False,
+        True,
+    )
