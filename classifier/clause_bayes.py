@@ -108,7 +108,7 @@ class ClauseBayes:
         sums = self.columns.facet_sums
         rates = rows[1:] * (sums(totals) / totals) + _SMOOTHING
         # A feature that is spread over many labels says less: +.02 accuracy with 77 of them.
-        focus = (sums(rates**2) / sums(rates) ** 2) ** 0.25
+        focus = np.sqrt(np.sqrt(sums(rates * rates)) / sums(rates))
         ratios: Matrix = focus * np.log(rates / rates[:, self.columns.unstated])
         return ratios
 

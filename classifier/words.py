@@ -33,6 +33,8 @@ Clause = list[Word]
 
 
 def _folded(text: str) -> str:
+    if text.isascii():
+        return text.lower()
     return unicodedata.normalize("NFKC", text.replace("´", "'")).lower().replace("’", "'")
 
 

@@ -7,10 +7,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sqlite_utils import Database
-
 from classifier.errors import BearTestError
-from storage.migrations import migrations
+from storage.migrations import MIGRATION_SET, STEPS, migrate
 
 OWNER_ONLY = 0o600
 # Room for the counts of a new store.
@@ -42,35 +40,35 @@ class Connection:
                 path, timeout=patience, check_same_thread=False, isolation_level=None
             )
             try:
-                self._prepare(Database(self._sqlite, execute_plugins=False))
+                self._prepare()
             except BaseException:
                 self._sqlite.close()
                 raise
 
-    def _prepare(self, db: Database) -> None:
-        applied = self._applied_migrations(db)
-        known = {migration.name for migration in migrations.pending(Database(memory=True))}
+    def _prepare(self) -> None:
+        applied = self._applied_migrations()
+        known = {step.__name__ for step in STEPS}
         if applied - known:
             raise StoreError(
                 f"{self.path} was written by a newer version of the bot, and has been left "
                 "untouched. Upgrade bear-test-analyzer."
             )
-        db.enable_wal()
+        self.rows("PRAGMA journal_mode = WAL")
         # secure_delete overwrites what is forgotten; FULL makes an ack outlive a power cut.
         for pragma in ("foreign_keys = ON", "secure_delete = ON", "synchronous = FULL"):
-            db.execute(f"PRAGMA {pragma}")
-        db.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
+            self.rows(f"PRAGMA {pragma}")
+        self.rows(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
         if applied != known:
             self.path.chmod(OWNER_ONLY)
             with self.transaction():
-                migrations.apply(db)
+                migrate(self._sqlite)
 
-    def _applied_migrations(self, db: Database) -> set[str]:
-        tables = db.table_names()
+    def _applied_migrations(self) -> set[str]:
+        tables = self.column("SELECT name FROM sqlite_master WHERE type = 'table'")
         applied = set()
         if "_sqlite_migrations" in tables:
             query = "SELECT name FROM _sqlite_migrations WHERE migration_set = ?"
-            applied = set(self.column(query, migrations.name))
+            applied = set(self.column(query, MIGRATION_SET))
         if tables and not applied:
             raise StoreError(f"{self.path} is another program's. {_ADVICE['SQLITE_NOTADB']}")
         return applied

@@ -1,8 +1,8 @@
 """The model's counts: one row for each feature, holding its count in every category."""
 
-import json
 from collections.abc import Hashable, Sequence
 
+import msgspec
 import numpy as np
 
 from classifier.counts import COUNT, Matrix, Tally
@@ -20,7 +20,7 @@ class StoredCounts:
         found = self._db.rows(
             """SELECT key, tally FROM json_each(?) CROSS JOIN counts
             ON scope = ? AND feature = value""",
-            json.dumps(features),
+            msgspec.json.encode(features).decode(),
             scope,
         )
         blobs = [bytes(width * COUNT.itemsize)] * len(features)

@@ -1,15 +1,18 @@
 """The store's format. Add a step for each change, and never edit one that has been released."""
 
-from sqlite_utils import Database, Migrations
+import sqlite3
+from typing import TYPE_CHECKING
 
-migrations = Migrations("bear_test")
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
+MIGRATION_SET = "bear_test"
 
 # Ids that leave the store, in a button or a queued job, are AUTOINCREMENT: a forgotten row's id
 # must never come to mean another person's.
 
 
-@migrations()
-def m001_first_format(db: Database) -> None:
+def m001_first_format(db: "Database") -> None:
     db.executescript("""
         CREATE TABLE sources (
             key TEXT PRIMARY KEY,
@@ -181,3 +184,16 @@ def m001_first_format(db: Database) -> None:
             );
             CREATE INDEX {queue}_in_order ON {queue} (priority, id) WHERE error IS NULL;
         """)
+
+
+STEPS = (m001_first_format,)
+
+
+def migrate(connection: sqlite3.Connection) -> None:
+    # Imported on use: most starts have nothing to migrate, and it is slow to load.
+    from sqlite_utils import Database, Migrations
+
+    migrations = Migrations(MIGRATION_SET)
+    for step in STEPS:
+        migrations()(step)
+    migrations.apply(Database(connection, execute_plugins=False))

@@ -1,8 +1,11 @@
 """Output for people. Their words are printed as text, never as markup or control codes."""
 
 import re
+import shutil
+import sys
+import textwrap
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -16,6 +19,10 @@ if TYPE_CHECKING:
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _NUMBER = re.compile(r"[\d.,%]*")
 _FAULTS_SHOWN = 50
+_STYLES: dict[str, dict[str, Any]] = {
+    **{name: {name: True} for name in ("bold", "dim", "italic", "reverse")},
+    **{colour: {"fg": colour} for colour in ("green", "yellow", "red")},
+}
 _Item = TypeVar("_Item")
 
 
@@ -30,7 +37,10 @@ def console(stderr: bool = False) -> "Console":
 
 
 def say(text: str = "", style: str = "") -> None:
-    console().print(printable(text), style=style, soft_wrap=not console().is_terminal)
+    lines = printable(text).split("\n")
+    if sys.stdout.isatty():
+        lines = [textwrap.fill(line, shutil.get_terminal_size().columns - 1) for line in lines]
+    click.secho("\n".join(lines), **_STYLES.get(style, {}))
 
 
 def remark(text: str) -> None:
