@@ -32,7 +32,7 @@ def measure(
     return timings
 
 
-def main(minutes: int = 5) -> None:
+def main(minutes: int = 10) -> None:
     # The fake lives in this process, and its pauses would be counted against the bot.
     gc.disable()
     readers = {"BEAR_TEST_READERS": ids.READER, "BEAR_TEST_REVIEW_CHANNEL": ids.REVIEW}
