@@ -12,7 +12,7 @@ from storage.labels import Label
 from storage.votes import Vote, VoteKind
 
 # Few enough that a running bot waits for the store for only a moment.
-_BATCH = 400
+_BATCH = 800
 
 
 def new_labels(core: Core, samples: Iterable[Sample]) -> list[Sample]:

@@ -23,7 +23,8 @@ _SPOT_CHECK_RANKS = (0.35, 0.75)
 _READERS_DISAGREE_RANK = -1.0
 _MODEL_DISAGREES_RANK = 0.5
 _STRONG_DISAGREEMENT = 0.95
-_LABELS_CHECKED_AT_ONCE = 20
+# Few, because replies wait meanwhile, and an import leaves thousands to check.
+_LABELS_CHECKED_AT_ONCE = 4
 
 
 def queue_new(core: Core, answer: Answer, readings: Mapping[str, Reading]) -> None:

@@ -82,12 +82,12 @@ class Tally:
         return self._changes
 
     def matrices(self, most: int = 5000) -> Iterator[tuple[str, list[str], Matrix]]:
-        """Everything, in pieces of at most so many features."""
+        """Everything, in pieces of at most so many features. Sorted, as a store prefers."""
         for scope, matrix in self._matrices.items():
-            features = self.features(scope)
+            features = sorted(self.features(scope))
             for start in range(0, len(features), most):
                 piece = features[start : start + most]
-                yield scope, piece, matrix[start + 1 : start + 1 + len(piece)]
+                yield scope, piece, self.rows(scope, piece, matrix.shape[1])
 
 
 class Adjusted:

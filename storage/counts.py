@@ -43,7 +43,8 @@ class StoredCounts:
                 used = np.count_nonzero(totals, axis=1)
                 rows = list(zip(features, totals.astype(COUNT), used, strict=True))
                 self._db.write_many(
-                    "INSERT OR REPLACE INTO counts VALUES (?, ?, ?)",
+                    """INSERT INTO counts VALUES (?, ?, ?)
+                    ON CONFLICT DO UPDATE SET tally = excluded.tally""",
                     [(scope, feature, row.tobytes()) for feature, row, kept in rows if kept],
                 )
                 self._db.write_many(

@@ -76,6 +76,7 @@ def unstarted_bot(slack, db, monkeypatch):
         "slack.sender._SETTLING_TIME",
         "slack.sender._CATCH_UP_INTERVAL",
         "slack.upkeep._TICK",
+        "slack.worker._BETWEEN_MESSAGES",
         "outgoing._UPDATE_DELAY",
         "jobs._POLL",
     ):

@@ -24,6 +24,7 @@ from storage.queues import Job
 _THREADS = 8
 _DOWNLOAD_ATTEMPTS = 20
 _LONGEST_DOUBT = 300
+_BETWEEN_MESSAGES = 0.15
 
 
 class Worker:
@@ -59,9 +60,10 @@ class Worker:
                     raise
                 raise BearTestError("Slack would not send me that file. Try again.") from None
 
-        # Refused unread, so that a flood costs everyone else as little as it can.
+        # A flood is refused unread, and paced until then, so that it costs others little.
         if payload["addressed"] and self._submitter.is_over_the_limit(_origin(job, payload)):
             return Understanding(problem=TOO_MANY)
+        self.runner.rest(job.lane, _BETWEEN_MESSAGES)
         contents = contents_of(payload["message"], payload["user"], payload["bot_user"], read_file)
         parent = self._core.store.messages.at(payload["channel"], payload["thread_ts"] or "")
         contents.under_a_result = parent is not None
