@@ -16,6 +16,7 @@ class Category:
     meaning: str = ""
     cues: tuple[str, ...] = ()
     was: tuple[str, ...] = ()
+    layers: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Facet:
     categories: Mapping[str, Category]
     choice: str = ""
     decoys: tuple[str, ...] = ()
+    unstated_layers: tuple[str, ...] = ()
 
     @cached_property
     def labels(self) -> tuple[str, ...]:
@@ -49,6 +51,7 @@ class Scene:
     questions: tuple[str, ...] = ()
     subjects: tuple[str, ...] = ()
     words: tuple[str, ...] = ()
+    layers: tuple[str, ...] = ()
 
     def paragraph(self, labels: Mapping[str, str]) -> str:
         """The opening, then one sentence for each facet that the answer spoke to."""
@@ -70,6 +73,9 @@ class Questionnaire:
     retired: tuple[str, ...] = ()
     starter_files: tuple[Path, ...] = ()
     other_talk_files: tuple[Path, ...] = ()
+    picture_folder: Path | None = None
+    layers: tuple[str, ...] = ()
+    care: bool = True
 
     def categories(self) -> Iterator[tuple[Scene, Facet, Category]]:
         for scene in self.scenes.values():

@@ -37,18 +37,43 @@ def load_questionnaire(path: Path | None = None) -> Questionnaire:
     """The questionnaire in this file, or the built-in Bear Test."""
     source = path or BUILT_IN
     try:
-        questionnaire = _questionnaire(tomllib.loads(read_text(source)), source.parent)
+        table = tomllib.loads(read_text(source))
+        for part in sorted(DATA.glob("parts/*.toml")) if source == BUILT_IN else ():
+            _merge(table, tomllib.loads(read_text(part)))
+        questionnaire = _questionnaire(table, source.parent)
         # The tests check the built-in file, which spares every command the emoji table.
         return _with_plain_emoji(questionnaire) if path else questionnaire
     except (tomllib.TOMLDecodeError, _Mistake) as mistake:
         raise BearTestError(f"{source}: {mistake}") from None
 
 
+def _merge(table: dict[str, Any], part: dict[str, Any]) -> None:
+    for key, value in part.items():
+        if isinstance(value, dict):
+            _merge(table[key], value)
+        else:
+            table[key] = value
+
+
+def _picture_folder(table: dict[str, Any], folder: Path) -> Path | None:
+    name = str(table.pop("pictures", ""))
+    if name == "builtin":
+        return DATA / "pictures"
+    if name and not (folder / name).is_dir():
+        raise _Mistake("", f"'pictures' names {name}, which is not a folder in {folder}.")
+    return folder / name if name else None
+
+
 def _questionnaire(table: dict[str, Any], folder: Path) -> Questionnaire:
     starter = _files(table, "starter", folder, built_in="starter/*.jsonl")
     other_talk = _files(table, "other_talk", folder, built_in="other-talk.txt")
     scenes = {child[0]: _scene(*child) for child in _children(table, "scenes", "", MAX_SCENES)}
-    given = {"scenes": scenes, "starter_files": starter, "other_talk_files": other_talk}
+    given = {
+        "scenes": scenes,
+        "starter_files": starter,
+        "other_talk_files": other_talk,
+        "picture_folder": _picture_folder(table, folder),
+    }
     questionnaire = _build(Questionnaire, table, "", given, ["title"])
     for path in ((s.id, f.id, c.id) for s, f, c in questionnaire.categories()):
         if questionnaire.is_retired(*path):

@@ -6,7 +6,7 @@ import pytest
 
 from bot.cli import main
 from bot.slack.commands import SUBCOMMANDS
-from bot.slack.manifest import SCOPES
+from bot.slack.setup.manifest import SCOPES
 from tests.conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from bot.cli import archives, check, conversation, cues, evaluate, operating, reading
+from bot.cli import archives, check, classify, conversation, cues, evaluate, operating, reading
 from bot.cli.options import slack_options, store_options
 from bot.cli.terminal import printable
 from classifier.errors import BearTestError
@@ -31,7 +31,7 @@ class _Commands(click.Group):
     cls=_Commands,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     commands=[
-        *(reading.analyze, reading.classify, reading.categories, conversation.try_it),
+        *(reading.analyze, classify.classify, reading.categories, conversation.try_it),
         *(archives.import_answers, archives.export, cues.cues, evaluate.evaluate, check.check),
         *(operating.serve, operating.manifest, operating.questionnaire, operating.stats),
         *(operating.backup, operating.rebuild, operating.forget, operating.failed),

@@ -26,7 +26,7 @@ def check() -> None:
     It covers the questionnaire, store, tokens, scopes, readers and review channel.
     Exits with 1 if anything needs mending.
     """
-    from bot.slack import checks, credentials
+    from bot.slack.setup import checks, credentials
 
     settings, url = load_settings(**options.setting_flags()), options.slack_api_url()
     passed = [_run("Questionnaire", partial(_questionnaire, settings))]

@@ -27,7 +27,7 @@ def serve(http: str | None) -> None:
     It needs SLACK_BOT_TOKEN, and SLACK_APP_TOKEN or, with --http, SLACK_SIGNING_SECRET.
     """
     from bot.logs import log_to_stderr
-    from bot.slack import hosts
+    from bot.slack.setup import hosts
 
     log_to_stderr()
     hosts.serve(options.slack_api_url(), http, options.setting_flags())
@@ -37,7 +37,7 @@ def serve(http: str | None) -> None:
 @click.option("--url", help="For `serve --http`: the address at which Slack can reach it.")
 def manifest(url: str | None) -> None:
     """Print the manifest to paste into Slack."""
-    from bot.slack import manifest
+    from bot.slack.setup import manifest
 
     if url is not None:
         if not re.fullmatch(r"https://[\w.-]+(:\d+)?(/\S*)?", url):

@@ -1,14 +1,13 @@
-"""`analyze`, `classify` and `categories`, which store nothing."""
+"""`analyze` and `categories`, which store nothing."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator
+from typing import Any
 
 import click
 
 from bot.cli import output, terminal
-from bot.cli.options import FILE, json_option, opened, store_options
+from bot.cli.options import json_option, opened, store_options
 from bot.core import Core
 from bot.results import Result, read_now
 from bot.wiring import Purpose
@@ -18,16 +17,13 @@ from classifier.samples import starter_samples
 from classifier.splitting import MAX_CHARACTERS, TooLong
 from classifier.text_files import decode
 
-if TYPE_CHECKING:
-    from bot.tables.unlabelled import Entry
-
 # No character takes more than four bytes.
 _MOST_BYTES = 4 * MAX_CHARACTERS + 4
 
-_why_option = click.option("--why", is_flag=True, help="Show the words that decided each reading.")
+why_option = click.option("--why", is_flag=True, help="Show the words that decided each reading.")
 
 
-def _as_json(result: Result, why: bool) -> dict[str, Any]:
+def json_of(result: Result, why: bool) -> dict[str, Any]:
     readings = {
         facet: {"category": r.category, "confidence": round(r.confidence, 4), "sure": r.sure}
         | ({"words": r.words} if why else {})
@@ -40,7 +36,7 @@ def _as_json(result: Result, why: bool) -> dict[str, Any]:
 @click.command()
 @click.argument("file", default="-")
 @click.option("--scene", metavar="ID", help="Take the whole text as the answer to this scene.")
-@_why_option
+@why_option
 @json_option
 @store_options
 def analyze(file: str, scene: str | None, why: bool, as_json: bool) -> None:
@@ -61,7 +57,7 @@ def analyze(file: str, scene: str | None, why: bool, as_json: bool) -> None:
     with opened(Purpose.READ) as core:
         results = [read_now(core, *answer, why) for answer in _answers(core, text, scene).items()]
     if as_json:
-        output.write("".join(output.json_line(_as_json(result, why)) for result in results))
+        output.write("".join(output.json_line(json_of(result, why)) for result in results))
         return
     for result in results:
         terminal.show_result(result, why)
@@ -86,77 +82,6 @@ def _answers(core: Core, text: str, scene_name: str | None) -> dict[str, str]:
     for label in split.other_labels if split.labelled else ():
         terminal.remark(f"Skipped '{label}': this test has no such scene.")
     return split.answers
-
-
-@click.command()
-@click.argument("file", type=FILE)
-@click.option("--csv", "as_csv", is_flag=True, help="Print CSV, keeping the table's other columns.")
-@click.option("-o", "--output", "target", type=FILE, help="Write a .csv or .jsonl file.")
-@_why_option
-@json_option
-@store_options
-def classify(file: Path, as_csv: bool, target: Path | None, why: bool, as_json: bool) -> None:
-    """Read a table of answers: one result for each, in order.
-
-    FILE is JSON Lines, CSV, TSV or xlsx. It has the columns scene and text, or is a form tool's
-    export with a row for each person and a column for each scene.
-    """
-    from bot.tables.unlabelled import AnswerTable
-
-    if as_csv and as_json:
-        raise click.UsageError("Choose --csv or --json, not both.")
-    chosen = output.CSV if as_csv else output.JSON_LINES if as_json else None
-    kind = output.format_of(target, chosen) if target else chosen
-    with opened(Purpose.READ) as core:
-        table = AnswerTable(core, file, terminal.remark)
-        terminal.report_faults(file, table.faults, "Mend the file, and run this again.")
-        if not table.entries:
-            raise BearTestError(f"{file} holds no answers.")
-        entries = terminal.progress(table.entries, "Reading") if kind else table.entries
-        read = ((entry, read_now(core, entry.scene, entry.text, why)) for entry in entries)
-        if kind is None:
-            _show(read, why)
-        else:
-            text = _csv(core, table.entries, read) if kind == output.CSV else _json(read, why)
-            output.write(text, target, sparing=[file, core.settings.db])
-
-
-def _show(read: Iterator[tuple["Entry", Result]], why: bool) -> None:
-    person = None
-    for entry, result in read:
-        if entry.person != person:
-            person = entry.person
-            terminal.say(" · ".join([f"Row {person}", *entry.other_cells.values()]), "reverse")
-        terminal.show_result(result, why)
-
-
-def _json(read: Iterator[tuple["Entry", Result]], why: bool) -> str:
-    return "".join(
-        output.json_line(_as_json(result, why) | ({"row": entry.person} if entry.person else {}))
-        for entry, result in read
-    )
-
-
-def _csv(core: Core, entries: Sequence["Entry"], read: Iterator[tuple["Entry", Result]]) -> str:
-    from bot.tables.spreadsheet_text import as_csv
-
-    others = list(dict.fromkeys(heading for entry in entries for heading in entry.other_cells))
-    facets = [f"{s.id}.{facet}" for s in core.questionnaire.scenes.values() for facet in s.facets]
-    own = ["scene", "text", *facets, "unsure", "paragraph"]
-    numbered = ["row"] * any(entry.person for entry in entries)
-
-    def row(entry: "Entry", result: Result) -> list[str]:
-        categories = {f"{entry.scene}.{f}": r.category for f, r in result.readings.items()}
-        return [
-            *[str(entry.person or "")] * len(numbered),
-            *(entry.other_cells.get(heading, "") for heading in others),
-            *(entry.scene, entry.text, *(categories.get(facet, "") for facet in facets)),
-            " ".join(facet for facet, reading in result.readings.items() if reading.doubtful),
-            result.paragraph,
-        ]
-
-    given = [f"given {name}" if name in (*own, *numbered) else name for name in others]
-    return as_csv([[*numbered, *given, *own], *(row(*pair) for pair in read)])
 
 
 @click.command()

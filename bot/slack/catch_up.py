@@ -6,9 +6,9 @@ from bot import outgoing, voting
 from bot.core import Core
 from bot.forgetting import DAY
 from bot.jobs import Step, nothing
-from bot.slack.api import Api, Refused
+from bot.slack.client.api import Api, Refused
+from bot.slack.client.people import People
 from bot.slack.inbox import enqueue_reaction
-from bot.slack.people import People
 from classifier.emoji import with_primary_name
 from storage.messages import Message
 

@@ -4,8 +4,8 @@ import json
 from enum import StrEnum
 
 from bot.core import Core
+from bot.slack.client.files import may_be_text
 from bot.slack.contents import forwards
-from bot.slack.files import may_be_text
 from bot.slack.markup import Json
 
 EVENTS = ("message", "app_mention", "reaction_added", "reaction_removed", "app_home_opened")

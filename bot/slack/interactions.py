@@ -8,8 +8,8 @@ from slack_bolt import Ack, App
 from bot.core import Core
 from bot.jobs import Later
 from bot.slack.actor import Actor, FieldError, Refusal
-from bot.slack.api import Api, Refused
 from bot.slack.buttons import BUTTONS
+from bot.slack.client.api import Api, Refused
 from bot.slack.markup import Json
 from bot.slack.submitted_forms import FORMS, SubmittedForm
 from bot.slack.views import blocks

@@ -10,7 +10,7 @@ from bot import outgoing
 from bot.core import Core
 from bot.jobs import describe
 from bot.slack import commands, inbox
-from bot.slack.api import Api
+from bot.slack.client.api import Api
 from bot.slack.interactions import CANNOT_SAVE, open_view
 from bot.slack.markup import Json, clip, from_markup
 from bot.slack.views import blocks, forms

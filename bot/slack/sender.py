@@ -11,10 +11,10 @@ from bot import outgoing
 from bot.core import Core
 from bot.jobs import Later, Runner, Step, nothing
 from bot.slack import catch_up
-from bot.slack.api import Api, InDoubt, Refused
-from bot.slack.lost_posts import find_post, metadata_of
+from bot.slack.client.api import Api, InDoubt, Refused
+from bot.slack.client.lost_posts import find_post, metadata_of
+from bot.slack.client.people import People
 from bot.slack.markup import Json
-from bot.slack.people import People
 from bot.slack.views import card, home
 from bot.slack.views.drawing import draw
 from storage.messages import Kind, Message

@@ -9,8 +9,8 @@ from slack_bolt import App
 
 from bot.settings import Settings
 from bot.slack import interactions, listeners
-from bot.slack.api import Api, new_client
-from bot.slack.people import People
+from bot.slack.client.api import Api, new_client
+from bot.slack.client.people import People
 from bot.slack.sender import Sender
 from bot.slack.upkeep import keep_up
 from bot.slack.worker import Worker

@@ -7,12 +7,12 @@ from functools import partial
 from bot import forgetting, outgoing, voting
 from bot.core import Core
 from bot.jobs import Later, Runner, Step, nothing
-from bot.slack import files
-from bot.slack.api import Api
+from bot.slack.client import files
+from bot.slack.client.api import Api
+from bot.slack.client.people import People
 from bot.slack.contents import contents_of
 from bot.slack.inbox import Task
 from bot.slack.markup import Json
-from bot.slack.people import People
 from bot.submitting import TOO_MANY, Origin, Submitter
 from bot.understanding import Understanding, Walk, understand
 from classifier.emoji import with_primary_name

@@ -6,7 +6,7 @@ from functools import cached_property
 from cachetools import TTLCache
 
 from bot.jobs import Later
-from bot.slack.api import Api, Refused
+from bot.slack.client.api import Api, Refused
 from bot.slack.markup import Json
 
 _REMEMBERED_FOR = 3600

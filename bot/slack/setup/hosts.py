@@ -13,10 +13,10 @@ from slack_bolt import App
 from slack_bolt.authorization import AuthorizeResult
 
 from bot.plugin import attach
-from bot.slack import credentials
-from bot.slack.api import Api
-from bot.slack.manifest import EVENTS_PATH
+from bot.slack.client.api import Api
 from bot.slack.service import Service
+from bot.slack.setup import credentials
+from bot.slack.setup.manifest import EVENTS_PATH
 from classifier.errors import BearTestError
 
 log = logging.getLogger("bear_test")

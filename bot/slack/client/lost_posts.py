@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bot.slack.api import Api, Refused
+from bot.slack.client.api import Api, Refused
 from bot.slack.markup import Json
 from storage.messages import Message
 

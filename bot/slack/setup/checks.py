@@ -2,10 +2,10 @@
 
 from bot.jobs import Later
 from bot.settings import Settings
-from bot.slack import credentials
-from bot.slack.api import Refused, header
-from bot.slack.manifest import SCOPES
-from bot.slack.people import People
+from bot.slack.client.api import Refused, header
+from bot.slack.client.people import People
+from bot.slack.setup import credentials
+from bot.slack.setup.manifest import SCOPES
 from classifier.errors import BearTestError
 
 

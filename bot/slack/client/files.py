@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_opener
 
 from bot.jobs import Later
-from bot.slack.api import TIMEOUT, Api, Refused
+from bot.slack.client.api import TIMEOUT, Api, Refused
 from bot.slack.markup import Json
 from classifier.errors import BearTestError
 from classifier.text_files import decode, tidy
