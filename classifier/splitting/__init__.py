@@ -40,6 +40,8 @@ class Split:
     """Whether a lone answer fits another scene nearly as well."""
     other_labels: tuple[str, ...] = ()
     """Labels that name no scene."""
+    left_out: tuple[str, ...] = ()
+    """Passages that are in no scene, but that the sender might want in one. Verbatim, in order."""
 
 
 class _Weight(NamedTuple):
