@@ -69,6 +69,10 @@ class Analyzer:
     def topic(self, text: str) -> Topic:
         return self._topics.of(self.counts, text)
 
+    def is_foreign(self, text: str) -> bool:
+        """Whether the text is in another language than the questionnaire's."""
+        return len(text.split()) >= 4 and self.topic(text).known_share < 0.3
+
     def read(self, scene_id: str, text: str, explain: bool = False) -> dict[str, Reading]:
         """A reading for every facet of the scene."""
         scene, model = self.questionnaire.scenes[scene_id], self.model(scene_id)
