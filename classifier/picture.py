@@ -1,0 +1,116 @@
+"""Draws a picture of someone's readings by stacking the SVG layers that the questionnaire names."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import PurePosixPath
+from textwrap import shorten
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from classifier.errors import BearTestError
+from classifier.questionnaire import Questionnaire
+
+WIDTH = 1200
+MAX_ALT_TEXT = 990  # Slack takes 1,000 characters.
+
+_SVG = "{http://www.w3.org/2000/svg}"
+
+
+def layers_of(
+    questionnaire: Questionnaire, labels: Mapping[str, Mapping[str, str]]
+) -> tuple[str, ...]:
+    """The layers for the labels of the answered scenes, from back to front.
+
+    Layers stack in order of name. Those in one subfolder are alternatives, and the last to be
+    called for is drawn, so a category's layer replaces its scene's or the questionnaire's.
+    """
+    if questionnaire.picture_folder is None:
+        return ()
+    chosen = {_place_of(name): name for name in _called_for(questionnaire, labels)}
+    return tuple(sorted(chosen.values()))
+
+
+def draw(questionnaire: Questionnaire, layers: Sequence[str]) -> bytes:
+    """The layers as one PNG, in the proportions of the one at the back."""
+    drawings = [_read(questionnaire, name) for name in layers]
+    if not drawings:
+        raise BearTestError(f"'{questionnaire.title}' has no picture for these answers.")
+    return _render(drawings, WIDTH)
+
+
+def alt_text(questionnaire: Questionnaire, layers: Sequence[str]) -> str:
+    """A sentence that lists the layers' titles, from front to back."""
+    titles = (_read(questionnaire, name).findtext(f"{_SVG}title", "") for name in reversed(layers))
+    things = [title.strip() for title in titles if title.strip()]
+    if not things:
+        return "An illustration of the answers."
+    *others, last = things
+    listed = f"{', '.join(others)} and {last}" if others else last
+    return shorten(f"An illustration of {listed}.", MAX_ALT_TEXT, placeholder="…")
+
+
+def check_layers(questionnaire: Questionnaire) -> None:
+    """Refuse a questionnaire that names a layer which could not be drawn."""
+    for name in sorted(set(_every_layer(questionnaire))):
+        drawing = _read(questionnaire, name)
+        if drawing.find(f".//{_SVG}text") is not None:
+            raise BearTestError(
+                f"The layer {name} holds text, and pictures have no fonts. Turn it into paths."
+            )
+        try:
+            _render([drawing], width=12)
+        except ValueError as error:
+            raise BearTestError(f"The layer {name} cannot be drawn: {error}.") from None
+
+
+def _called_for(
+    questionnaire: Questionnaire, labels: Mapping[str, Mapping[str, str]]
+) -> Iterator[str]:
+    answered = [scene for scene in questionnaire.scenes.values() if scene.id in labels]
+    yield from questionnaire.layers
+    for scene in answered:
+        yield from scene.layers
+    for scene in answered:
+        for facet in scene.facets.values():
+            category = facet.categories.get(labels[scene.id].get(facet.id, ""))
+            yield from category.layers if category else facet.unstated_layers
+
+
+def _every_layer(questionnaire: Questionnaire) -> Iterator[str]:
+    yield from questionnaire.layers
+    for scene, facet, category in questionnaire.categories():
+        yield from (*scene.layers, *facet.unstated_layers, *category.layers)
+
+
+def _place_of(name: str) -> PurePosixPath:
+    """The layer's subfolder, or the layer itself if it is in none."""
+    path = PurePosixPath(name)
+    return path.parent if path.parent.name else path
+
+
+def _read(questionnaire: Questionnaire, name: str) -> Element:
+    folder = questionnaire.picture_folder
+    if folder is None:
+        raise BearTestError(f"The layer {name} needs a folder. Name one with the key 'pictures'.")
+    path = (folder / name).resolve()
+    if not path.is_relative_to(folder.resolve()):
+        raise BearTestError(f"The layer {name} is outside {folder}. Move it into that folder.")
+    if not path.is_file():
+        raise BearTestError(f"The layer {name} is not a file in {folder}.")
+    try:
+        drawing = ElementTree.parse(path).getroot()
+    except (OSError, ValueError, LookupError, ElementTree.ParseError) as error:
+        raise BearTestError(f"The layer {name} cannot be read as SVG: {error}.") from None
+    if drawing.tag != f"{_SVG}svg" or "viewBox" not in drawing.attrib:
+        raise BearTestError(f"The layer {name} must be an <svg> with an xmlns and a viewBox.")
+    return drawing
+
+
+def _render(drawings: Sequence[Element], width: int) -> bytes:
+    import resvg_py
+
+    # One document, so that a layer can use another's shapes and restyle them.
+    picture = Element(f"{_SVG}svg", viewBox=drawings[0].attrib["viewBox"])
+    for drawing in drawings:
+        ElementTree.SubElement(picture, f"{_SVG}g", drawing.attrib).extend(drawing)
+    svg = ElementTree.tostring(picture, encoding="unicode")
+    return resvg_py.svg_to_bytes(svg, width=width, skip_system_fonts=True)
