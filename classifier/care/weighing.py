@@ -1,0 +1,77 @@
+"""Decides what the phrases found in a passage add up to."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from classifier.care.phrases import Found
+from classifier.care.rules import Concern, Role, Rule, Rules
+
+NEARBY_WORDS = 25
+"""Phrases bear on each other when they start within about the length of one answer."""
+
+
+class Sign(NamedTuple):
+    """A rule that holds, and where."""
+
+    found: Found
+    rule: Rule
+
+
+def concerns_among(found: list[Found], rules: Rules) -> set[Concern]:
+    signs = signs_among(found, rules)
+    starts = [sign.found.start for sign in signs]
+    return {
+        concern
+        for sign in signs
+        if sign.rule.role in (Role.CERTAIN, Role.LIKELY, Role.HINT)
+        for concern in sign.rule.concerns
+        if _counts(sign, concern, signs[_near(sign.found, starts)])
+    }
+
+
+def signs_among(found: list[Found], rules: Rules) -> list[Sign]:
+    """The rules that hold, leaving out those that use any word of a harmless phrase."""
+    starts = [one.start for one in found]
+    signs = [
+        Sign(one, rule)
+        for one in found
+        for rule in rules.by_phrase.get(one.phrase, ())
+        if all(_is_beside(one, phrase, found[_near(one, starts)]) for phrase in rule.also_near)
+    ]
+    harmless = {
+        position
+        for sign in signs
+        if sign.rule.role is Role.HARMLESS
+        for position in range(sign.found.start, sign.found.end)
+    }
+    return [
+        sign
+        for sign in signs
+        if sign.rule.role is Role.EXCUSE
+        or harmless.isdisjoint(range(sign.found.start, sign.found.end))
+    ]
+
+
+def _near(one: Found, starts: Sequence[int]) -> slice:
+    first, last = one.start - NEARBY_WORDS, one.start + NEARBY_WORDS
+    return slice(bisect_left(starts, first), bisect_left(starts, last + 1))
+
+
+def _is_beside(one: Found, phrase: str, nearby: list[Found]) -> bool:
+    return any(other.phrase == phrase and not other.overlaps(one) for other in nearby)
+
+
+def _counts(sign: Sign, concern: Concern, nearby: list[Sign]) -> bool:
+    if sign.rule.role is Role.CERTAIN:
+        return True
+    roles = {
+        other.rule.role
+        for other in nearby
+        if concern in other.rule.concerns
+        and other.rule.phrase != sign.rule.phrase
+        and not other.found.overlaps(sign.found)
+    }
+    if Role.EXCUSE in roles and Role.EARNEST not in roles:
+        return False
+    return sign.rule.role is Role.LIKELY or Role.HINT in roles or Role.PAIN in roles
