@@ -1,22 +1,56 @@
 """What a test is made of: scenes, their facets, and each facet's categories."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from hashlib import sha256
 from pathlib import Path
 
 UNSTATED = "unstated"
+MAX_OPTION = 30
+
+
+def steady_number(seed: str, place: str) -> int:
+    """A number that looks random, and is the same in every run for this seed and place."""
+    digest = sha256(f"{place}\n{seed}".encode(errors="replace")).digest()
+    return int.from_bytes(digest[:8])
+
+
+class Wordings(tuple[str, ...]):
+    """Several ways to say one thing."""
+
+    def choose(self, seed: str, place: str) -> str:
+        return self[steady_number(seed, place) % len(self)] if self else ""
+
+
+# Each ends in a colon, so that it can stand before any sentence and leave it as it was written.
+_PLAIN_MAYBES = Wordings(
+    ["If I read you right:", "My best guess:", "I am less sure of this:", "As far as I can tell:"]
+)
+_PLAIN_MORE_DETAIL = Wordings(["Say a little more, and I can read it."])
+_NO_WORDINGS = Wordings()
 
 
 @dataclass(frozen=True)
 class Category:
     id: str
     emoji: str = ""
-    sentence: str = ""
+    sentence: Wordings = _NO_WORDINGS
     meaning: str = ""
     cues: tuple[str, ...] = ()
     was: tuple[str, ...] = ()
     layers: tuple[str, ...] = ()
+    option: str = ""
+    clue: str = ""
+    """What the player saw or did, for a type's lines: "a dark forest"."""
+    trait: str = ""
+    """What that says of them, for a type's lines: "good night vision"."""
+
+    @property
+    def button(self) -> str:
+        """The label on its button, when the player is asked."""
+        label = self.option or self.meaning or self.id
+        return label if len(label) <= MAX_OPTION else f"{label[: MAX_OPTION - 1].rstrip()}…"
 
 
 @dataclass(frozen=True)
@@ -27,6 +61,12 @@ class Facet:
     choice: str = ""
     decoys: tuple[str, ...] = ()
     unstated_layers: tuple[str, ...] = ()
+    question: str = ""
+
+    @property
+    def asking(self) -> str:
+        """The question that the player answers with one tap."""
+        return self.question or self.choice or f"{self.title}: which fits best?"
 
     @cached_property
     def labels(self) -> tuple[str, ...]:
@@ -44,23 +84,49 @@ class Scene:
     title: str
     facets: Mapping[str, Facet]
     prompt: str = ""
-    opening: str = ""
-    more_detail: str = "Say a little more, and I can read it."
+    opening: Wordings = _NO_WORDINGS
+    more_detail: Wordings = _PLAIN_MORE_DETAIL
+    maybe: Wordings = _PLAIN_MAYBES
     stands_for: str = ""
     names: tuple[str, ...] = ()
     questions: tuple[str, ...] = ()
     subjects: tuple[str, ...] = ()
     words: tuple[str, ...] = ()
     layers: tuple[str, ...] = ()
+    story: str = ""
+    emoji: str = ""
+    sensitive: bool = False
+    """Too personal to show beside someone's name."""
+
+    @property
+    def telling(self) -> str:
+        """How the guided walk tells this scene."""
+        choices = [facet.choice for facet in self.facets.values() if facet.choice]
+        return self.story or " ".join([self.prompt, *choices])
 
     def paragraph(self, labels: Mapping[str, str]) -> str:
         """The opening, then one sentence for each facet that the answer spoke to."""
         sentences = [
-            facet.categories[labels[facet.id]].sentence
+            facet.categories[labels[facet.id]].sentence[0]
             for facet in self.facets.values()
             if labels.get(facet.id) in facet.categories
         ]
-        return " ".join([self.opening, *(sentences or [self.more_detail])]).strip()
+        return " ".join([*self.opening[:1], *(sentences or self.more_detail[:1])]).strip()
+
+
+@dataclass(frozen=True)
+class PlayerType:
+    """A headline for a whole walk. Its rules name readings as `scene.facet.category`."""
+
+    id: str
+    name: str
+    lines: tuple[Wordings, ...]
+    emoji: str = ""
+    needs: tuple[str, ...] = ()
+    """A walk must hold one of these, if any are listed."""
+    unless: tuple[str, ...] = ()
+    """A walk must hold none of these."""
+    points: Mapping[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -76,6 +142,8 @@ class Questionnaire:
     picture_folder: Path | None = None
     layers: tuple[str, ...] = ()
     care: bool = True
+    types: Mapping[str, PlayerType] = field(default_factory=dict)
+    scenes_for_type: int = 3
 
     def categories(self) -> Iterator[tuple[Scene, Facet, Category]]:
         for scene in self.scenes.values():

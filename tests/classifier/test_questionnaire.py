@@ -13,7 +13,7 @@ def test_the_built_in_test_is_whole_and_passes_every_check():
     emoji = {category.emoji for *_, category in questionnaire.categories()}
 
     assert questionnaire == load_questionnaire()
-    assert (len(questionnaire.scenes), len(facets), len(emoji)) == (8, 19, 54)
+    assert (len(questionnaire.scenes), len(facets), len(emoji)) == (8, 20, 57)
     assert emoji <= {known.short_name for known in emoji_data}
     assert emoji.isdisjoint(["+1", "heart", "joy", "fire", "eyes", "tada", "bear"])
 
@@ -24,7 +24,7 @@ def test_a_paragraph_is_the_opening_and_a_sentence_for_each_stated_facet():
     assert scene.paragraph({"team": "fault", "urgency": "unstated"}) == (
         "Thanks for writing in. This is one for the engineers."
     )
-    assert scene.paragraph({}) == f"{scene.opening} {scene.more_detail}"
+    assert scene.paragraph({}) == f"{scene.opening[0]} {scene.more_detail[0]}"
 
 
 @pytest.mark.parametrize(
