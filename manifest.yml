@@ -13,7 +13,7 @@ features:
   slash_commands:
   - command: /bear
     description: Take the Bear Test, or have your answers read
-    usage_hint: '[your answers | help | emoji | stats | review | cues | forget]'
+    usage_hint: '[walk | round | your answers | help | forget]'
     should_escape: true
   shortcuts:
   - name: Read as a Bear Test
@@ -28,6 +28,7 @@ oauth_config:
     - chat:write
     - commands
     - files:read
+    - files:write
     - groups:history
     - im:history
     - im:write

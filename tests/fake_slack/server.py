@@ -6,7 +6,8 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 from urllib.parse import parse_qsl, urlsplit
@@ -18,16 +19,26 @@ from tests.fake_slack import ids
 from tests.fake_slack.web_api import WebApi
 
 HANG_UP = "hang up"
+EMPTY_BODY = "a 200 with no body"
+CUT_OFF = "a 200 with half a body"
+LANDS_LATER = "hang up, and do it when the test calls land()"
 
 
 @dataclass
 class Fault:
     method: str
+    """A Web API method, "upload" or "download" for a file's bytes, or "*" for all."""
     answer: object
-    """An error code, an HTTP status, HANG_UP, or an event to wait for before going on as usual."""
+    """An error code, an HTTP status, one of the above, or an event to wait for before going on."""
     times: float = 1
     after_doing_it: bool = False
     when: Callable = lambda arguments: True
+    held: list = field(default_factory=list)
+    """The calls that have yet to land."""
+
+    def land(self):
+        while self.held:
+            self.held.pop(0)()
 
 
 @dataclass
@@ -45,19 +56,25 @@ class _Handler(BaseHTTPRequestHandler):
         with suppress(ConnectionError):
             self.send_response(status)
             for name, value in {"Content_Length": len(body), **headers}.items():
-                self.send_header(name.replace("_", "-"), str(value))
+                if value is not None:
+                    self.send_header(name.replace("_", "-"), str(value))
             self.end_headers()
             self.wfile.write(body)
 
     def do_GET(self):
         wire = self.server.wire
-        wire.calls.append(Call("download", {"path": self.path}, time.monotonic()))
+        fault = wire.meet_fault("download", {"path": self.path, "token": self._token()})
         allowed = self._token() == ids.BOT_TOKEN and "files:read" in wire.api.scopes
         file = wire.api.files.get(self.path.split("/")[-1])
-        if self.path == "/sign-in":
+        if fault:
+            self._fail(fault.answer, b"Half a file")
+        elif self.path in wire.redirects:
+            self._send(302, b"", Location=wire.redirects[self.path])
+        elif self.path == "/sign-in":
             self._send(200, b"<html>Sign in</html>", Content_Type="text/html")
         elif not allowed:
-            self._send(302, b"", Location="/sign-in")
+            # As in Slack, the sign-in page goes by another host name than the files do.
+            self._send(302, b"", Location=f"http://localhost:{self.server.server_port}/sign-in")
         elif file:
             self._send(200, file[1], Content_Type=file[0].get("served_as", "text/plain"))
         else:
@@ -71,23 +88,50 @@ class _Handler(BaseHTTPRequestHandler):
         length = int(self.headers.get("Content-Length", 0))
         if len(body := self.rfile.read(length)) < length:
             return
+        if url.path.startswith("/upload/"):
+            self._take_upload(url.path.removeprefix("/upload/"), body)
+            return
         is_json = "json" in self.headers.get("Content-Type", "") and body
         arguments = json.loads(body) if is_json else dict(parse_qsl(body.decode() or url.query))
         method, token = url.path.removeprefix("/api/"), arguments.pop("token", self._token())
+        do_it = partial(wire.api.call, method, token, arguments)
         fault = wire.meet_fault(method, arguments)
-        if fault and isinstance(fault.answer, threading.Event):
-            fault.answer.wait(60)
-            fault = None
-        result = {"ok": False, "error": fault and fault.answer}
-        if not fault or fault.after_doing_it:
-            done = wire.api.call(method, token, arguments)
-            result = result if fault else done
-        if fault and fault.answer == HANG_UP:
+        if not fault:
+            self._send_json(200, do_it())
             return
-        status = fault.answer if fault and isinstance(fault.answer, int) else 200
-        headers = {"Retry_After": 1} if status == 429 else {}
-        headers |= {"Content_Type": "application/json", "X_OAuth_Scopes": ",".join(wire.api.scopes)}
-        self._send(status, json.dumps(result).encode(), **headers)
+        if fault.answer == LANDS_LATER:
+            fault.held.append(do_it)
+        elif fault.after_doing_it:
+            do_it()
+        self._fail(fault.answer, json.dumps({"ok": True, "message": arguments}).encode())
+
+    def _take_upload(self, id, data):
+        wire = self.server.wire
+        if fault := wire.meet_fault("upload", {"file": id, "token": self._token()}):
+            self._fail(fault.answer, b"OK")
+        elif id in wire.api.unfinished_uploads:
+            wire.api.unfinished_uploads[id] = data
+            self._send(200, f"OK - {len(data)}".encode())
+        else:
+            self._send(404, b"")
+
+    def _fail(self, answer, whole_body):
+        if answer == EMPTY_BODY:
+            self._send(200, b"", Content_Type="application/json")
+        elif answer == CUT_OFF:
+            self._send(200, whole_body[: len(whole_body) // 2], Content_Length=None)
+        elif answer not in (HANG_UP, LANDS_LATER):
+            status = answer if isinstance(answer, int) else 200
+            self._send_json(status, {"ok": False, "error": answer})
+
+    def _send_json(self, status, result):
+        self._send(
+            status,
+            json.dumps(result).encode(),
+            Content_Type="application/json",
+            X_OAuth_Scopes=",".join(self.server.wire.api.scopes),
+            Retry_After=1 if status == 429 else None,
+        )
 
 
 class _Http(ThreadingHTTPServer):
@@ -99,6 +143,8 @@ class Wire:
         self.api = WebApi()
         self.calls = []
         self.faults = []
+        self.redirects = {}
+        """Where a download is sent on to, by its path."""
         self.acks = {}
         """By envelope: when it came, and its payload."""
         self.connections = 0
@@ -109,6 +155,7 @@ class Wire:
         self._http.wire = self
         self._sockets = serve(self._converse, "127.0.0.1", 0, compression=None, close_timeout=0.1)
         self.origin = f"http://127.0.0.1:{self._http.server_port}"
+        self.api.upload_origin = self.origin
         self.api.socket_url = f"ws://127.0.0.1:{self._sockets.socket.getsockname()[1]}/link"
         threading.Thread(target=self._http.serve_forever, args=(0.01,), daemon=True).start()
         threading.Thread(target=self._sockets.serve_forever, daemon=True).start()
@@ -120,6 +167,14 @@ class Wire:
         self._sockets.shutdown()
 
     def meet_fault(self, method, arguments):
+        """Records the call, and returns the fault that it meets, if any."""
+        fault = self._fault_for(method, arguments)
+        if fault and isinstance(fault.answer, threading.Event):
+            fault.answer.wait(60)
+            return None
+        return fault
+
+    def _fault_for(self, method, arguments):
         with self.api.lock:
             self.calls.append(Call(method, arguments, time.monotonic()))
             for fault in self.faults:

@@ -1,9 +1,13 @@
 """The Web API: channels, messages and reactions, behind the manifest's scopes."""
 
+import json
 import threading
 import time
 from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import count
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 import yaml
 
@@ -11,17 +15,39 @@ from tests.fake_slack import block_kit, ids
 
 MANIFEST = yaml.safe_load((Path(__file__).parents[2] / "manifest.yml").read_text())
 _SCOPES = {
-    "chat.": "chat:write",
+    "chat.post": "chat:write",
+    "chat.update": "chat:write",
+    "chat.delete": "chat:write",
     "reactions.add": "reactions:write",
     "reactions.get": "reactions:read",
     "users.info": "users:read",
     "files.info": "files:read",
+    "files.getUploadURLExternal": "files:write",
+    "files.completeUploadExternal": "files:write",
+    "files.delete": "files:write",
     "conversations.open": "im:write",
 }
 
 
 class SlackError(Exception):
-    pass
+    """A refusal that a correct bot can meet, unlike a violation."""
+
+    def __init__(self, code, **details):
+        super().__init__(code)
+        self.details = details
+
+
+def _reason(message):
+    return {"response_metadata": {"messages": [message]}}
+
+
+@dataclass
+class Ephemeral:
+    channel: str
+    user: str
+    text: str
+    blocks: list
+    thread_ts: str | None
 
 
 @dataclass
@@ -53,12 +79,24 @@ class WebApi:
         self.channels = {ids.BEARS, ids.REVIEW}
         """Those that the bot is in."""
         self.knows_charts = True
+        self.validates_blocks = True
         self.posts = {}
+        self.ephemerals = []
         self.homes = {}
         self.modals = {}
         self.triggers = {}
         self.files = {}
+        """What people shared, by id: its description and its bytes."""
+        self.uploads = {}
+        """The bytes of what the bot uploaded and has not deleted, by id."""
+        self.unfinished_uploads = {}
+        self.processing_refusals = 0
+        """How many more uses of an upload are refused, as if it were still being processed."""
+        self.timezones = {}
+        """By user, such as "Asia/Tokyo". Everyone else is in UTC."""
         self.violations = []
+        self.upload_origin = ""
+        self._upload_ids = count(1)
         self.socket_url = ""
         self._last_ts = 0
 
@@ -73,8 +111,12 @@ class WebApi:
                 self._authorise(method, token, arguments)
                 return {"ok": True, **getattr(self, method.replace(".", "_"))(**arguments)}
             except SlackError as error:
-                return {"ok": False, "error": str(error)}
-            except (block_kit.Invalid, KeyError, TypeError, AttributeError) as error:
+                return {"ok": False, "error": str(error), **error.details}
+            except block_kit.Invalid as error:
+                self.violations.append(f"{method}: {error.message}")
+                code = "invalid_arguments" if method.startswith("views.") else error.code
+                return {"ok": False, "error": code, **_reason(error.message)}
+            except (KeyError, TypeError, AttributeError) as error:
                 self.violations.append(f"{method}: {error!r}")
                 return {"ok": False, "error": "invalid_blocks"}
 
@@ -99,14 +141,30 @@ class WebApi:
 
     def _content(self, text, blocks):
         if len(text) > 4000:
-            raise block_kit.Invalid("msg_too_long")
+            raise block_kit.Invalid("text is too long", "msg_too_long")
         self._refuse_charts(blocks, "invalid_blocks")
         block_kit.check_blocks(blocks, "message")
+        self._refuse_unready_files(blocks, "invalid_blocks")
         return {"text": text, "blocks": blocks}
 
     def _refuse_charts(self, blocks, code):
         if not self.knows_charts and any(block["type"].startswith("data_") for block in blocks):
-            raise SlackError(code)
+            raise SlackError(code, **_reason("[ERROR] unsupported type [json-pointer:/blocks]"))
+
+    def _refuse_unready_files(self, blocks, code):
+        for index, block in enumerate(blocks):
+            images = [item for item in block_kit.objects_in(block) if "slack_file" in item]
+            reason = _reason(f"[ERROR] invalid slack file [json-pointer:/blocks/{index}]")
+            if any(image["slack_file"]["id"] not in self.uploads for image in images):
+                raise SlackError(code, **reason)
+            if images and self.processing_refusals > 0:
+                self.processing_refusals -= 1
+                raise SlackError(code, **reason)
+
+    def _check_view(self, view):
+        self._refuse_charts(view["blocks"], "invalid_arguments")
+        block_kit.check_view(view)
+        self._refuse_unready_files(view["blocks"], "invalid_arguments")
 
     def auth_test(self):
         bot = {"user_id": ids.BOT_USER, "bot_id": ids.BOT_ID, "user": "bear-test"}
@@ -133,6 +191,29 @@ class WebApi:
         del self.posts[self._post(channel, ts).channel, ts]
         return {}
 
+    def chat_postEphemeral(self, channel, user, text, blocks=(), thread_ts=None):
+        self._content(text, blocks)
+        self.ephemerals.append(Ephemeral(self._joined(channel), user, text, blocks, thread_ts))
+        return {"message_ts": self.new_ts()}
+
+    def chat_getPermalink(self, channel, message_ts):
+        path = f"archives/{self._joined(channel)}/p{message_ts.replace('.', '')}"
+        return {"channel": channel, "permalink": f"https://example-den.slack.com/{path}"}
+
+    def blocks_validate(self, message=None, view=None):
+        if not self.validates_blocks:
+            raise SlackError("unknown_method")
+        try:
+            if view:
+                self._check_view(json.loads(view))
+            else:
+                content = json.loads(message)
+                self._content(content.get("text", ""), content["blocks"])
+        except block_kit.Invalid as error:
+            errors = [{"message": str(error), "pointer": error.pointer}]
+            raise SlackError("invalid_view" if view else "invalid_message", errors=errors) from None
+        return {}
+
     def reactions_add(self, channel, timestamp, name):
         users = self._post(channel, timestamp).reactions.setdefault(name, [])
         if ids.BOT_USER in users:
@@ -145,16 +226,37 @@ class WebApi:
         listed = [{"name": x, "users": list(users), "count": len(users)} for x, users in reactions]
         return {"message": {"reactions": [reaction for reaction in listed if reaction["count"]]}}
 
-    def users_info(self, user):
+    def users_info(self, user, include_locale=None):
         if "NOBODY" in user:
             raise SlackError("user_not_found")
         team = "T0ELSEWHERE" if user == ids.OUTSIDER else ids.TEAM
-        return {"user": {"id": user, "team_id": team, "is_bot": user == ids.OTHER_BOT}}
+        zone = self.timezones.get(user, "UTC")
+        offset = int(datetime.now(ZoneInfo(zone)).utcoffset().total_seconds())
+        # Slack's own system users are not marked as bots.
+        info = {"id": user, "team_id": team, "is_bot": user in (ids.OTHER_BOT, ids.BOT_USER)}
+        return {"user": {**info, "tz": zone, "tz_offset": offset}}
 
     def files_info(self, file):
         if file not in self.files:
             raise SlackError("file_not_found")
         return {"file": self.files[file][0]}
+
+    def files_getUploadURLExternal(self, filename, length):
+        id = f"F0UPLOAD{next(self._upload_ids):03d}"
+        self.unfinished_uploads[id] = None
+        return {"file_id": id, "upload_url": f"{self.upload_origin}/upload/{id}"}
+
+    def files_completeUploadExternal(self, files):
+        (file,) = json.loads(files)
+        if not (data := self.unfinished_uploads.pop(file["id"], None)):
+            raise SlackError("file_not_found")
+        self.uploads[file["id"]] = data
+        return {"files": [file]}
+
+    def files_delete(self, file):
+        if self.uploads.pop(file, None) is None:
+            raise SlackError("file_deleted" if file.startswith("F0UPLOAD") else "file_not_found")
+        return {}
 
     def conversations_open(self, users):
         return {"channel": {"id": ids.dm(users)}}
@@ -182,12 +284,22 @@ class WebApi:
     def views_open(self, trigger_id, view):
         if time.monotonic() - self.triggers.pop(trigger_id, -1e9) > 3:
             raise SlackError("expired_trigger_id")
-        block_kit.check_view(view)
+        self._check_view(view)
         self.modals[trigger_id] = {"id": f"V{self.new_ts()}", **view}
         return {"view": self.modals[trigger_id]}
 
+    def views_push(self, trigger_id, view):
+        return self.views_open(trigger_id, view)
+
+    def views_update(self, view_id, view, hash=None):
+        self._check_view(view)
+        for trigger_id, modal in self.modals.items():
+            if modal["id"] == view_id:
+                self.modals[trigger_id] = {"id": view_id, **view}
+                return {"view": self.modals[trigger_id]}
+        raise SlackError("not_found")
+
     def views_publish(self, user_id, view):
-        self._refuse_charts(view["blocks"], "invalid_arguments")
-        block_kit.check_view(view)
+        self._check_view(view)
         self.homes[user_id] = view
         return {}

@@ -1,8 +1,10 @@
 """Calls Slack's Web API once, and sorts failures by what to do about them."""
 
+import logging
 import socket
 import ssl
 import time
+from collections.abc import Sequence
 from http.client import HTTPException
 from typing import Any
 
@@ -11,21 +13,29 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.web import SlackResponse
 
 from bot.jobs import Later
+from bot.slack.client.reasons import reasons_in
 from classifier.errors import BearTestError
 
 TIMEOUT = 10
-_PASSING_ERRORS = frozenset(
+# After these, Slack may have done part or all of the work.
+_DOUBTFUL_ERRORS = frozenset(
     ["internal_error", "fatal_error", "service_unavailable", "request_timeout"]
 )
+_TEMPORARY_ERRORS = frozenset(["org_login_required", "team_added_to_org", "update_failed"])
+_RATE_LIMIT_ERRORS = frozenset(["ratelimited", "rate_limited"])
 _DEFAULT_RETRY_AFTER = 30
+
+# The SDK logs a body that it cannot parse, and that may quote an answer.
+_SILENT = logging.Logger("slack_sdk", logging.CRITICAL)
 
 
 class Refused(BearTestError):
     """Slack said no, and would again."""
 
-    def __init__(self, method: str, code: str) -> None:
-        super().__init__(f"Slack refused {method}: {code}")
+    def __init__(self, method: str, code: str, reasons: Sequence[str] = ()) -> None:
         self.code = code
+        self.explanation = f"{code} ({'; '.join(reasons)})" if reasons else code
+        super().__init__(f"Slack refused {method}: {self.explanation}")
 
 
 class InDoubt(Later):
@@ -40,6 +50,7 @@ def new_client(token: str | None, base_url: str, proxy: str | None = None) -> We
         timeout=TIMEOUT,
         ssl=ssl.create_default_context(),
         proxy=proxy,
+        logger=_SILENT,
         retry_handlers=[],
     )
 
@@ -50,30 +61,48 @@ class Api:
         self._limited_until: dict[str, float] = {}
 
     def call(self, method: str, **arguments: Any) -> SlackResponse:
+        """Raises `Refused`, `InDoubt`, or a plain `Later` if Slack surely did nothing."""
         if (wait := self._limited_until.get(method, 0) - time.monotonic()) > 0:
             raise Later(f"{method} is rate limited", wait)
         try:
             response: SlackResponse = getattr(self.client, method.replace(".", "_"))(**arguments)
         except SlackApiError as error:
-            raise self._sorted(method, error.response) from None
+            raise self._failure(method, error.response) from None
+        except UnicodeDecodeError:
+            raise InDoubt(f"{method} got a broken answer") from None
         except (OSError, HTTPException) as error:
             cause = getattr(error, "reason", error)
-            unsent = isinstance(cause, ConnectionRefusedError | socket.gaierror)
-            raise (Later if unsent else InDoubt)(f"{method} got no answer: {cause}") from None
+            if isinstance(cause, ConnectionRefusedError | socket.gaierror):
+                raise Later(f"{method} could not connect: {cause}") from None
+            raise InDoubt(f"{method} got no answer: {cause}") from None
         return response
 
-    def _sorted(self, method: str, response: SlackResponse) -> Exception:
-        code = str(response.get("error"))
-        if response.status_code == 429 or code == "ratelimited":
-            wait = str(header(response, "retry-after"))
-            seconds = int(wait) if wait.isdigit() else _DEFAULT_RETRY_AFTER
-            # Posts are limited for each channel, so the channel's lane does that waiting.
-            if method != "chat.postMessage":
-                self._limited_until[method] = time.monotonic() + seconds
-            return Later(f"{method} is rate limited", seconds)
-        if response.status_code >= 500 or code in _PASSING_ERRORS:
-            return InDoubt(f"{method} met trouble at Slack (HTTP {response.status_code})")
-        return Refused(method, code if code.isidentifier() else f"HTTP {response.status_code}")
+    def _failure(self, method: str, response: SlackResponse) -> Exception:
+        status = response.status_code
+        body = response.data if isinstance(response.data, dict) else {}
+        code = str(body.get("error", ""))
+        if status == 429 or code in _RATE_LIMIT_ERRORS:
+            return self._rate_limited(method, response)
+        if status == 408 or status >= 500:
+            return InDoubt(f"{method} met trouble at Slack (HTTP {status})")
+        if code in _DOUBTFUL_ERRORS:
+            return InDoubt(f"{method} met trouble at Slack ({code})")
+        if code in _TEMPORARY_ERRORS:
+            return Later(f"{method} met trouble at Slack ({code})")
+        # For a body that is not JSON, the SDK puts a sentence where the code would be.
+        if code.isidentifier():
+            return Refused(method, code, reasons_in(body))
+        if status == 200:
+            return InDoubt(f"{method} got a broken answer")
+        return Refused(method, f"HTTP {status}")
+
+    def _rate_limited(self, method: str, response: SlackResponse) -> Later:
+        wait = str(header(response, "retry-after"))
+        seconds = int(wait) if wait.isdecimal() else _DEFAULT_RETRY_AFTER
+        # Posts are limited for each channel, so the channel's lane does that waiting.
+        if method != "chat.postMessage":
+            self._limited_until[method] = time.monotonic() + seconds
+        return Later(f"{method} is rate limited", seconds)
 
 
 def header(response: SlackResponse, name: str) -> str | None:

@@ -2,11 +2,10 @@
 
 from http.client import HTTPException
 from urllib.error import HTTPError
-from urllib.parse import urlsplit
-from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_opener
 
 from bot.jobs import Later
-from bot.slack.client.api import TIMEOUT, Api, Refused
+from bot.slack.client.api import Api, Refused
+from bot.slack.client.file_hosts import fetch, is_file_host
 from bot.slack.markup import Json
 from classifier.errors import BearTestError
 from classifier.text_files import decode, tidy
@@ -22,13 +21,6 @@ _NOT_ALLOWED = (
     "Slack would not let me download that file, and asked me to sign in. Whoever runs me should "
     f"check the files:read scope and reinstall the app. {_PASTE}"
 )
-
-
-class _NoRedirects(HTTPRedirectHandler):
-    """A redirect leads to the sign-in page, and would carry the token along."""
-
-    def redirect_request(self, *args: object, **kwargs: object) -> None:
-        return None
 
 
 def may_be_text(file: Json) -> bool:
@@ -53,32 +45,20 @@ def text_of(api: Api, file: Json) -> str:
     if file.get("size", 0) > MAX_BYTES:
         raise BearTestError(_TOO_BIG)
     url = file.get("url_private_download") or file.get("url_private") or ""
-    if not _is_slack(url, api.client.base_url):
+    if not is_file_host(url, api.client.base_url):
         raise BearTestError(f"I only download files that are kept in Slack. {_PASTE}")
     return tidy(decode(_download(api, url), "That file"))
 
 
-def _is_slack(url: str, api_url: str) -> bool:
-    api = urlsplit(api_url)
-    origins = (
-        "https://files.slack.com",
-        f"https://files.{api.netloc}",
-        f"{api.scheme}://{api.netloc}",
-    )
-    return url.startswith(tuple(f"{origin}/" for origin in origins))
-
-
 def _download(api: Api, url: str) -> bytes:
-    proxy = ProxyHandler({"https": api.client.proxy} if api.client.proxy else None)
-    request = Request(url, headers={"Authorization": f"Bearer {api.client.token}"})
     try:
-        with build_opener(_NoRedirects, proxy).open(request, timeout=TIMEOUT) as response:
+        with fetch(api.client, url) as response:
             if response.headers.get_content_type() == "text/html":
                 raise BearTestError(_NOT_ALLOWED)
             data: bytes = response.read(MAX_BYTES + 1)
             cut_short = response.length
     except HTTPError as error:
-        if error.code == 429 or error.code >= 500:
+        if error.code in (408, 429) or error.code >= 500:
             raise Later(f"a download met HTTP {error.code}") from None
         gone = f"That file is no longer in Slack. {_PASTE}"
         raise BearTestError(gone if error.code == 404 else _NOT_ALLOWED) from None

@@ -1,7 +1,11 @@
 """Tells this organisation's people from bots and outsiders."""
 
 import threading
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, timedelta, timezone, tzinfo
 from functools import cached_property
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from cachetools import TTLCache
 
@@ -9,14 +13,26 @@ from bot.jobs import Later
 from bot.slack.client.api import Api, Refused
 from bot.slack.markup import Json
 
+SYSTEM_USERS = frozenset(["USLACK", "USLACKBOT"])
+"""Slack itself, which users.info does not mark as a bot."""
+
 _REMEMBERED_FOR = 3600
+
+
+@dataclass(frozen=True, slots=True)
+class _Person:
+    is_member: bool
+    timezone: tzinfo
+
+
+_UNKNOWN = _Person(is_member=False, timezone=UTC)
 
 
 class People:
     def __init__(self, api: Api) -> None:
         self._api = api
         self._lock = threading.Lock()
-        self._members: TTLCache[str, bool] = TTLCache(10_000, _REMEMBERED_FOR)
+        self._people: TTLCache[str, _Person] = TTLCache(10_000, _REMEMBERED_FOR)
 
     @cached_property
     def own_identity(self) -> Json:
@@ -25,23 +41,46 @@ class People:
 
     def is_member(self, user: str) -> bool:
         """Raises `Later` if Slack cannot say, so that a vote waits and is not lost."""
-        with self._lock:
-            member = self._members.get(user)
-        if member is None:
-            member = self._look_up(user)
-            with self._lock:
-                self._members[user] = member
-        return member
+        return self._person(user).is_member
 
-    def _look_up(self, user: str) -> bool:
+    def timezone(self, user: str) -> tzinfo:
+        """UTC if Slack does not know, or cannot say just now."""
         try:
-            info, own = self._api.call("users.info", user=user)["user"], self.own_identity
+            return self._person(user).timezone
+        except Later:
+            return UTC
+
+    def _person(self, user: str) -> _Person:
+        with self._lock:
+            person = self._people.get(user)
+        if person is None:
+            person = self._look_up(user)
+            with self._lock:
+                self._people[user] = person
+        return person
+
+    def _look_up(self, user: str) -> _Person:
+        if user in SYSTEM_USERS:
+            return _UNKNOWN
+        try:
+            info = self._api.call("users.info", user=user)["user"]
+            return _Person(_belongs(info, self.own_identity), _timezone_of(info))
         except Refused as refusal:
             if refusal.code in ("user_not_found", "user_not_visible"):
-                return False
+                return _UNKNOWN
             raise Later(str(refusal)) from None
-        if info.get("is_bot") or info.get("is_stranger") or user == "USLACKBOT":
-            return False
-        enterprise = (info.get("enterprise_user") or {}).get("enterprise_id")
-        same_enterprise = enterprise and enterprise == own["enterprise_id"]
-        return bool(same_enterprise or info.get("team_id", own["team_id"]) == own["team_id"])
+
+
+def _belongs(info: Json, own: Json) -> bool:
+    if info.get("is_bot") or info.get("is_stranger"):
+        return False
+    enterprise = (info.get("enterprise_user") or {}).get("enterprise_id")
+    same_enterprise = enterprise and enterprise == own["enterprise_id"]
+    return bool(same_enterprise or info.get("team_id", own["team_id"]) == own["team_id"])
+
+
+def _timezone_of(info: Json) -> tzinfo:
+    """The named zone knows about summer time, but a small system may have no table of zones."""
+    with suppress(ZoneInfoNotFoundError, ValueError):
+        return ZoneInfo(info.get("tz") or "")
+    return timezone(timedelta(seconds=info.get("tz_offset") or 0))

@@ -5,7 +5,7 @@ from bot.settings import Settings
 from bot.slack.client.api import Refused, header
 from bot.slack.client.people import People
 from bot.slack.setup import credentials
-from bot.slack.setup.manifest import SCOPES
+from bot.slack.setup.manifest import OPTIONAL_SCOPES, SCOPES
 from classifier.errors import BearTestError
 
 
@@ -23,13 +23,16 @@ def scopes(api_url: str | None) -> str:
     granted = header(credentials.prove_bot_token(credentials.bot_api(api_url)), "x-oauth-scopes")
     if granted is None:
         return "not checked, as Slack did not list them"
-    have = granted.replace(",", " ").split()
-    if missing := [f"{scope} ({use})" for scope, use in SCOPES.items() if scope not in have]:
-        raise BearTestError(
-            f"The app lacks {', '.join(missing)}. Paste the output of `bear-test manifest` into "
-            "its App Manifest page, and reinstall it."
-        )
-    return f"all {len(SCOPES)} are granted"
+    missing = sorted(SCOPES.keys() - granted.replace(",", " ").split())
+    if not missing:
+        return f"all {len(SCOPES)} are granted"
+    lacking = ", ".join(f"{scope} ({SCOPES[scope]})" for scope in missing)
+    remedy = (
+        "Paste the output of `bear-test manifest` into its App Manifest page, and reinstall it."
+    )
+    if OPTIONAL_SCOPES.issuperset(missing):
+        return f"the app works, but goes without {lacking}. {remedy}"
+    raise BearTestError(f"The app lacks {lacking}. {remedy}")
 
 
 def readers(api_url: str | None, settings: Settings) -> str:

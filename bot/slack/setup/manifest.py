@@ -13,6 +13,7 @@ SCOPES = {
     "chat:write": "replies",
     "commands": "the command and the shortcut",
     "files:read": "snippets and text files",
+    "files:write": "pictures",
     "groups:history": "forwards to private channels",
     "im:history": "direct messages",
     "im:write": "finding a direct message whose post was in doubt",
@@ -21,6 +22,7 @@ SCOPES = {
     "reactions:write": "the emoji on review cards",
     "users:read": "telling members from bots and outsiders",
 }
+OPTIONAL_SCOPES = frozenset(["files:write"])
 _BOT_EVENTS = [
     *("app_home_opened", "app_mention"),
     *("message.channels", "message.groups", "message.im", "message.mpim"),
@@ -55,7 +57,7 @@ def _features(url: str | None) -> Json:
         "command": COMMAND,
         **({"url": url} if url else {}),
         "description": "Take the Bear Test, or have your answers read",
-        "usage_hint": "[your answers | help | emoji | stats | review | cues | forget]",
+        "usage_hint": "[walk | round | your answers | help | forget]",
         "should_escape": True,
     }
     shortcut = {
