@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from classifier.care.spelling import Passage
 
-GAP, CLAUSE_BREAK = "...", "/"
+GAP, CLAUSE_BREAK, ANY_WORD = "...", "/", "*"
 _LONGEST_GAP = 5
 _ENDS_A_GAP = "NOT_IN_A_GAP"
 
@@ -85,7 +85,7 @@ class Finder:
         return sorted(found)
 
     def _terms_at(self, passage: Passage, start: int) -> Terms:
-        terms: Terms = {}
+        terms: Terms = {ANY_WORD: start + 1}
         term, end = passage.words[start], start + 1
         while True:
             terms[term] = end
