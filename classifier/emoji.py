@@ -1,27 +1,73 @@
 """Slack's emoji names."""
 
+import re
+from functools import cache
+from typing import Any
+
 CONFIRM_EMOJI = "white_check_mark"
 UNSTATED_EMOJI = "heavy_minus_sign"
 
+# Slack takes up a version of Unicode's emoji a year or more late, and old devices later still.
+_NEWEST_SAFE_VERSION = 13.1
+
+# Unicode gives a gender by joining a sign to the neutral emoji, or by starting with a man or a
+# woman where the neutral one starts with a person.
+_GENDER_SIGN = re.compile("-200D-264[02]")
+_MAN_OR_WOMAN = re.compile("^1F46[89]-200D")
+_PERSON = "1F9D1-200D"
+
 
 def plain_name(name: str) -> str:
-    """The primary name of an emoji, whatever its alias or skin tone. Custom names pass through."""
-    # Imported on use: its table takes longer to load than a submission takes to read.
-    from emoji_data_python import emoji_short_names
+    """What an emoji means, whatever its alias, gender or skin tone. Custom names pass through."""
+    primary = primary_name(name)
+    return _neutral_names().get(primary, primary)
 
+
+def primary_name(name: str) -> str:
+    """An emoji's own name, whatever its alias or skin tone. It keeps its gender."""
     bare = name.strip(":").partition("::")[0]
-    known = emoji_short_names.get(bare.replace("-", "_")) or emoji_short_names.get(bare)
+    known = _look_up(bare)
     return str(known.short_name) if known else bare
 
 
 def with_primary_name(reaction: str) -> str:
-    """One name for each reaction that Slack holds apart: aliases merge, and skin tones do not."""
-    return "".join([plain_name(reaction), *reaction.partition("::")[1:]])
+    """One name for each reaction that Slack holds apart: only aliases merge."""
+    name, separator, skin_tone = reaction.partition("::")
+    return primary_name(name) + separator + skin_tone
 
 
 def glyph(name: str) -> str:
     """The character itself, for a terminal. A custom emoji has none and keeps its name."""
+    known = _look_up(name)
+    return str(known.char) if known else f":{name}:"
+
+
+def is_custom(name: str) -> bool:
+    return _look_up(name) is None
+
+
+def is_recent(name: str) -> bool:
+    known = _look_up(name)
+    return known is not None and float(known.added_in) > _NEWEST_SAFE_VERSION
+
+
+def _look_up(name: str) -> Any:
+    # Imported on use: its table takes longer to load than a submission takes to read.
     from emoji_data_python import emoji_short_names
 
-    known = emoji_short_names.get(name.replace("-", "_")) or emoji_short_names.get(name)
-    return str(known.char) if known else f":{name}:"
+    return emoji_short_names.get(name.replace("-", "_")) or emoji_short_names.get(name)
+
+
+@cache
+def _neutral_names() -> dict[str, str]:
+    """Such as "swimmer" for "woman-swimming"."""
+    from emoji_data_python import emoji_data
+
+    # FE0F only asks for colour, and comes and goes between an emoji's forms.
+    names = {emoji.unified.replace("-FE0F", ""): emoji.short_name for emoji in emoji_data}
+    neutral_names = {}
+    for code_points, name in names.items():
+        if "200D" in code_points:
+            neutral = _MAN_OR_WOMAN.sub(_PERSON, _GENDER_SIGN.sub("", code_points))
+            neutral_names[name] = names.get(neutral, name)
+    return neutral_names

@@ -11,7 +11,7 @@ from bot.cli import options, terminal
 from bot.cli.options import slack_options, store_options
 from bot.settings import Settings, load_settings
 from bot.wiring import Purpose, open_core
-from classifier.emoji import glyph
+from classifier.emoji import is_custom, is_recent
 from classifier.errors import BearTestError
 from classifier.questionnaire_file import load_questionnaire
 from classifier.samples import starter_samples
@@ -23,7 +23,7 @@ from classifier.samples import starter_samples
 def check() -> None:
     """Test the set-up, and say how to mend it.
 
-    It covers the questionnaire, store, tokens, scopes, readers and review channel.
+    It covers the questionnaire, store, tokens, scopes, WebSocket, readers and review channel.
     Exits with 1 if anything needs mending.
     """
     from bot.slack.setup import checks, credentials
@@ -61,11 +61,19 @@ def _questionnaire(settings: Settings) -> str:
     found = (
         f"{questionnaire.title}, {len(categories)} categories, {len(starters):,} starter answers"
     )
-    custom = [name for *_, category in categories if (name := glyph(category.emoji))[0] == ":"]
-    return found + f". The workspace must have the custom emoji {' '.join(custom)}" * bool(custom)
+    emoji = list(dict.fromkeys(category.emoji for *_, category in categories))
+    if custom := " ".join(f":{name}:" for name in emoji if is_custom(name)):
+        found += f". The workspace must have the custom emoji {custom}"
+    if recent := " ".join(f":{name}:" for name in emoji if is_recent(name)):
+        found += f". Slack may lack the recent emoji {recent}, so try reacting with each"
+    return found
 
 
 def _store(settings: Settings) -> str:
+    from bot.slack.setup import machine
+
+    machine.require_sqlite()
+    machine.require_room(settings.db)
     with open_core(settings, Purpose.INSPECT) as core:
         if damage := core.store.damage():
             raise BearTestError(f"{settings.db} is damaged ({damage[0]}). Restore a backup.")
@@ -89,5 +97,5 @@ def _queues(settings: Settings) -> str:
     with open_core(settings, Purpose.INSPECT) as core:
         queues = (core.store.inbox, core.store.outbox)
         failed = sum(len(queue.failed()) for queue in queues)
-        advice = ", which `bear-test failed` lists" * bool(failed)
-        return f"{sum(queue.waiting() for queue in queues):,} waiting, {failed:,} failed{advice}"
+        found = f"{sum(queue.waiting() for queue in queues):,} waiting, {failed:,} failed"
+    return f"{found}, which `bear-test failed` lists" if failed else found

@@ -13,7 +13,8 @@ from itertools import count
 from urllib.parse import parse_qsl, urlsplit
 
 from websockets.exceptions import ConnectionClosed
-from websockets.sync.server import serve
+from websockets.frames import Opcode
+from websockets.sync.server import ServerConnection, serve
 
 from tests.fake_slack import ids
 from tests.fake_slack.web_api import WebApi
@@ -138,6 +139,15 @@ class _Http(ThreadingHTTPServer):
     request_queue_size = 128
 
 
+class _CountingPings(ServerConnection):
+    pings = 0
+
+    def process_event(self, event):
+        if getattr(event, "opcode", None) == Opcode.PING:
+            self.pings += 1
+        super().process_event(event)
+
+
 class Wire:
     def __init__(self):
         self.api = WebApi()
@@ -149,11 +159,21 @@ class Wire:
         """By envelope: when it came, and its payload."""
         self.connections = 0
         self.socket = None
+        self.blocks_sockets = False
+        """Whether a WebSocket's handshake is refused, as by a proxy."""
         self._unacknowledged = {}
         self._envelopes = count()
         self._http = _Http(("127.0.0.1", 0), _Handler)
         self._http.wire = self
-        self._sockets = serve(self._converse, "127.0.0.1", 0, compression=None, close_timeout=0.1)
+        self._sockets = serve(
+            self._converse,
+            "127.0.0.1",
+            0,
+            create_connection=_CountingPings,
+            process_request=self._admit,
+            compression=None,
+            close_timeout=0.1,
+        )
         self.origin = f"http://127.0.0.1:{self._http.server_port}"
         self.api.upload_origin = self.origin
         self.api.socket_url = f"ws://127.0.0.1:{self._sockets.socket.getsockname()[1]}/link"
@@ -190,6 +210,9 @@ class Wire:
         yield
         outage.times = 0
 
+    def _admit(self, connection, request):
+        return connection.respond(403, "Blocked") if self.blocks_sockets else None
+
     def _converse(self, connection):
         with suppress(ConnectionClosed):
             connection.send(json.dumps({"type": "hello", "num_connections": 1}))
@@ -224,6 +247,11 @@ class Wire:
 
     def ask_to_reconnect(self):
         self._transmit({"type": "disconnect", "reason": "refresh_requested"})
+
+    def silence_socket(self):
+        """It stays open, but nothing more comes down it, not even a pong."""
+        connection, self.socket = self.socket, None
+        connection.protocol.data_to_send = list
 
     def drop_socket(self):
         if connection := self.socket:

@@ -5,8 +5,10 @@ import socket
 import ssl
 import time
 from collections.abc import Sequence
+from functools import cached_property
 from http.client import HTTPException
 from typing import Any
+from urllib.request import HTTPSHandler, OpenerDirector, ProxyHandler, Request, build_opener
 
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
@@ -42,9 +44,23 @@ class InDoubt(Later):
     """Slack may or may not have done it."""
 
 
+class _Client(WebClient):
+    """The SDK builds an opener for every call, which is half of what a call costs."""
+
+    @cached_property
+    def _opener(self) -> OpenerDirector:
+        proxies = {"http": self.proxy, "https": self.proxy} if self.proxy else None
+        return build_opener(ProxyHandler(proxies), HTTPSHandler(context=self.ssl))
+
+    def _perform_urllib_http_request_internal(self, url: str, req: Request) -> dict[str, Any]:
+        with self._opener.open(req, timeout=self.timeout) as response:
+            body = response.read().decode()
+            return {"status": response.status, "headers": response.headers, "body": body}
+
+
 def new_client(token: str | None, base_url: str, proxy: str | None = None) -> WebClient:
     # The SDK's own retry can post a message twice.
-    return WebClient(
+    return _Client(
         token,
         base_url.rstrip("/") + "/",
         timeout=TIMEOUT,

@@ -1,12 +1,24 @@
 """The Slack half of `check`. Each says what it found, or raises with how to mend it."""
 
+from collections.abc import Mapping
+
 from bot.jobs import Later
 from bot.settings import Settings
-from bot.slack.client.api import Refused, header
+from bot.slack.client.api import Api, Refused, header
 from bot.slack.client.people import People
+from bot.slack.markup import Json
 from bot.slack.setup import credentials
 from bot.slack.setup.manifest import OPTIONAL_SCOPES, SCOPES
+from bot.slack.setup.socket_mode import open_socket
 from classifier.errors import BearTestError
+
+# Any other refusal from blocks.validate is of the call, and says nothing about the view.
+_FAULTS_IN_A_VIEW = frozenset(
+    [
+        *("invalid_blocks", "invalid_blocks_format", "invalid_message", "invalid_view"),
+        *("invalid_arguments", "msg_blocks_too_long", "msg_too_long", "view_too_large"),
+    ]
+)
 
 
 def bot_token(api_url: str | None) -> str:
@@ -15,8 +27,16 @@ def bot_token(api_url: str | None) -> str:
 
 
 def app_token(api_url: str | None) -> str:
-    credentials.prove_app_token(credentials.bot_api(api_url))
-    return "accepted"
+    url = credentials.prove_app_token(credentials.bot_api(api_url))["url"]
+    try:
+        # Nothing is read or acknowledged, so Slack sends again any event that comes this way.
+        open_socket(url).close(timeout=1)
+    except Later as later:
+        raise BearTestError(
+            f"Slack accepts it, but {later}. Let WebSockets to Slack through your firewall or "
+            "proxy, or use `bear-test serve --http`."
+        ) from None
+    return "accepted, and the WebSocket opens"
 
 
 def scopes(api_url: str | None) -> str:
@@ -62,3 +82,35 @@ def review_channel(api_url: str | None, settings: Settings) -> str:
             "and type `/invite @bear-test` in that channel."
         ) from None
     return f"the bot is in {channel}"
+
+
+def views(api_url: str | None, samples: Mapping[str, Json]) -> str:
+    """Each sample is a message's text and blocks, or a view, which has a type."""
+    api = credentials.bot_api(api_url)
+    refused: list[str] = []
+    unchecked = ""
+    try:
+        for name, sample in samples.items():
+            if fault := _fault_in(api, sample):
+                refused.append(f"{name}: {fault}")
+    except Refused as refusal:
+        unchecked = f"not checked, as Slack does not offer blocks.validate ({refusal.code})"
+    except Later as later:
+        unchecked = f"not all checked, as {later}. Try again in a minute"
+    if refused:
+        raise BearTestError(
+            f"Slack refuses {len(refused)} of {len(samples)}. {'. '.join(refused)}. "
+            "If the cause is not in your own questionnaire, please report it."
+        )
+    return unchecked or f"Slack accepts all {len(samples)}"
+
+
+def _fault_in(api: Api, sample: Json) -> str | None:
+    surface = "view" if "type" in sample else "message"
+    try:
+        api.call("blocks.validate", **{surface: sample})
+    except Refused as refusal:
+        if refusal.code not in _FAULTS_IN_A_VIEW:
+            raise
+        return refusal.explanation
+    return None

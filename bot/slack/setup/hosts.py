@@ -1,30 +1,28 @@
-"""The two ways that `serve` hears from Slack: Socket Mode and HTTP."""
+"""Runs the bot as a process of its own, in Socket Mode or over HTTP."""
 
 import logging
+import os
 import signal
 import threading
-from collections.abc import Callable, Iterable
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from typing import Any
-from wsgiref.types import StartResponse, WSGIEnvironment
 
 from slack_bolt import App
 from slack_bolt.authorization import AuthorizeResult
 
 from bot.plugin import attach
 from bot.slack.client.api import Api
-from bot.slack.service import Service
 from bot.slack.setup import credentials
-from bot.slack.setup.manifest import EVENTS_PATH
-from classifier.errors import BearTestError
 
 log = logging.getLogger("bear_test")
 
-MAX_BODY_BYTES = 2_000_000
 # With Bolt's five, a few slow forms would make a command miss its ack.
 _LISTENER_THREADS = 16
-_PING_INTERVAL = 5
+# Stopping takes five seconds at most: these for the last acks, four for the service, and the exit.
+_SECONDS_FOR_ACKS = 0.4
+_SECONDS_UNTIL_EXIT = 4.6
 
 
 def serve(api_url: str | None, http: str | None, settings: dict[str, Any]) -> None:
@@ -32,15 +30,43 @@ def serve(api_url: str | None, http: str | None, settings: dict[str, Any]) -> No
     api = credentials.bot_api(api_url)
     secret = credentials.secret(credentials.SIGNING_SECRET if http else credentials.APP_TOKEN)
     app = _app(api, secret if http else None)
-    stopping = threading.Event()
     with ExitStack() as stack:
         service = attach(app, **settings)
         stack.callback(service.stop)
-        for number in (signal.SIGTERM, signal.SIGINT):
-            signal.signal(number, lambda *_: stopping.set())
-        stack.callback(_listen(app, service, http) if http else _connect(app, api, secret))
+        stopping = _watch_for_signals()
+        if http:
+            from bot.slack.setup.http_mode import HttpMode
+
+            server = HttpMode(app, service.is_healthy, http)
+            server.start()
+            stack.callback(server.stop, _SECONDS_FOR_ACKS)
+        else:
+            from bot.slack.setup.socket_mode import SocketMode, SocketTimings
+
+            sockets = SocketMode(app, api, secret, SocketTimings())
+            sockets.start(credentials.prove_app_token(api)["url"])
+            stack.callback(sockets.stop, _SECONDS_FOR_ACKS)
         stopping.wait()
         log.info("Stopping.")
+
+
+def _watch_for_signals() -> threading.Event:
+    stopping = threading.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: stopping.set())
+    threading.Thread(target=_exit_in_time, args=(stopping,), daemon=True).start()
+    return stopping
+
+
+def _exit_in_time(stopping: threading.Event) -> None:
+    """Python waits for every pool's threads at exit, and one may be waiting for Slack.
+
+    Leaving without them is safe: a job stays in the store until it is done.
+    """
+    stopping.wait()
+    time.sleep(_SECONDS_UNTIL_EXIT)
+    log.warning("Stopped with work in hand, which the next start takes up.")
+    os._exit(0)
 
 
 def _app(api: Api, signing_secret: str | None) -> App:
@@ -58,51 +84,3 @@ def _app(api: Api, signing_secret: str | None) -> App:
         listener_executor=ThreadPoolExecutor(_LISTENER_THREADS),
         logger=quiet,
     )
-
-
-def _connect(app: App, api: Api, app_token: str) -> Callable[[], None]:
-    from slack_bolt.adapter.socket_mode.websocket_client import SocketModeHandler
-
-    handler = SocketModeHandler(app, app_token, ping_interval=_PING_INTERVAL)
-    handler.client.on_open_listeners.append(lambda _: log.info("Connected to Slack."))
-    try:
-        handler.client.wss_uri = credentials.prove_app_token(api)["url"]
-    except BearTestError:
-        handler.client.close()
-        raise
-    handler.client.connect()
-    return handler.client.close
-
-
-def _listen(app: App, service: Service, address: str) -> Callable[[], object]:
-    from slack_bolt.adapter.wsgi import SlackRequestHandler
-    from waitress.server import create_server
-
-    slack = SlackRequestHandler(app, EVENTS_PATH)
-
-    def application(environ: WSGIEnvironment, respond: StartResponse) -> Iterable[bytes]:
-        if environ["PATH_INFO"] == "/healthz":
-            status = "200 OK" if service.is_healthy() else "503 Service Unavailable"
-        else:
-            try:
-                return slack(environ, respond)
-            except (ValueError, TypeError, AttributeError):
-                # Bolt parses a body before it checks the signature.
-                status = "400 Bad Request"
-        respond(status, [("Content-Type", "text/plain")])
-        return [status.encode()]
-
-    try:
-        server = create_server(
-            application,
-            listen=address,
-            threads=_LISTENER_THREADS,
-            max_request_body_size=MAX_BODY_BYTES,
-        )
-    except (OSError, ValueError) as error:
-        raise BearTestError(
-            f"Cannot listen on {address}: {error}. Give a free HOST:PORT."
-        ) from None
-    threading.Thread(target=server.run, daemon=True).start()
-    server.print_listen(f"Listening on http://{{}}:{{}}{EVENTS_PATH}")
-    return server.task_dispatcher.shutdown

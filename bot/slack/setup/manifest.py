@@ -1,5 +1,8 @@
 """The Slack app's manifest."""
 
+import json
+from urllib.parse import quote
+
 import yaml
 
 from bot.slack.markup import Json
@@ -32,8 +35,18 @@ _BOT_EVENTS = [
 
 def manifest(url: str | None = None) -> str:
     """For Socket Mode, or for HTTP mode at this request URL."""
+    return yaml.safe_dump(_app(url), sort_keys=False, width=100)
+
+
+def new_app_link(url: str | None = None) -> str:
+    """Opens Slack's page for a new app, with the manifest filled in."""
+    compact = json.dumps(_app(url), separators=(",", ":"))
+    return f"https://api.slack.com/apps?new_app=1&manifest_json={quote(compact, safe='')}"
+
+
+def _app(url: str | None) -> Json:
     request_url = {"request_url": url} if url else {}
-    app = {
+    return {
         "display_information": {
             "name": "Bear Test",
             "description": "Describe an imagined walk, and get its reading at once.",
@@ -49,7 +62,6 @@ def manifest(url: str | None = None) -> str:
             "org_deploy_enabled": False,
         },
     }
-    return yaml.safe_dump(app, sort_keys=False, width=100)
 
 
 def _features(url: str | None) -> Json:

@@ -63,6 +63,34 @@ def test_unsigned_stale_malformed_and_huge_requests_are_refused(served, slack, r
     assert slack.posts() == []
 
 
+def test_malformed_requests_get_a_400_even_when_signed(request_to):
+    event = payload(3)
+    shapes = [
+        {},
+        {"type": "event_callback"},
+        {"type": "url_verification"},
+        {"type": ["event_callback"]},
+        *({**event, "event": wrong} for wrong in (5, "text", [], {}, None)),
+        *({**event, "authorizations": wrong} for wrong in (5, [5], {"a": 1})),
+    ]
+    forms = [{"type": "block_actions", "actions": []}, {"type": "view_submission"}, [], 5, None]
+    bodies = [
+        *map(json.dumps, shapes),
+        *(urlencode({"payload": json.dumps(form)}) for form in forms),
+        *("payload=%7B", "hello", "command=/bear", '{"a":' * 5000),
+    ]
+    headers = [
+        *({"X-Slack-Request-Timestamp": wrong} for wrong in ("soon", "", "1.5", "9" * 400)),
+        {"X-Slack-Signature": "v0=é"},
+    ]
+
+    assert [body[-60:] for body in bodies if request_to("/slack/events", body)[0] != 400] == []
+    assert [
+        h for h in headers if request_to("/slack/events", json.dumps(event), **h)[0] != 400
+    ] == []
+    assert request_to("/elsewhere")[0] == 404
+
+
 def test_it_refuses_to_start_without_a_signing_secret(served):
     served.launch("--http", "127.0.0.1:0")
 

@@ -2,6 +2,7 @@
 
 import stat
 import subprocess
+import threading
 
 import pytest
 
@@ -9,6 +10,7 @@ from tests.answers import DARK_FOREST, NO_WALL
 from tests.fake_slack.ids import BEARS, BOT_TOKEN, MIRA, OTTO
 from tests.fake_slack.workspace import payload
 from tests.running import BEAR_TEST
+from tests.waiting import wait_for
 
 
 def test_it_answers_learns_remembers_and_unlearns(served, slack, analyzer):
@@ -44,6 +46,19 @@ def test_sigterm_finishes_the_work_in_hand(served, slack):
 
     assert served.stop() == 0
     assert len(slack.posts(MIRA)) == 3
+
+
+def test_sigterm_does_not_wait_for_a_slack_that_hangs(served, slack):
+    served.start()
+    never = threading.Event()
+    slack.fail("chat.postMessage", never)
+    slack.fail("views.open", never)
+    slack.say(MIRA, DARK_FOREST)
+    slack.command(OTTO)
+    wait_for(lambda: slack.calls("chat.postMessage") and slack.calls("views.open"))
+
+    assert served.stop() == 0
+    assert "got no answer" not in served.log, "It waited for the calls to time out."
 
 
 def test_a_second_bot_on_the_same_store_refuses_to_start(served, slack):
