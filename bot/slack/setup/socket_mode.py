@@ -138,7 +138,9 @@ class SocketMode:
                 # Whatever went wrong, giving up would leave the bot deaf.
                 if isinstance(error, Later) and error.seconds:
                     pause = max(pause, error.seconds)
-                log.warning("Cannot connect to Slack: %s. Trying again in %.1f s.", describe(error), pause)
+                log.warning(
+                    "Cannot connect to Slack: %s. Trying again in %.1f s.", describe(error), pause
+                )
             # An address works only once.
             url = None
             self._stopping.wait(pause)
