@@ -12,6 +12,7 @@ from classifier.questionnaire import Questionnaire
 WIDTH = 1200
 MAX_ALT_TEXT = 990  # Slack takes 1,000 characters.
 
+_TRIAL_WIDTH = 24
 _SVG = "{http://www.w3.org/2000/svg}"
 
 
@@ -30,7 +31,7 @@ def layers_of(
 
 
 def draw(questionnaire: Questionnaire, layers: Sequence[str]) -> bytes:
-    """The layers as one PNG, in the proportions of the one at the back."""
+    """The layers as one PNG. resvg holds the GIL throughout, so other threads wait for it."""
     drawings = [_read(questionnaire, name) for name in layers]
     if not drawings:
         raise BearTestError(f"'{questionnaire.title}' has no picture for these answers.")
@@ -50,14 +51,17 @@ def alt_text(questionnaire: Questionnaire, layers: Sequence[str]) -> str:
 
 def check_layers(questionnaire: Questionnaire) -> None:
     """Refuse a questionnaire that names a layer which could not be drawn."""
-    for name in sorted(set(_every_layer(questionnaire))):
-        drawing = _read(questionnaire, name)
+    names = sorted(set(_every_layer(questionnaire)))
+    drawings = {name: _read(questionnaire, name) for name in names}
+    for name, drawing in drawings.items():
+        if drawing.get("viewBox") != drawings[names[0]].get("viewBox"):
+            raise BearTestError(f"The layers {names[0]} and {name} must have the same viewBox.")
         if drawing.find(f".//{_SVG}text") is not None:
             raise BearTestError(
                 f"The layer {name} holds text, and pictures have no fonts. Turn it into paths."
             )
         try:
-            _render([drawing], width=12)
+            _render([drawing], _TRIAL_WIDTH)
         except ValueError as error:
             raise BearTestError(f"The layer {name} cannot be drawn: {error}.") from None
 
