@@ -69,7 +69,7 @@ def _phrases(kind: PlayerType, findings: list[_Finding], seed: str) -> dict[str,
     """The clues that earned this type, and traits from the rest of the walk."""
     earning = [f for f in findings if f.category.clue and kind.points.get(f.path, 0) > 0]
     earning.sort(key=lambda finding: kind.points[finding.path], reverse=True)
-    clues = _from_different_scenes(earning)
+    clues = sorted(_from_different_scenes(earning), key=findings.index)
     told = {finding.scene for finding in clues}
     rest = [f for f in findings if f.category.trait and f.scene not in told]
     rest.sort(key=lambda finding: steady_number(seed, f"{finding.scene}.{finding.facet} trait"))
