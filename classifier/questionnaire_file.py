@@ -3,6 +3,7 @@
 import re
 import tomllib
 from dataclasses import fields, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -173,12 +174,15 @@ def _lines(lines: object, place: str) -> tuple[Wordings, ...]:
     if not isinstance(lines, list) or not 1 <= len(lines) <= MAX_LINES:
         raise _Mistake(place, f"'lines' must be a list of 1 to {MAX_LINES} lines.")
     checked = tuple(_value("lines", line, Wordings, place) for line in lines)
-    for line in checked:
-        if not line:
-            raise _Mistake(place, "'lines' has an empty line.")
-        for name in BLANK.findall(" ".join(line)):
+    if not all(checked):
+        raise _Mistake(place, "'lines' has an empty line.")
+    for wording in chain.from_iterable(checked):
+        blanks = BLANK.findall(wording)
+        for name in blanks:
             if name not in BLANK_NAMES:
                 raise _Mistake(place, f"'lines' has {{{name}}}. {suggestion(name, BLANK_NAMES)}")
+            if blanks.count(name) > 1:
+                raise _Mistake(place, f"'lines' has {{{name}}} twice in one wording.")
     return checked
 
 
