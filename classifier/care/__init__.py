@@ -13,6 +13,6 @@ def concern_in(text: str) -> Concern | None:
     """The gravest thing that the text speaks of, if it speaks of any."""
     rules = load_rules()
     concerns: set[Concern] = set()
-    for passage in rules.speller.passages(text):
-        concerns |= concerns_among(rules.finder.find(passage), rules)
+    for passage in rules.vocabulary.passages(text):
+        concerns |= concerns_among(rules.phrases.find(passage), rules)
     return next((concern for concern in Concern if concern in concerns), None)

@@ -1,5 +1,6 @@
 """Reads the rules in classifier/data/care."""
 
+import re
 import tomllib
 from collections import defaultdict
 from enum import Enum, StrEnum, auto
@@ -7,10 +8,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from classifier.care.phrases import Finder
-from classifier.care.spelling import Speller
+from classifier.care.phrases import PhraseTree
+from classifier.care.vocabulary import Vocabulary
 
 FOLDER = Path(__file__).parent.parent / "data" / "care"
+THEME = "#"
+"""A theme is a class whose name starts with this."""
 
 
 class Concern(StrEnum):
@@ -43,13 +46,13 @@ class Rule(NamedTuple):
     role: Role
     concerns: tuple[Concern, ...]
     phrase: str
-    also_near: tuple[str, ...]
+    also_near: list[str]
     """The phrases after an `&`."""
 
 
 class Rules(NamedTuple):
-    speller: Speller
-    finder: Finder
+    vocabulary: Vocabulary
+    phrases: PhraseTree
     by_phrase: dict[str, list[Rule]]
     classes: dict[str, list[str]]
 
@@ -60,11 +63,12 @@ def _read(name: str) -> dict[str, Any]:
 
 def _rules_in(name: str, concerns: tuple[Concern, ...]) -> list[Rule]:
     rules = []
-    for role, lines in _read(name).items():
-        for line in map(str.strip, lines.splitlines()):
+    for heading, lines in _read(name).items():
+        role = Role(heading)
+        for line in lines.splitlines():
             if line and not line.startswith("#"):
                 phrase, *also_near = line.split(" & ")
-                rules.append(Rule(Role(role), concerns, phrase, tuple(also_near)))
+                rules.append(Rule(role, concerns, phrase, also_near))
     return rules
 
 
@@ -76,21 +80,30 @@ def _classes(written: dict[str, str]) -> dict[str, list[str]]:
     return classes
 
 
+def _spellings(written: str) -> dict[str, str]:
+    pairs = [line.split(" = ") for line in written.splitlines()]
+    return {typed: meant for meant, ways in pairs for typed in ways.split()}
+
+
+def terms_in(phrases: list[str]) -> set[str]:
+    """The words, joined words and class names that the phrases are made of."""
+    return set(re.sub("[|?!]", " ", " ".join(phrases)).split())
+
+
 @cache
 def load_rules() -> Rules:
-    words = _read("words")
-    classes = _classes(words["classes"])
     rules = _rules_in("any", tuple(Concern))
     for concern in Concern:
         rules += _rules_in(concern, (concern,))
     by_phrase = defaultdict(list)
     for rule in rules:
         by_phrase[rule.phrase].append(rule)
-    finder = Finder([p for rule in rules for p in (rule.phrase, *rule.also_near)], classes)
+    phrases = [phrase for rule in rules for phrase in (rule.phrase, *rule.also_near)]
 
-    spellings = {f"{who}s": f"{who} s" for who in classes["OWNER"] if f"{who}s" not in finder.terms}
-    for line in words["spellings"].strip().splitlines():
-        meant, typed = line.split(" = ")
-        spellings |= dict.fromkeys(typed.split(), meant)
-    speller = Speller(spellings, words["often_mistyped"].split(), frozenset(finder.terms))
-    return Rules(speller, finder, dict(by_phrase), classes)
+    words = _read("words")
+    themes = {f"{THEME}{name}": members for name, members in _read("themes").items()}
+    classes = _classes(words["classes"] | themes)
+    vocabulary = Vocabulary(
+        terms_in(phrases), classes, _spellings(words["spellings"]), words["often_mistyped"].split()
+    )
+    return Rules(vocabulary, PhraseTree.of(phrases), dict(by_phrase), classes)

@@ -1,7 +1,8 @@
 """Decides what the phrases found in a passage add up to."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from classifier.care.phrases import Found
@@ -40,17 +41,20 @@ def signs_among(found: list[Found], rules: Rules) -> list[Sign]:
         if all(_is_beside(one, phrase, found[_near(one, starts)]) for phrase in rule.also_near)
     ]
     harmless = {
-        position
+        (concern, position)
         for sign in signs
         if sign.rule.role is Role.HARMLESS
-        for position in range(sign.found.start, sign.found.end)
+        for concern, position in _words_used(sign)
     }
     return [
         sign
         for sign in signs
-        if sign.rule.role is Role.EXCUSE
-        or harmless.isdisjoint(range(sign.found.start, sign.found.end))
+        if sign.rule.role in (Role.EXCUSE, Role.HARMLESS) or harmless.isdisjoint(_words_used(sign))
     ]
+
+
+def _words_used(sign: Sign) -> Iterable[tuple[Concern, int]]:
+    return product(sign.rule.concerns, range(sign.found.start, sign.found.end))
 
 
 def _near(one: Found, starts: Sequence[int]) -> slice:
