@@ -6,34 +6,35 @@ from typing import TYPE_CHECKING
 import click
 
 from bot import importing
-from bot.cli import output, terminal
+from bot.cli import output, table_input, terminal
 from bot.cli.options import FILE, opened, store_options
 from bot.cli.terminal import counted
 from bot.wiring import Purpose
 from classifier.errors import BearTestError
+from classifier.questionnaire import Questionnaire
 from classifier.samples import live_part
 
 if TYPE_CHECKING:
     from bot.tables.labelled import Archive
 
+_LABELS_SHOWN = 200
+
 
 @click.command("import")
-@click.argument("file", type=FILE)
+@table_input.file_argument
+@table_input.column_option
 @click.option("--dry-run", is_flag=True, help="Check the file and say what would be added.")
 @click.option("--skip-bad", is_flag=True, help="Import the good rows even if some are bad.")
 @store_options
-def import_answers(file: Path, dry_run: bool, skip_bad: bool) -> None:
+def import_answers(file: Path, columns: dict[str, str], dry_run: bool, skip_bad: bool) -> None:
     """Learn from a file of labelled answers.
 
-    FILE is JSON Lines, CSV, TSV or xlsx. It has the columns scene, text, facet and category, or
-    scene, text and a column for each facet. Importing it again adds nothing.
+    FILE, or standard input, is JSON, CSV, TSV or a workbook. It has the columns scene, text, facet
+    and category, or scene, text and a column for each facet. Importing it again adds nothing.
     """
-    from bot.tables import labelled
 
     with opened(Purpose.READ if dry_run else Purpose.WRITE) as core:
-        rows = terminal.progress(labelled.labelled_rows(file, terminal.remark), "Checking")
-        archive = labelled.archive_of(core.questionnaire, rows)
-        _vet(file, archive, skip_bad)
+        archive = _checked(core.questionnaire, file, columns, skip_bad)
         new = importing.new_labels(core, archive.samples)
         if differing := importing.count_differing(core, new):
             terminal.remark(
@@ -55,15 +56,31 @@ def import_answers(file: Path, dry_run: bool, skip_bad: bool) -> None:
     click.echo(" ".join([*summary, *(f"{why}: {n:,}." for why, n in left_out.items() if n)]))
 
 
-def _vet(file: Path, archive: "Archive", skip_bad: bool) -> None:
+def _checked(
+    questionnaire: Questionnaire, file: Path, columns: dict[str, str], skip_bad: bool
+) -> "Archive":
+    from bot.tables.files import name_of
+    from bot.tables.labelled import LabelledTables
+    from bot.tables.rows import Roles
+
+    tables = LabelledTables(questionnaire, Roles(columns))
+    archive = tables.archive(terminal.progress(tables.rows(file, terminal.remark), "Checking"))
     for remark in archive.remarks:
         terminal.remark(remark)
     refusal = "Nothing was imported. Mend the file, or use --skip-bad."
-    terminal.report_faults(file, archive.faults, None if skip_bad else refusal)
+    if archive.unknown_labels:
+        commonest = archive.unknown_labels.most_common(_LABELS_SHOWN)
+        unknown = ", ".join(f"'{label}' ({counted(rows, 'row')})" for label, rows in commonest)
+        refusal = f"The questionnaire lacks these labels: {unknown}. {refusal}"
+    table_input.report_faults(file, archive.faults, None if skip_bad else refusal)
     if archive.unlabelled and not archive.samples:
-        raise BearTestError(f"No answer in {file} has a label. To read it, use `classify`.")
+        raise BearTestError(
+            f"{name_of(file)}: no answer has a label. To read the answers, use `classify`. "
+            'If a column holds labels, add --column "category=HEADING".'
+        )
     if not archive.samples:
-        terminal.remark(f"{file} holds no labelled answers.")
+        terminal.remark(f"{name_of(file)} holds no labelled answers.")
+    return archive
 
 
 @click.command()

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bot.cli import output, terminal
+from bot.cli import output, table_input, terminal
 from bot.cli.options import FILE, json_option, opened, store_options
+from bot.cli.reading import json_of, why_option
 from bot.core import Core
 from bot.results import Result, read_now
 from bot.wiring import Purpose
@@ -16,46 +17,70 @@ from classifier.errors import BearTestError
 if TYPE_CHECKING:
     from bot.tables.unlabelled import Entry
 
-from bot.cli.reading import json_of, why_option
-
 
 @click.command()
-@click.argument("file", type=FILE)
+@table_input.file_argument
+@table_input.column_option
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV, keeping the table's other columns.")
 @click.option("-o", "--output", "target", type=FILE, help="Write a .csv or .jsonl file.")
 @why_option
 @json_option
 @store_options
-def classify(file: Path, as_csv: bool, target: Path | None, why: bool, as_json: bool) -> None:
+def classify(
+    file: Path, columns: dict[str, str], as_csv: bool, target: Path | None, why: bool, as_json: bool
+) -> None:
     """Read a table of answers: one result for each, in order.
 
-    FILE is JSON Lines, CSV, TSV or xlsx. It has the columns scene and text, or is a form tool's
-    export with a row for each person and a column for each scene.
+    FILE, or standard input, is JSON, CSV, TSV or a workbook. It has the columns scene and text, or
+    is a form tool's export with a row for each person and a column for each scene.
     """
-    from bot.tables.unlabelled import AnswerTable
-
     if as_csv and as_json:
         raise click.UsageError("Choose --csv or --json, not both.")
-    chosen = output.CSV if as_csv else output.JSON_LINES if as_json else None
+    chosen = output.CSV if as_csv else None
+    if as_json:
+        chosen = output.JSON_LINES
     kind = output.format_of(target, chosen) if target else chosen
     with opened(Purpose.READ) as core:
-        table = AnswerTable(core, file, terminal.remark)
-        terminal.report_faults(file, table.faults, "Mend the file, and run this again.")
-        if not table.entries:
-            raise BearTestError(f"{file} holds no answers.")
-        entries = terminal.progress(table.entries, "Reading") if kind else table.entries
-        read = ((entry, read_now(core, entry.scene, entry.text, why)) for entry in entries)
+        entries = _entries(core, file, columns)
+        shown = terminal.progress(entries, "Reading") if kind else entries
+        read = ((entry, read_now(core, _scene(core, entry), entry.text, why)) for entry in shown)
         if kind is None:
             _show(read, why)
         else:
-            text = _csv(core, table.entries, read) if kind == output.CSV else _json(read, why)
+            text = _csv(core, entries, read) if kind == output.CSV else _json(read, why)
             output.write(text, target, sparing=[file, core.settings.db])
+
+
+def _entries(core: Core, file: Path, columns: dict[str, str]) -> list["Entry"]:
+    from bot.tables.files import name_of
+    from bot.tables.rows import Roles
+    from bot.tables.unlabelled import AnswerTables
+
+    answers = AnswerTables(core.questionnaire, core.splitter, Roles(columns)).read(file)
+    for remark in answers.remarks:
+        terminal.remark(remark)
+    table_input.report_faults(file, answers.faults, "Mend the file, and run this again.")
+    if not answers.entries:
+        raise BearTestError(f"{name_of(file)} holds no answers.")
+    if guessed := sum(entry.scene is None for entry in answers.entries):
+        terminal.remark(
+            f"Guessed the scene of {terminal.counted(guessed, 'answer')}. "
+            'If a column gives it, add --column "scene=HEADING".'
+        )
+    return answers.entries
+
+
+def _scene(core: Core, entry: "Entry") -> str:
+    if entry.scene:
+        return entry.scene
+    likeliest = int(core.analyzer.topic(entry.text).log_odds.argmax())
+    return list(core.questionnaire.scenes)[likeliest]
 
 
 def _show(read: Iterator[tuple["Entry", Result]], why: bool) -> None:
     person = None
     for entry, result in read:
-        if entry.person != person:
+        if entry.person and entry.person != person:
             person = entry.person
             terminal.say(" · ".join([f"Row {person}", *entry.other_cells.values()]), "reverse")
         terminal.show_result(result, why)
@@ -74,14 +99,14 @@ def _csv(core: Core, entries: Sequence["Entry"], read: Iterator[tuple["Entry", R
     others = list(dict.fromkeys(heading for entry in entries for heading in entry.other_cells))
     facets = [f"{s.id}.{facet}" for s in core.questionnaire.scenes.values() for facet in s.facets]
     own = ["scene", "text", *facets, "unsure", "paragraph"]
-    numbered = ["row"] * any(entry.person for entry in entries)
+    numbered = ["row"] if any(entry.person for entry in entries) else []
 
     def row(entry: "Entry", result: Result) -> list[str]:
-        categories = {f"{entry.scene}.{f}": r.category for f, r in result.readings.items()}
+        categories = {f"{result.scene.id}.{f}": r.category for f, r in result.readings.items()}
         return [
-            *[str(entry.person or "")] * len(numbered),
+            *([str(entry.person or "")] if numbered else []),
             *(entry.other_cells.get(heading, "") for heading in others),
-            *(entry.scene, entry.text, *(categories.get(facet, "") for facet in facets)),
+            *(result.scene.id, entry.text, *(categories.get(facet, "") for facet in facets)),
             " ".join(facet for facet, reading in result.readings.items() if reading.doubtful),
             result.paragraph,
         ]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from bot.cli import output, terminal
+from bot.cli import output, table_input, terminal
 from bot.cli.options import FILE, json_option, opened, store_options
 from bot.core import Core
 from bot.wiring import Purpose
@@ -73,7 +73,7 @@ def export(file: Path | None, chosen_format: str | None) -> None:
 
 
 @cues.command("import")
-@click.argument("file", type=FILE)
+@table_input.file_argument
 @store_options
 def import_cues(file: Path) -> None:
     """Teach the words in FILE, which has the columns scene, facet, category and phrase."""
@@ -81,7 +81,7 @@ def import_cues(file: Path) -> None:
 
     with opened(Purpose.WRITE) as core:
         taught, faults = read_cues(core.questionnaire, file, terminal.remark)
-        terminal.report_faults(file, faults, "Nothing was imported.")
+        table_input.report_faults(file, faults, "Nothing was imported.")
         with core.store.transaction():
             added = sum(map(core.store.cues.add, taught))
     click.echo(f"Taught {terminal.counted(added, 'new word')}.")

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from bot import counting
-from bot.cli import options, output, terminal
+from bot.cli import options, output, table_input, terminal
 from bot.cli.options import FILE, json_option, opened, store_options
 from bot.core import Core
 from bot.settings import load_settings
@@ -40,9 +40,12 @@ class _Trial:
 @click.argument("file", type=FILE, required=False)
 @click.option("--train", type=FILE, help="Learn from this file alone. It may be just text,label.")
 @click.option("--plot", type=FILE, help="Draw confusions, calibration and the learning curve.")
+@table_input.column_option
 @json_option
 @store_options
-def evaluate(file: Path | None, train: Path | None, plot: Path | None, as_json: bool) -> None:
+def evaluate(
+    file: Path | None, train: Path | None, plot: Path | None, columns: dict[str, str], as_json: bool
+) -> None:
     """Score a model on labelled answers.
 
     With no FILE it cross-validates. Nothing is stored or learned.
@@ -51,13 +54,13 @@ def evaluate(file: Path | None, train: Path | None, plot: Path | None, as_json: 
     if plot and not find_spec("matplotlib"):
         raise BearTestError("--plot needs matplotlib. Install bear-test-analyzer's `plot` extra.")
     if train:
-        _run(_trial_from_files(train, file), plot, as_json)
+        _run(_trial_from_files(train, file, columns), plot, as_json)
         return
     with opened(Purpose.READ) as core:
-        _run(_trial_of_store(core, file), plot, as_json)
+        _run(_trial_of_store(core, file, columns), plot, as_json)
 
 
-def _trial_of_store(core: Core, file: Path | None) -> _Trial:
+def _trial_of_store(core: Core, file: Path | None, columns: dict[str, str]) -> _Trial:
     questionnaire = core.questionnaire
     live = (live_part(questionnaire, sample) for sample in core.store.labels.samples())
     groups = {"people": [s for s in live if s.labels], "starter": [*starter_samples(questionnaire)]}
@@ -65,43 +68,52 @@ def _trial_of_store(core: Core, file: Path | None) -> _Trial:
     if file is None:
         analyzer = core.analyzer.with_counts(counting.from_votes(core))
         return _Trial(analyzer, training, None, groups, uses_cues=True)
-    test = _read(questionnaire, [file], plain_allowed=False)[1][0]
+    test = _read(questionnaire, [file], columns, plain_allowed=False)[1][0]
     learned = {(sample.scene, sample.text) for sample in training}
     if seen := sum((sample.scene, sample.text) in learned for sample in test):
         terminal.remark(f"It has learned from {seen:,} of these answers, which flatters the score.")
     return _Trial(core.analyzer, training, test, uses_cues=True)
 
 
-def _trial_from_files(train: Path, file: Path | None) -> _Trial:
+def _trial_from_files(train: Path, file: Path | None, columns: dict[str, str]) -> _Trial:
     settings = load_settings(**options.setting_flags())
     paths = [train, file] if file else [train]
-    questionnaire, samples = _read(load_questionnaire(settings.questionnaire), paths, True)
+    questionnaire, samples = _read(
+        load_questionnaire(settings.questionnaire), paths, columns, plain_allowed=True
+    )
     analyzer = Analyzer(questionnaire, settings.model, counts := Tally())
     analyzer.learn(counts, terminal.progress(samples[0], "Learning"))
     return _Trial(analyzer, samples[0], samples[1] if file else None)
 
 
 def _read(
-    questionnaire: Questionnaire, paths: Sequence[Path], plain_allowed: bool
+    questionnaire: Questionnaire,
+    paths: Sequence[Path],
+    columns: dict[str, str],
+    plain_allowed: bool,
 ) -> tuple[Questionnaire, list[list[Sample]]]:
-    from bot.tables import labelled
+    from bot.tables.files import name_of
+    from bot.tables.labelled import LabelledTables, plain_questionnaire
+    from bot.tables.rows import Roles
 
-    tables = [list(labelled.labelled_rows(path, terminal.remark)) for path in paths]
-    plain = labelled.is_plain(tables[0]) and (plain_allowed or len(questionnaire.scenes) > 1)
+    reader = LabelledTables(questionnaire, Roles(columns))
+    tables = [list(reader.rows(path, terminal.remark)) for path in paths]
+    plain = reader.is_plain(tables[0]) and (plain_allowed or len(questionnaire.scenes) > 1)
     if plain and not plain_allowed:
-        raise BearTestError(f"{paths[0]} has no scene column. Add one, or give --train too.")
-    samples = []
-    for path, rows in zip(paths, tables, strict=True):
-        archive = (
-            labelled.plain_archive(rows) if plain else labelled.archive_of(questionnaire, rows)
+        raise BearTestError(
+            f"{name_of(paths[0])} has no scene column. Add one, or give --train too."
         )
+    archives = reader.plain_archives(tables) if plain else list(map(reader.archive, tables))
+    for path, archive in zip(paths, archives, strict=True):
         for remark in archive.remarks:
             terminal.remark(remark)
-        terminal.report_faults(path, archive.faults, "Mend the file, and run this again.")
+        table_input.report_faults(path, archive.faults, "Mend the file, and run this again.")
         if not archive.samples:
-            raise BearTestError(f"{path} holds no labelled answers.")
-        samples.append(archive.samples)
-    return labelled.plain_questionnaire(samples[0]) if plain else questionnaire, samples
+            raise BearTestError(f"{name_of(path)} holds no labelled answers.")
+        if archive.unlabelled:
+            terminal.remark(f"Rows skipped as they have no label: {archive.unlabelled:,}.")
+    samples = [archive.samples for archive in archives]
+    return plain_questionnaire(samples[0]) if plain else questionnaire, samples
 
 
 def _outcomes(trial: _Trial) -> dict[str, list[list[Outcome]]]:
@@ -148,7 +160,8 @@ def _show(title: str, report: Report | None) -> None:
     categories = [
         [
             *(f"{c.scene}.{c.facet}.{c.category}", str(c.labelled), str(c.claimed), str(c.correct)),
-            *(f"{c.precision:.2f}" * bool(c.claimed), f"{c.recall:.2f}" * bool(c.labelled)),
+            f"{c.precision:.2f}" if c.claimed else "",
+            f"{c.recall:.2f}" if c.labelled else "",
         ]
         for c in report.categories
     ]

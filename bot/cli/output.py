@@ -1,11 +1,13 @@
 """Output for programs and spreadsheets, which is always UTF-8."""
 
 import json
+import sys
 from collections.abc import Collection
 from pathlib import Path
 
 import click
 
+from bot.cli.terminal import printable
 from classifier.errors import BearTestError
 
 CSV, JSON_LINES = "csv", "jsonl"
@@ -36,6 +38,8 @@ def format_of(path: Path | None, chosen: str | None) -> str:
 def write(text: str, path: Path | None = None, sparing: Collection[Path] = ()) -> None:
     """To standard output, or to a file that is none of those to be spared."""
     if path is None or str(path) == "-":
+        if sys.stdout.isatty():
+            text = printable(text.replace("\r\n", "\n"))
         click.echo(text.encode(), nl=False)
         return
     if path.exists() and any(other.exists() and path.samefile(other) for other in sparing):

@@ -1,1 +1,1 @@
-"""Answers in files: JSON Lines, CSV, TSV and xlsx."""
+"""Answers in files: JSON, CSV, TSV and workbooks."""

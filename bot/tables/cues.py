@@ -4,11 +4,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bot.tables import names
-from bot.tables.rows import Layout, Row, plain_name, read_rows
-from bot.voting import cue_phrase
+from bot.tables.files import read_rows
+from bot.tables.rows import BadRow, Faults, Layout, Roles, Row, plain_name
 from classifier.errors import BearTestError
 from classifier.questionnaire import UNSTATED, Questionnaire
 from classifier.samples import TaughtCue
+from classifier.taught_phrase import cue_phrase
 
 COLUMNS = ["scene", "facet", "category", "phrase"]
 _NEEDS = f"the columns {', '.join(COLUMNS)}"
@@ -16,24 +17,26 @@ _NEEDS = f"the columns {', '.join(COLUMNS)}"
 
 def read_cues(
     questionnaire: Questionnaire, path: Path, remark: Callable[[str], None]
-) -> tuple[list[TaughtCue], list[str]]:
-    """The cues, and what is wrong with each bad row."""
-    cues, faults = [], []
-    for row in read_rows(
-        path, Layout(lambda row: "phrase" in map(plain_name, row), _NEEDS, remark)
-    ):
+) -> tuple[list[TaughtCue], Faults]:
+    layout = Layout(
+        lambda header: "phrase" in map(plain_name, header), _NEEDS, remark, known=frozenset(COLUMNS)
+    )
+    cues, faults = [], Faults()
+    for row in read_rows(path, layout):
         try:
             cues.append(_cue(questionnaire, row))
         except BearTestError as fault:
-            faults.append(f"{row.place}: {fault}")
+            faults.add(row, fault)
     return cues, faults
 
 
 def _cue(questionnaire: Questionnaire, row: Row) -> TaughtCue:
-    cells = dict.fromkeys(COLUMNS, "") | names.named_cells(row)
+    cells = dict.fromkeys(COLUMNS, "") | Roles().cells(row, COLUMNS)
     scene = names.scene_of(questionnaire, cells["scene"])
-    facet = names.facet_of(scene, cells["facet"], cells["category"])
-    category = names.label_of(scene, facet, cells["category"])
+    labels = names.labels_in(scene, cells["facet"], cells["category"])
+    if len(labels) != 1:
+        raise BadRow("A cue points to one category.")
+    facet, category = labels[0]
     if category == UNSTATED:
-        raise names.BadRow("A cue points to a category, and 'unstated' is none.")
-    return TaughtCue(scene.id, facet.id, category, cue_phrase(cells["phrase"]))
+        raise BadRow("A cue points to a category, and 'unstated' is none.")
+    return TaughtCue(scene.id, facet, category, cue_phrase(cells["phrase"]))

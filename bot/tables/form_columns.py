@@ -1,57 +1,166 @@
-"""Works out which columns of a form tool's export answer which scenes."""
+"""Works out which columns of a form tool's export answer which scenes.
+
+A column that is wrongly left out is reported, and one that is wrongly joined changes a reading.
+So a question is a follow-up only if every word of it belongs to the scene.
+"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
 
-from bot.tables.rows import plain_name
+from bot.tables.rows import Roles, plain_name, unnumbered
 from classifier.questionnaire import Questionnaire, Scene
 from classifier.splitting.wording import Wording
+from classifier.words import stem
 
+_I = re.IGNORECASE
 _LONGEST_HEADING = 500
-_SENTENCE_BREAK = re.compile(r"(?<=\D[.?!:]) | [-–—] ")
-_ADDRESSED = re.compile(r"\byou\b", re.IGNORECASE)
-_ABOUT_THE_SAME_THING = re.compile(
-    r"\b(?:do you do|reach it|with it|is it|does it)\b", re.IGNORECASE
+_PART_BREAK = re.compile(r"(?<=\D[.?!:])\s+|\s[-–—]\s|\s\[|\n")
+_DECORATION = re.compile(
+    r"^\W*(?:q(?:uestion)? ?)?\d+[a-z]?\b\W*"  # its number
+    r"|(?<=\?)[_.]?\d+$|\((?:\d+|optional|required)\)"  # the mark of a repeat, or a note
+    r"|<[^<>]*>|\*",  # markup
+    _I,
 )
+_BEFORE_AN_OPTION = re.compile(r"\s-\s|\s\[")
+_QUIZ_MARK = re.compile(r"^(?:points|feedback|score) - |(?:\[| - )(?:score|feedback)\]?$", _I)
+_TELLS_THE_STORY = re.compile(r"[^?]*[.!] |.*\b(?:imagine|what kind of)\b", _I)
+_INSTRUCTS = re.compile(r"(?:please )?(?:describe|imagine|picture|tell|say|elaborate)\b", _I)
+_ADDRESSED = re.compile(r"\byou\b", _I)
+_NEW_THING = re.compile(r"\ban? (\w+(?: \w+)?)", _I)
+_ABOUT_THE_PLAYER = re.compile(
+    r"\b(?:(?:are|have|did|were|about|describe) you|we|anything (?:else|more)|was it"
+    r"|you (?:ever|usually|have|live|work|want an?|like(?! it| to))|(?:each|every) day)\b",
+    _I,
+)
+_YOUR = re.compile(r"\byour\b(?! (?:first )?(?:reaction|response))", _I)
+_POINTS_BACK = {"it", "its", "they", "them", "there", "one"}
+_FOLLOW_UP_WORDS = """
+    a about an and any anything are around as at be by can could describe detail do does feel for
+    from get go happen how if in inside into is it its kind like look made make me more next not now
+    of on one or please react reaction reach say see so sort tell that the them then there they to
+    type up us what when which why will with would you your colour color size shape big tall high
+    material condition across add anyone before elaborate has other past pick respond s side want
+"""
+
+
+def _stems(texts: Iterable[str]) -> set[str]:
+    return {stem(word) for text in texts for word in plain_name(text).split()}
+
+
+class _Vocabulary:
+    def __init__(self, scene: Scene) -> None:
+        facets = scene.facets.values()
+        categories = [category for facet in facets for category in facet.categories.values()]
+        asked = [*scene.questions, *(x for f in facets for x in (f.id, f.title, f.choice))]
+        self.questions = set(map(plain_name, asked)) - {""}
+        self.subjects = _stems([scene.id, scene.title, *scene.names, *scene.subjects])
+        self.narrow = _stems([_FOLLOW_UP_WORDS, scene.prompt, *asked, *(c.id for c in categories)])
+        cues = (cue for category in categories for cue in category.cues)
+        self.wide = self.narrow | self.subjects | _stems([*scene.words, *cues])
+        actions = (c for facet in facets if facet.choice for c in facet.categories.values())
+        self.options = self.narrow | _stems(cue for action in actions for cue in action.cues)
+
+    def covers(self, question: str) -> bool:
+        """The scene's many cue words count only in a question that points back to it."""
+        words = _stems([question])
+        if words & self.subjects:
+            return words <= self.wide and not _ABOUT_THE_PLAYER.search(question)
+        if _ABOUT_THE_PLAYER.search(question) or _YOUR.search(question):
+            return False
+        points_back = _POINTS_BACK.intersection(plain_name(question).split())
+        return bool(words) and words <= (self.wide if points_back else self.narrow)
 
 
 class FormColumns:
-    def __init__(self, questionnaire: Questionnaire) -> None:
-        self._scenes = questionnaire.scenes
+    def __init__(self, questionnaire: Questionnaire, roles: Roles) -> None:
+        self._questionnaire, self._roles = questionnaire, roles
+        self._prompts = {s.id: plain_name(s.prompt) for s in questionnaire.scenes.values()}
         self._wording = Wording(questionnaire)
+        self._vocabularies = {s.id: _Vocabulary(s) for s in questionnaire.scenes.values()}
 
-    def scenes_of(self, header: Sequence[str]) -> dict[str, str]:
-        """By heading. A follow-up question that names no scene belongs to the scene before it."""
+    def scenes_of(self, header: Sequence[str], ticked: Container[str] = ()) -> dict[str, str]:
+        """By heading. A follow-up question that names no scene belongs to the scene before it.
+
+        A column that is `ticked` holds nothing but its own heading: it is one option of a choice.
+        """
+        headings = [h for h in header if self._roles.given(h) or not _is_quiz_mark(h, header)]
+        stated = {heading: self._stated_scene(heading) for heading in headings}
         columns: dict[str, str] = {}
-        # These count only if another scene follows: a form's last questions are about other things.
-        questions: list[str] = []
-        last = None
-        for heading in header:
-            sentences = _SENTENCE_BREAK.split(heading[:_LONGEST_HEADING])
-            asks = any(map(self._wording.is_prompt, sentences))
-            if scene := self._scene_of(sentences, asks, set(columns.values())):
-                columns |= dict.fromkeys(questions, last or scene) | {heading: scene}
-                questions, last = [], scene
-            elif last and _follows_up(self._scenes[last], heading):
-                columns[heading] = last
-            elif last and asks:
-                questions.append(heading)
-        return {heading: columns[heading] for heading in header if heading in columns}
+        last, adjacent = None, False
+        for heading in headings:
+            scene = stated[heading]
+            if not scene and not self._roles.given(heading):
+                taken = {*filter(None, stated.values()), *columns.values()}
+                scene = self._named_scene(heading, taken, last)
+                if not scene and last and columns.get(unnumbered(heading)) != last:
+                    is_option = heading in ticked and self._is_option(heading, last)
+                    if self._is_stock_question(heading, last) or (
+                        adjacent and (is_option or self._follows_up(heading, last))
+                    ):
+                        scene = last
+            if scene:
+                columns[heading] = last = scene
+            adjacent = scene is not None
+        return columns
 
-    def _scene_of(self, sentences: list[str], asks: bool, taken: set[str]) -> str | None:
-        wording, heading = self._wording, " ".join(sentences)
-        if labelled := wording.scene_of_label(sentences[0]):
-            return labelled
-        for scene in self._scenes.values():
-            if plain_name(scene.prompt) in plain_name(heading):
-                return scene.id
-        if wording.names_the_test(heading) or not (asks or _ADDRESSED.search(heading)):
+    def quotes_a_prompt(self, heading: str) -> str | None:
+        name = plain_name(heading[:_LONGEST_HEADING])
+        return next((id for id, prompt in self._prompts.items() if prompt and prompt in name), None)
+
+    def is_question(self, heading: str) -> bool:
+        return any(map(self._wording.is_prompt, _parts(heading)))
+
+    def _stated_scene(self, heading: str) -> str | None:
+        """The scene that the user gave it, or that it is the name or the very prompt of."""
+        if role := self._roles.given(heading):
+            scene = self._questionnaire.scene_named(role)
+            return scene.id if scene else None
+        first, *rest = _parts(heading) or [""]
+        label = self._wording.scene_of_label
+        if stated := label(first) or label(heading[:80]) or self.quotes_a_prompt(heading):
+            return stated
+        # A grid of boxes has one question, and a scene for each box.
+        return label(rest[-1]) if rest and _INSTRUCTS.match(first) else None
+
+    def _named_scene(self, heading: str, taken: set[str], last: str | None) -> str | None:
+        """The scene that a question in other words is about."""
+        text = " ".join(_parts(heading))
+        if self._wording.names_the_test(text):
             return None
-        named = wording.scenes_named(heading)
-        return next(iter([scene for scene in named if scene not in taken] or named), None)
+        if not self.is_question(heading) and not _ADDRESSED.search(text):
+            return None
+        # "On the path you see a cup" is about the cup.
+        named = self._wording.scenes_named(" ".join([*_NEW_THING.findall(text), text]))
+        personal = _ABOUT_THE_PLAYER.search(text) or _YOUR.search(text)
+        may_open_a_scene = not personal or _TELLS_THE_STORY.match(text)
+        for scene in named:
+            if scene not in taken and (may_open_a_scene or self._vocabularies[scene].covers(text)):
+                return scene
+        named.sort(key=lambda scene: scene != last)
+        return next((scene for scene in named if self._vocabularies[scene].covers(text)), None)
+
+    def _is_stock_question(self, heading: str, scene: str) -> bool:
+        return plain_name(_question_in(heading)) in self._vocabularies[scene].questions
+
+    def _is_option(self, heading: str, scene: str) -> bool:
+        return _stems([unnumbered(heading)]) <= self._vocabularies[scene].options
+
+    def _follows_up(self, heading: str, scene: str) -> bool:
+        question = _question_in(heading)
+        asks = "?" in question or _INSTRUCTS.match(question) or self.is_question(question)
+        return bool(asks) and self._vocabularies[scene].covers(question)
 
 
-def _follows_up(scene: Scene, heading: str) -> bool:
-    wordings = [text for f in scene.facets.values() for text in (f.id, f.title, f.choice)]
-    known = filter(None, map(plain_name, [*wordings, *scene.questions]))
-    return plain_name(heading) in known or bool(_ABOUT_THE_SAME_THING.search(heading))
+def _question_in(heading: str) -> str:
+    return _DECORATION.sub("", _BEFORE_AN_OPTION.split(heading[:_LONGEST_HEADING])[0]).strip()
+
+
+def _parts(heading: str) -> list[str]:
+    parts = _PART_BREAK.split(_DECORATION.sub("", heading[:_LONGEST_HEADING]))
+    return [part.strip(" ]") for part in parts if part.strip(" ]")]
+
+
+def _is_quiz_mark(heading: str, header: Sequence[str]) -> bool:
+    """A quiz follows each question with "Points - " and that question, in the owner's language."""
+    _, dash, question = heading.partition(" - ")
+    return bool(_QUIZ_MARK.search(heading) or (dash and " " in question and question in header))

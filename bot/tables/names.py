@@ -1,33 +1,21 @@
 """Matches what people type in a table to the questionnaire's scenes, facets and categories."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable
 
-from bot.tables.rows import Row, plain_name
-from classifier.errors import BearTestError, suggestion
+from bot.tables.rows import BadRow, plain_name
+from classifier.errors import suggestion
 from classifier.questionnaire import UNSTATED, Facet, Questionnaire, Scene
 from classifier.splitting import MAX_CHARACTERS
 
-_SYNONYMS = {"answer": "text", "label": "category"}
 _SHOWN = 40
+_BETWEEN_LABELS = re.compile(r"[#,;|\n]")
 
 
-class BadRow(BearTestError):
-    pass
-
-
-def column_name(heading: str) -> str:
-    name = plain_name(heading)
-    return _SYNONYMS.get(name, name)
-
-
-def named_cells(row: Row) -> dict[str, str]:
-    if row.fault:
-        raise BadRow(row.fault)
-    cells: dict[str, str] = {}
-    for heading, cell in row.cells.items():
-        if cells.setdefault(column_name(heading), cell) != cell:
-            raise BadRow(f"Two columns give its {column_name(heading)}. Rename '{heading}'.")
-    return cells
+class UnknownLabel(BadRow):
+    def __init__(self, labels: list[str], within: str, valid: Iterable[str]) -> None:
+        self.labels = [label[:_SHOWN] for label in labels]
+        super().__init__(_no_such("category", labels[0], f" in {within}", valid))
 
 
 def checked_text(text: str) -> str:
@@ -42,7 +30,10 @@ def scene_of(questionnaire: Questionnaire, name: str) -> Scene:
         return next(iter(scenes.values()))
     if scene := questionnaire.scene_named(name) or questionnaire.scene_named(plain_name(name)):
         return scene
-    raise _unknown("scene", name, "", scenes)
+    for scene in scenes.values():
+        if scene.prompt and plain_name(scene.prompt) == plain_name(name):
+            return scene
+    raise BadRow(_no_such("scene", name, "", scenes))
 
 
 def facet_names(scene: Scene) -> dict[str, Facet]:
@@ -55,22 +46,39 @@ def facet_names(scene: Scene) -> dict[str, Facet]:
     }
 
 
-def facet_of(scene: Scene, name: str, category: str = "") -> Facet:
-    """A facet that is left out is the one that has the category."""
-    if name in scene.facets:
-        return scene.facets[name]
-    if facet := facet_names(scene).get(plain_name(name)):
+def labels_in(scene: Scene, facet_name: str, cell: str) -> list[tuple[str, str]]:
+    """Facets and their labels. With no facet named, a cell may hold several: "dark, tall"."""
+    if facet_name:
+        facet = _facet_of(scene, facet_name)
+        if label := _label(facet, cell):
+            return [(facet.id, label)]
+        raise UnknownLabel([cell], f"{scene.id}.{facet.id}", facet.labels)
+    parts = [cell] if _meanings(scene, cell) else _BETWEEN_LABELS.split(cell)
+    meanings = {part.strip(): _meanings(scene, part) for part in parts if part.strip()}
+    if unknown := [part for part, found in meanings.items() if not found]:
+        valid = (category for facet in scene.facets.values() for category in facet.categories)
+        raise UnknownLabel(unknown, scene.id, dict.fromkeys(valid))
+    for part, found in meanings.items():
+        if len(found) > 1:
+            raise BadRow(f"It names no facet, and several in {scene.id} have '{part[:_SHOWN]}'.")
+    return [found[0] for found in meanings.values()]
+
+
+def _facet_of(scene: Scene, name: str) -> Facet:
+    if facet := scene.facets.get(name) or facet_names(scene).get(plain_name(name)):
         return facet
-    having = [f for f in scene.facets.values() if _label(f, category) or len(scene.facets) == 1]
-    if not name and len(having) == 1:
-        return having[0]
-    raise _unknown("facet", name, f" in {scene.id}", scene.facets)
+    raise BadRow(_no_such("facet", name, f" in {scene.id}", scene.facets))
 
 
-def label_of(scene: Scene, facet: Facet, name: str) -> str:
-    if label := _label(facet, name):
-        return label
-    raise _unknown("category", name, f" in {scene.id}.{facet.id}", dict.fromkeys(facet.labels))
+def _meanings(scene: Scene, name: str) -> list[tuple[str, str]]:
+    """A label may stand alone, or follow its facet, as in "light: dark"."""
+    name = plain_name(name)
+    if alone := [(f.id, label) for f in scene.facets.values() if (label := _label(f, name))]:
+        return alone
+    for prefix, facet in facet_names(scene).items():
+        if name.startswith(f"{prefix} ") and (label := _label(facet, name.removeprefix(prefix))):
+            return [(facet.id, label)]
+    return []
 
 
 def _label(facet: Facet, name: str) -> str | None:
@@ -80,6 +88,6 @@ def _label(facet: Facet, name: str) -> str | None:
     return (ids | {UNSTATED: UNSTATED}).get(plain_name(name))
 
 
-def _unknown(kind: str, name: str, within: str, valid: Mapping[str, object]) -> BadRow:
+def _no_such(kind: str, name: str, within: str, valid: Iterable[str]) -> str:
     fault = f"There is no {kind} '{name[:_SHOWN]}'{within}." if name else f"It names no {kind}."
-    return BadRow(f"{fault} {suggestion(name, valid)}")
+    return f"{fault} {suggestion(name, valid)}"

@@ -1,76 +1,209 @@
-"""Answers to be read: a table of scene and text, or a form tool's export with a row a person."""
+"""Answers to be read: a table of scene and text, or a form tool's export."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from bot.core import Core
 from bot.tables import names
+from bot.tables.files import read_rows
 from bot.tables.form_columns import FormColumns
-from bot.tables.names import BadRow, column_name
-from bot.tables.rows import Layout, Row, read_rows
+from bot.tables.rows import (
+    SKIP,
+    BadRow,
+    Faults,
+    Layout,
+    Roles,
+    Row,
+    column_name,
+    numbered,
+    unnumbered,
+)
+from classifier.errors import BearTestError, suggestion
+from classifier.questionnaire import Questionnaire
+from classifier.splitting import Splitter
 
-_NEEDS = "the columns scene and text, or a column each for two or more scenes"
+_KNOWN = frozenset({"scene", "text"})
+_NEEDS = (
+    "the columns scene and text, or a column each for two or more scenes. "
+    'To name one yourself, add --column "text=HEADING" or --column "SCENE=HEADING"'
+)
+_HOW_TO_NAME = 'To change that, add --column "SCENE=HEADING" or --column "skip=HEADING".'
+_NO_WORDS = re.compile(r"[\d\s.,:/%-]*|true|false", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Entry:
-    scene: str
+    scene: str | None
+    """None if the table does not say."""
     text: str
     other_cells: dict[str, str]
     person: int | None = None
     """Where a row holds several answers, its number."""
 
 
-class AnswerTable:
-    def __init__(self, core: Core, path: Path, remark: Callable[[str], None]) -> None:
-        self._core, self._remark = core, remark
-        self._form = FormColumns(core.questionnaire)
-        self._layouts: dict[tuple[str, ...], dict[str, str]] = {}
-        self.entries: list[Entry] = []
-        self.faults: list[str] = []
-        for number, row in enumerate(read_rows(path, Layout(self._is_header, _NEEDS, remark)), 1):
+@dataclass
+class Answers:
+    entries: list[Entry] = field(default_factory=list)
+    faults: Faults = field(default_factory=Faults)
+    remarks: dict[str, None] = field(default_factory=dict)
+    """What was guessed and skipped, each said once."""
+
+    def remark(self, text: str) -> None:
+        self.remarks[text] = None
+
+
+class AnswerTables:
+    def __init__(self, questionnaire: Questionnaire, splitter: Splitter, roles: Roles) -> None:
+        self._questionnaire, self._splitter, self._roles = questionnaire, splitter, roles
+        self._form = FormColumns(questionnaire, roles)
+        for role in roles.named.values():
+            if column_name(role) not in {*_KNOWN, SKIP} and not questionnaire.scene_named(role):
+                hint = suggestion(role, ["text", "scene", SKIP, *questionnaire.scenes])
+                raise BearTestError(f"A column cannot hold '{role}'. {hint}")
+
+    def read(self, path: Path) -> Answers:
+        answers = Answers()
+        layout = Layout(self._is_header, _NEEDS, answers.remark, self._roles, _KNOWN, self._asks)
+        rows = self._with_a_row_a_person(list(read_rows(path, layout)), answers.remark)
+        columns = self._scene_columns(rows, answers.remark)
+        is_form = any(columns.values())
+        blank = 0
+        for number, row in enumerate(rows, 1):
             try:
-                self.entries += list(self._entries(row, number))
+                entries = list(self._entries(row, number, columns[tuple(row.cells)]))
+                if not entries and not is_form and not self._text_column(row.cells):
+                    raise row.lack_of_text(f"It needs {_NEEDS}.")
             except BadRow as fault:
-                self.faults.append(f"{row.place}: {fault}")
+                answers.faults.add(row, fault)
+                continue
+            answers.entries += entries
+            if not entries:
+                blank += 1
+        if blank:
+            answers.remark(f"Rows skipped as they hold no answers: {blank:,}.")
+        return answers
 
-    def _is_header(self, cells: Sequence[str]) -> bool:
-        return "text" in map(column_name, cells) or len({*self._form.scenes_of(cells).values()}) > 1
+    def _is_header(self, headings: Sequence[str]) -> bool:
+        if self._text_column(headings):
+            return True
+        columns = self._form.scenes_of(headings)
+        certain = any(self._roles.given(h) or self._form.quotes_a_prompt(h) for h in columns)
+        return certain or len({*columns.values()}) > 1
 
-    def _scene_columns(self, header: tuple[str, ...]) -> dict[str, str]:
-        """Empty unless this is a form's export. They are a guess, so they are said aloud."""
-        if header not in self._layouts:
-            columns, given = self._form.scenes_of(header), set(map(column_name, header))
-            if "text" in given and ("scene" in given or len({*columns.values()}) < 2):
-                columns = {}
-            self._layouts[header] = columns
+    def _asks(self, headings: Sequence[str]) -> bool:
+        """Answers may name scenes, but only a header asks about several."""
+        columns = self._form.scenes_of(headings)
+        return len({columns[heading] for heading in columns if self._form.is_question(heading)}) > 1
+
+    def _text_column(self, headings: Iterable[str]) -> str | None:
+        by_role = {self._roles.of(heading): heading for heading in headings}
+        return by_role.get("text") or by_role.get("response")
+
+    def _scene_columns(
+        self, rows: list[Row], remark: Callable[[str], None]
+    ) -> dict[tuple[str, ...], dict[str, str]]:
+        """For each header: empty unless it is a form's. They are a guess, so they are said."""
+        values: defaultdict[str, set[str]] = defaultdict(set)
+        for row in rows:
+            for heading, cell in row.cells.items():
+                values[heading].update([cell] if cell else [])
+        # Points, ratings and timings.
+        numbers = {heading for heading, cells in values.items() if _are_numbers(cells)}
+        ticked = {heading for heading in values if values[heading] <= {unnumbered(heading)}}
+        layouts, unsure = {}, False
+        for header in dict.fromkeys(tuple(row.cells) for row in rows):
+            worded = [h for h in header if h not in numbers or self._roles.given(h)]
+            layouts[header] = columns = self._form_columns(worded, ticked)
             for heading in header if columns else ():
-                self._remark(f"Column '{heading}': {columns.get(heading, 'not read')}")
-        return self._layouts[header]
+                remark(f"Column '{heading}': {columns.get(heading, 'not read')}")
+                unsure = unsure or (heading not in columns and self._form.is_question(heading))
+        if unsure:
+            remark(_HOW_TO_NAME)
+        return layouts
 
-    def _entries(self, row: Row, number: int) -> Iterator[Entry]:
-        cells = names.named_cells(row)
-        if columns := self._scene_columns(tuple(row.cells)):
+    def _form_columns(self, header: Sequence[str], ticked: set[str]) -> dict[str, str]:
+        text = self._text_column(header)
+        if text and (self._roles.given(text) or "scene" in map(self._roles.of, header)):
+            return {}
+        columns = self._form.scenes_of(header, ticked)
+        named = any(map(self._roles.given, columns))
+        return {} if text and not named and len({*columns.values()}) < 2 else columns
+
+    def _with_a_row_a_person(self, rows: list[Row], remark: Callable[[str], None]) -> list[Row]:
+        """Some tools give each question a row of its own."""
+        header = list(rows[0].cells) if rows else []
+        text = self._text_column(header)
+        if (
+            not text
+            or "scene" in map(self._roles.of, header)
+            or len(self._questionnaire.scenes) < 2
+        ):
+            return rows
+        if any(row.cells.keys() != rows[0].cells.keys() for row in rows):
+            return rows
+        for heading in header:
+            if heading != text and re.search(r"question|prompt", self._roles.of(heading)):
+                asked = {row.cells[heading] for row in rows}
+                if opening := {question for question in asked if self._form.scenes_of([question])}:
+                    remark(f"Read '{text}' as the answer to the question in '{heading}'.")
+                    people = _by_person(rows, heading, text, opening)
+                    return [_joined(person, heading, text) for person in people]
+        return rows
+
+    def _entries(self, row: Row, number: int, columns: dict[str, str]) -> Iterator[Entry]:
+        cells = self._roles.cells(row, _KNOWN)
+        if columns:
             others = {name: cell for name, cell in row.cells.items() if name not in columns}
             for scene in dict.fromkeys(columns.values()):
                 parts = [row.cells[heading] for heading in columns if columns[heading] == scene]
                 if text := names.checked_text("\n".join(filter(None, parts))):
                     yield Entry(scene, text, others, number)
-        elif "text" in cells:
-            others = {k: v for k, v in row.cells.items() if column_name(k) not in ("scene", "text")}
-            answers = self._answers(cells.get("scene", ""), names.checked_text(cells["text"]))
-            for scene, text in answers.items():
-                yield Entry(scene, text, others, number if len(answers) > 1 else None)
-        else:
-            raise BadRow(f"It needs {_NEEDS}.")
+        elif column := self._text_column(row.cells):
+            others = {
+                heading: cell
+                for heading, cell in row.cells.items()
+                if heading != column and self._roles.of(heading) not in _KNOWN
+            }
+            answers = self._answers(cells.get("scene", ""), names.checked_text(row.cells[column]))
+            for named, text in answers:
+                yield Entry(named, text, others, number if len(answers) > 1 else None)
 
-    def _answers(self, scene: str, text: str) -> dict[str, str]:
+    def _answers(self, scene: str, text: str) -> list[tuple[str | None, str]]:
         """With no scene given, the cell may be a whole submission."""
-        questionnaire = self._core.questionnaire
-        if scene or not text:
-            return {names.scene_of(questionnaire, scene).id: text}
-        if (split := self._core.splitter.split(text)).labelled or len(split.answers) > 2:
-            return split.answers
-        likeliest = int(self._core.analyzer.topic(text).log_odds.argmax())
-        return {list(questionnaire.scenes)[likeliest]: text}
+        if scene or len(self._questionnaire.scenes) == 1:
+            return [(names.scene_of(self._questionnaire, scene).id, text)]
+        if not text:
+            return []
+        if (split := self._splitter.split(text)).labelled or len(split.answers) > 2:
+            return list(split.answers.items())
+        return [(None, text)]
+
+
+def _are_numbers(cells: set[str]) -> bool:
+    return bool(cells) and all(map(_NO_WORDS.fullmatch, cells))
+
+
+def _by_person(rows: list[Row], question: str, text: str, opening: set[str]) -> list[list[Row]]:
+    """The person's column is the first that groups the rows with no scene asked twice."""
+    for heading in rows[0].cells:
+        people: dict[str, list[Row]] = {}
+        for row in rows:
+            people.setdefault(row.cells[heading], []).append(row)
+        asked = Counter((row.cells[heading], row.cells[question]) for row in rows)
+        once = all(times == 1 for (_, asks), times in asked.items() if asks in opening)
+        if once and len(people) < len(rows) and heading not in (question, text):
+            return list(people.values())
+    return [[row] for row in rows]
+
+
+def _joined(rows: list[Row], question: str, text: str) -> Row:
+    shared = [
+        (heading, cell)
+        for heading, cell in rows[0].cells.items()
+        if heading not in (question, text) and all(row.cells[heading] == cell for row in rows)
+    ]
+    pairs = [*shared, *((row.cells[question], row.cells[text]) for row in rows)]
+    headings = numbered(heading for heading, _ in pairs)
+    return Row(rows[0].place, dict(zip(headings, (cell for _, cell in pairs), strict=True)))

@@ -1,12 +1,15 @@
 import csv
 import json
+import os
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
 from openpyxl import Workbook
 
-from tests.conftest import json_lines
+from tests.conftest import ROOT, SUPPORT, json_lines
 from tests.fake_slack.ids import MIRA
 
 ANSWERS = [
@@ -118,7 +121,7 @@ def test_bad_rows_are_named_and_nothing_is_imported_unless_they_are_skipped(cli,
         ('{"scene": "wall", "text": "\\ud800", "labels": {"action": "back"}}', "line 1"),
         ('# mine\n{"scene": "wall", "text": "x", "labels": {"action": "back"}}', "line 1: JSON"),
         (b"PK\x03\x04 cut short", "not a sound xlsx"),
-        (b"\xd0\xcf\x11\xe0\0\0\x81\x8d\0", "not text"),
+        (b"\xd0\xcf\x11\xe0\0\0\x81\x8d\0", "not a sound xlsx, xls or ods"),
     ],
     ids=range(11),
 )
@@ -195,3 +198,55 @@ def test_taught_words_are_imported_exported_and_removed(cli, file, tmp_path, nam
     assert light() == before
     assert cli("cues", "import", tmp_path / name).stdout == "Taught 1 new word.\n"
     assert "umbraceous" in cli("cues", "list").stdout
+
+
+@pytest.mark.parametrize("file_argument", [[], ["-"]])
+def test_import_and_classify_take_standard_input(cli, file_argument):
+    assert "Added 2 answers" in cli("import", *file_argument, input=LONG.encode("utf-16")).stdout
+    lines = json_lines(cli("classify", *file_argument, "--json", input=WIDE).stdout)
+
+    assert [line["text"] for line in lines] == [FOREST, WALL]
+
+
+def test_a_refusal_says_how_to_name_a_column_and_that_works(cli):
+    table = "When,Your story\n9:00,Forest: old pines. Cup: a tin mug. Bear: I run\n"
+
+    assert '--column "text=HEADING"' in cli("classify", input=table, exits=1).stderr
+    read = cli("classify", "--json", "--column", "text=Your story", input=table).stdout
+    assert [line["scene"] for line in json_lines(read)] == ["forest", "cup", "bear"]
+
+
+def test_import_takes_columns_under_other_names(cli):
+    flags = ["--column=scene=Part", "--column=text=Reply", "--column=light=How bright?"]
+    cli("import", *flags, input="Part,Reply,How bright?\nforest,firs,dim\n")
+
+    assert json_lines(cli("export").stdout) == [
+        {"scene": "forest", "text": "firs", "labels": {"light": "dim"}}
+    ]
+
+
+def test_a_guessed_scene_is_said_to_be_a_guess(cli):
+    assert "Guessed the scene of 1 answer" in cli("classify", input="text\na muddy pond\n").stderr
+
+
+def test_one_message_names_each_unknown_label(cli, tmp_path):
+    table = "text,label\n" + "late,Delivery\n" * 60 + "twice,billing\nrude,Staff\n"
+    settings = ["--questionnaire", SUPPORT, "--db", tmp_path / "support.db"]
+    errors = cli("import", *settings, input=table, exits=1).stderr
+
+    assert "61 bad rows" in errors
+    assert "lacks these labels: 'Delivery' (60 rows), 'Staff' (1 row)." in errors
+    assert len(errors.splitlines()) == 3
+
+
+def test_csv_on_a_terminal_carries_no_escape_codes(db, file):
+    screen, terminal = os.openpty()
+    path = file("scene,text\nforest,dark \x1b[2J pines\n")
+    command = [sys.executable, "-c", "from bot.cli import main; main()", "classify", path, "--csv"]
+    subprocess.run(command, stdout=terminal, cwd=ROOT, check=True)
+    os.close(terminal)
+    shown = os.read(screen, 10_000).decode()
+    os.close(screen)
+
+    assert "dark \N{REPLACEMENT CHARACTER}[2J pines" in shown
+    assert "\x1b" not in shown

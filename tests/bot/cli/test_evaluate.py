@@ -45,3 +45,12 @@ def test_plain_tables_may_have_empty_texts_huge_cells_and_new_labels(cli, tmp_pa
 
     assert report["accuracy"] == 3 / 4
     assert "give --train too" in cli("evaluate", test, exits=1).stderr
+
+
+def test_plain_labels_are_one_class_unless_a_mark_tells_them_apart(cli):
+    labels = ["billing.", "Billing", "log_in", "Log in", "log-in", "C", "C++", "1", "-1"]
+    table = "text,label\n" + "".join(f"some words,{label}\n" for label in labels)
+    (report,) = json_lines(cli("evaluate", "--train", "-", "--json", input=table).stdout)
+
+    counts = {row["category"]: row["labelled"] for row in report["categories"]}
+    assert counts == {"billing": 2, "log in": 3, "c": 1, "c++": 1, "1": 1, "-1": 1}

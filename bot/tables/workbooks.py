@@ -1,0 +1,93 @@
+"""Reads xlsx, xls and ods files.
+
+The library lays out every cell up to the farthest one in use, so one stray cell in a tiny file can
+cost gigabytes. It therefore runs in a process of its own, with a limit on memory.
+"""
+
+import io
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+Sheets = dict[str, list[tuple[int, list[str]]]]
+"""Each sheet's filled rows, with their numbers."""
+
+_BASE_MEMORY = 200_000_000
+_MEMORY_PER_BYTE = 100
+_MOST_SECONDS = 120
+_DAMAGED, _LOCKED = 3, 4
+_FAULTS = {
+    _DAMAGED: "is not a sound xlsx, xls or ods file. Save it again, or as CSV.",
+    _LOCKED: "has a password. Save it without one.",
+}
+_TOO_BIG = (
+    "is too big to read, or has a stray cell far from its table. "
+    "Copy the table to a new workbook, or save it as CSV."
+)
+
+
+def read(data: bytes, name: str) -> Sheets:
+    # Imported here, because the other process runs this file alone.
+    from classifier.errors import BearTestError
+
+    try:
+        child = subprocess.run(
+            [sys.executable, "-P", __file__],
+            input=data,
+            capture_output=True,
+            timeout=_MOST_SECONDS,
+            # Rust hangs if it runs out of memory while it prints a backtrace.
+            env=os.environ | {"RUST_BACKTRACE": "0"},
+        )
+    except subprocess.TimeoutExpired:
+        raise BearTestError(f"{name} {_TOO_BIG}") from None
+    if child.returncode:
+        raise BearTestError(f"{name} {_FAULTS.get(child.returncode, _TOO_BIG)}")
+    sheets: Sheets = json.loads(child.stdout)
+    return sheets
+
+
+def _main() -> None:
+    from python_calamine import CalamineError, CalamineWorkbook, PasswordError
+
+    data = sys.stdin.buffer.read()
+    _limit_memory(_BASE_MEMORY + _MEMORY_PER_BYTE * len(data))
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheets = {
+            name: _filled(book.get_sheet_by_name(name).iter_rows()) for name in book.sheet_names
+        }
+    except PasswordError:
+        sys.exit(_LOCKED)
+    except CalamineError as error:
+        if "limit exceeded" in str(error):
+            raise
+        sys.exit(_DAMAGED)
+    print(json.dumps({name: rows for name, rows in sheets.items() if rows}))
+
+
+def _limit_memory(most: int) -> None:
+    if sys.platform == "linux":
+        import resource
+
+        # A lower limit may already be in force.
+        with suppress(ValueError):
+            resource.setrlimit(resource.RLIMIT_AS, (most, most))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
+def _filled(rows: Iterable[Sequence[object]]) -> list[tuple[int, list[str]]]:
+    numbered = enumerate(rows, 1)
+    return [(number, [*map(_text, row)]) for number, row in numbered if row.count("") < len(row)]
+
+
+def _text(cell: object) -> str:
+    """A workbook stores 1 as 1.0."""
+    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+
+
+if __name__ == "__main__":
+    _main()

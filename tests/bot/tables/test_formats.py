@@ -1,0 +1,149 @@
+import json
+import sys
+
+import pytest
+from openpyxl.styles import Font
+
+from classifier.errors import BearTestError
+from classifier.samples import Sample
+from classifier.text_files import decode
+from tests.bot.tables.making import workbook, zipped
+from tests.conftest import ROOT
+
+PINES = {"scene": "forest", "text": "pines"}
+LABELLED = [Sample("forest", "pines", {"light": "dark", "trees": "tall"})]
+ROWS = [["scene", "text", "light", "trees"], ["forest", "pines", "dark", "tall"]]
+
+
+def annotation(cancelled=False, **chosen):
+    result = [{"from_name": name, "value": {"choices": x}} for name, x in chosen.items()]
+    return {"result": result, "was_cancelled": cancelled}
+
+
+TOOLS = {
+    "doccano": PINES | {"id": 1, "label": ["dark", "tall"], "Comments": []},
+    "doccano, older": {"data": "pines", "meta": {"scene": "forest"}, "labels": ["dark", "tall"]},
+    "labels with facets": PINES | {"label": ["light: dark", "forest.trees.tall"]},
+    "prodigy": PINES | {"options": [{"id": "dim"}], "accept": ["dark", "tall"], "answer": "accept"},
+    "label studio": [
+        {
+            "data": PINES,
+            "annotations": [annotation(light=["dark"], tag=["tall"]), annotation(True, x=["dim"])],
+            "predictions": [annotation(light=["bright"])],
+        }
+    ],
+    "label studio, short": [PINES | {"light": "dark", "trees": {"choices": ["tall"]}}],
+    "another scene's facet": PINES | {"kind": "survey", "light": "dark", "trees": "tall"},
+}
+
+
+@pytest.mark.parametrize("tool", TOOLS)
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_labelling_tools_export_gives_its_labels(read_archive, tool, indent):
+    archive = read_archive(json.dumps(TOOLS[tool], indent=indent))
+
+    assert (archive.faults.lines(), archive.samples) == ([], LABELLED)
+
+
+def test_a_rejected_label_is_not_learned(read_archive):
+    verdicts = [("dark", "accept"), ("small", "reject"), ("dim", "ignore"), ("tall", "accept")]
+    archive = read_archive(json.dumps([PINES | {"label": x, "answer": y} for x, y in verdicts]))
+
+    assert (archive.samples, archive.unlabelled) == (LABELLED, 2)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        (PINES | {"label": [[0, 5, "dark"]]}, "holds spans"),
+        (PINES | {"label": ["dark", "dim"]}, "two labels: dark and dim"),
+        (PINES | {"label": "unstated"}, "names no facet"),
+        ({"total": 1, "items": [PINES]}, "nested in 'items'"),
+        ({"text": "pines", "label": "dark"}, "names no scene"),
+    ],
+)
+def test_a_line_that_cannot_be_read_names_the_real_cause(read_archive, line, cause):
+    assert cause in read_archive(json.dumps(line)).faults.lines()[0]
+
+
+def test_labels_are_no_obstacle_to_classifying(read_answers):
+    (entry,) = read_answers(json.dumps(PINES | {"label": [[0, 5, "dark"]]})).entries
+
+    assert entry.text == "pines"
+
+
+def test_deeply_nested_json_gives_a_message(read_archive):
+    line = '{"text": ' + "[" * 100_000 + "]" * 100_000 + "}"
+
+    assert "nested too deeply" in read_archive(line).faults.lines()[0]
+    with pytest.raises(BearTestError, match="nested too deeply"):
+        read_archive(f"[{line}]")
+
+
+@pytest.mark.parametrize("name", ["labelled.xls", "labelled.ods"])
+def test_older_and_open_workbooks_are_read(read_archive, name):
+    assert read_archive((ROOT / "tests/fixtures/files" / name).read_bytes()).samples == [
+        Sample("forest", "café pines, it isn’t bright", {"light": "dark"}),
+        Sample("wall", "I don’t climb\nI turn back", {"action": "back"}),
+    ]
+
+
+def test_a_workbooks_cells_come_back_as_they_are_shown(read_answers):
+    rows = [[], ["", "id", "scene", "text"], ["", 7, "cup", "a mug_x000D_\nI take it"]]
+    (entry,) = read_answers(workbook(rows)).entries
+
+    assert (entry.other_cells, entry.text) == ({"id": "7"}, "a mug\nI take it")
+
+
+def test_an_empty_cell_far_from_the_table_makes_no_difference(read_archive):
+    def embolden(sheet):
+        sheet["XFD1048576"].font = Font(bold=True)
+
+    assert read_archive(workbook(ROWS, embolden)).samples == LABELLED
+
+
+def test_a_note_far_below_the_table_is_reported_with_its_row(read_archive):
+    archive = read_archive(workbook([[], *ROWS], lambda sheet: sheet.cell(1_048_576, 4, "x")))
+
+    assert archive.samples == LABELLED
+    assert "row 1048576: It names no scene" in archive.faults.lines()[0]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux limits the memory.")
+@pytest.mark.parametrize("row", [2000, 1_048_576])
+def test_a_filled_cell_far_from_the_table_is_refused(read_archive, row):
+    with pytest.raises(BearTestError, match="stray cell"):
+        read_archive(workbook(ROWS, lambda sheet: sheet.cell(row, 16_384, "x")))
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (r"{\rtf1\ansi scene,text\ cup,I don\'92t}", "RTF"),
+        ("%PDF-1.7\n", "a PDF"),
+        (zipped({"word/document.xml": "", "x": ""}), "Word document"),
+        (zipped({"a.csv": "", "b.csv": ""}), "holds 2 files. Unzip it"),
+        (zipped({"xl/workbook.xml": "<"}), "not a sound xlsx"),
+        (zipped({"channels.json": "[]", "general/1.json": "[]"}), "Slack export"),
+        ('[{"type": "message", "ts": "1.0", "text": "lunch?"}]', "Slack export"),
+    ],
+    ids=range(7),
+)
+def test_a_format_that_is_not_read_is_refused_by_name(read_answers, data, cause):
+    with pytest.raises(BearTestError, match=cause):
+        read_answers(data)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "cp1252", "mac-roman"])
+@pytest.mark.parametrize(
+    "text", ["Cup: it’s tin, and I don’t take it", "Room: a cosy café, I don’t go"]
+)
+def test_an_apostrophe_survives_each_encoding(text, encoding):
+    assert decode(text.encode(encoding), "It") == text
+
+
+@pytest.mark.parametrize(
+    "text", ["pines🌲", "dark \x1b[2J", "a mug\n" * 50_000 + "🌲"], ids=range(3)
+)
+def test_valid_utf8_is_always_utf8(text):
+    assert decode(text.encode(), "It") == text
