@@ -5,9 +5,10 @@ So a question is a follow-up only if every word of it belongs to the scene.
 """
 
 import re
-from collections.abc import Container, Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping
 
-from bot.tables.rows import Roles, plain_name, unnumbered
+from bot.tables.rows import Roles, plain_name
 from classifier.questionnaire import Questionnaire, Scene
 from classifier.splitting.wording import Wording
 from classifier.words import stem
@@ -21,6 +22,7 @@ _DECORATION = re.compile(
     r"|<[^<>]*>|\*",  # markup
     _I,
 )
+_NO_WORDS = re.compile(r"[\d\s.,:/%-]+|true|false", _I)
 _BEFORE_AN_OPTION = re.compile(r"\s-\s|\s\[")
 _QUIZ_MARK = re.compile(r"^(?:points|feedback|score) - |(?:\[| - )(?:score|feedback)\]?$", _I)
 _TELLS_THE_STORY = re.compile(r"[^?]*[.!] |.*\b(?:imagine|what kind of)\b", _I)
@@ -73,34 +75,38 @@ class _Vocabulary:
 
 class FormColumns:
     def __init__(self, questionnaire: Questionnaire, roles: Roles) -> None:
-        self._questionnaire, self._roles = questionnaire, roles
-        self._prompts = {s.id: plain_name(s.prompt) for s in questionnaire.scenes.values()}
+        self._roles = roles
+        scenes = questionnaire.scenes.values()
+        self._prompts = {s.id: plain_name(s.prompt) for s in scenes}
         self._wording = Wording(questionnaire)
-        self._vocabularies = {s.id: _Vocabulary(s) for s in questionnaire.scenes.values()}
+        self._vocabularies = {s.id: _Vocabulary(s) for s in scenes}
+        choices = [
+            (plain_name(f.choice), s.id) for s in scenes for f in s.facets.values() if f.choice
+        ]
+        asked = Counter(choice for choice, _ in choices)
+        self._own_choices = {choice: scene for choice, scene in choices if asked[choice] == 1}
 
-    def scenes_of(self, header: Sequence[str], ticked: Container[str] = ()) -> dict[str, str]:
-        """By heading. A follow-up question that names no scene belongs to the scene before it.
-
-        A column that is `ticked` holds nothing but its own heading: it is one option of a choice.
-        """
-        headings = [h for h in header if self._roles.given(h) or not _is_quiz_mark(h, header)]
+    def scenes_of(
+        self, header: Iterable[str], filled: Mapping[str, set[str]] | None = None
+    ) -> dict[str, str]:
+        """Each heading's scene. `filled` has the cells under each, once the rows are read."""
+        cells = {heading: filled[heading] if filled else set() for heading in header}
+        headings = [h for h in cells if self._roles.given(h) or not _is_a_mark(h, cells)]
         stated = {heading: self._stated_scene(heading) for heading in headings}
         columns: dict[str, str] = {}
-        last, adjacent = None, False
+        asked: set[tuple[str | None, str]] = set()
+        before = None
         for heading in headings:
-            scene = stated[heading]
+            scene, question = stated[heading], _DECORATION.sub("", heading).strip()
             if not scene and not self._roles.given(heading):
                 taken = {*filter(None, stated.values()), *columns.values()}
-                scene = self._named_scene(heading, taken, last)
-                if not scene and last and columns.get(unnumbered(heading)) != last:
-                    is_option = heading in ticked and self._is_option(heading, last)
-                    if self._is_stock_question(heading, last) or (
-                        adjacent and (is_option or self._follows_up(heading, last))
-                    ):
-                        scene = last
+                scene = self._named_scene(heading, taken, before)
+                if not scene and before and (before, question) not in asked:
+                    scene = before if self._follows_up(question, cells[heading], before) else None
             if scene:
-                columns[heading] = last = scene
-            adjacent = scene is not None
+                columns[heading] = scene
+            asked.add((scene, question))
+            before = scene
         return columns
 
     def quotes_a_prompt(self, heading: str) -> str | None:
@@ -111,14 +117,15 @@ class FormColumns:
         return any(map(self._wording.is_prompt, _parts(heading)))
 
     def _stated_scene(self, heading: str) -> str | None:
-        """The scene that the user gave it, or that it is the name or the very prompt of."""
+        """The scene that the user gave it, or that it is the name, prompt or choice of."""
         if role := self._roles.given(heading):
-            scene = self._questionnaire.scene_named(role)
-            return scene.id if scene else None
+            return next((id for id in self._prompts if plain_name(id) == plain_name(role)), None)
         first, *rest = _parts(heading) or [""]
         label = self._wording.scene_of_label
         if stated := label(first) or label(heading[:80]) or self.quotes_a_prompt(heading):
             return stated
+        if chosen := self._own_choices.get(plain_name(first)):
+            return chosen
         # A grid of boxes has one question, and a scene for each box.
         return label(rest[-1]) if rest and _INSTRUCTS.match(first) else None
 
@@ -139,20 +146,14 @@ class FormColumns:
         named.sort(key=lambda scene: scene != last)
         return next((scene for scene in named if self._vocabularies[scene].covers(text)), None)
 
-    def _is_stock_question(self, heading: str, scene: str) -> bool:
-        return plain_name(_question_in(heading)) in self._vocabularies[scene].questions
-
-    def _is_option(self, heading: str, scene: str) -> bool:
-        return _stems([unnumbered(heading)]) <= self._vocabularies[scene].options
-
-    def _follows_up(self, heading: str, scene: str) -> bool:
-        question = _question_in(heading)
-        asks = "?" in question or _INSTRUCTS.match(question) or self.is_question(question)
-        return bool(asks) and self._vocabularies[scene].covers(question)
-
-
-def _question_in(heading: str) -> str:
-    return _DECORATION.sub("", _BEFORE_AN_OPTION.split(heading[:_LONGEST_HEADING])[0]).strip()
+    def _follows_up(self, heading: str, cells: set[str], scene: str) -> bool:
+        vocabulary = self._vocabularies[scene]
+        question = _BEFORE_AN_OPTION.split(heading[:_LONGEST_HEADING])[0]
+        if "?" in question or _INSTRUCTS.match(question) or self.is_question(question):
+            return plain_name(question) in vocabulary.questions or vocabulary.covers(question)
+        # Typeform gives each option a column, which holds nothing but its own heading.
+        is_option = cells <= {heading} and _stems([heading]) <= vocabulary.options
+        return is_option or plain_name(question) in vocabulary.questions
 
 
 def _parts(heading: str) -> list[str]:
@@ -160,7 +161,9 @@ def _parts(heading: str) -> list[str]:
     return [part.strip(" ]") for part in parts if part.strip(" ]")]
 
 
-def _is_quiz_mark(heading: str, header: Sequence[str]) -> bool:
-    """A quiz follows each question with "Points - " and that question, in the owner's language."""
-    _, dash, question = heading.partition(" - ")
-    return bool(_QUIZ_MARK.search(heading) or (dash and " " in question and question in header))
+def _is_a_mark(heading: str, cells: Mapping[str, set[str]]) -> bool:
+    """Ratings, or a quiz's "Points - " and the question again, in the owner's language."""
+    if cells[heading] and all(map(_NO_WORDS.fullmatch, cells[heading])):
+        return True
+    question = heading.partition(" - ")[2]
+    return bool(_QUIZ_MARK.search(heading)) or (" " in question and question in cells)

@@ -11,9 +11,9 @@ from unicodedata import normalize
 
 from bot.tables import names
 from bot.tables.files import read_rows
-from bot.tables.rows import SKIP, BadRow, Faults, Layout, Roles, Row, column_name, plain_name
+from bot.tables.rows import BadRow, Faults, Layout, Roles, Row, plain_name
 from bot.tables.spreadsheet_text import as_csv
-from classifier.errors import BearTestError, suggestion
+from classifier.errors import BearTestError
 from classifier.questionnaire import UNSTATED, Category, Facet, Questionnaire, Scene
 from classifier.samples import Sample
 
@@ -41,13 +41,7 @@ class LabelledTables:
         self._questionnaire, self._roles = questionnaire, roles
         self._facets = {id: names.facet_names(s) for id, s in questionnaire.scenes.items()}
         self._known = frozenset(_LONG).union(*self._facets.values())
-        for role in roles.named.values():
-            if column_name(role) not in {*self._known, SKIP}:
-                hint = suggestion(role, [*_LONG, SKIP, *self._facet_ids()])
-                raise BearTestError(f"A column cannot hold '{role}'. {hint}")
-
-    def _facet_ids(self) -> Iterable[str]:
-        return dict.fromkeys(id for s in self._questionnaire.scenes.values() for id in s.facets)
+        roles.allow_only(sorted(self._known))
 
     def rows(self, path: Path, remark: Callable[[str], None]) -> Iterator[Row]:
         return read_rows(path, Layout(self._is_header, _NEEDS, remark, self._roles, self._known))
@@ -77,13 +71,19 @@ class LabelledTables:
                 joinable.setdefault((sample.scene, sample.text), _Joinable()).add(archive, sample)
             else:
                 archive.samples.append(sample)
-        archive.remarks = [*map(self._ignored, sorted(ignored)), *_misplaced(misplaced)]
+        archive.remarks = list(map(self._ignored, sorted(ignored)))
+        for column, count in misplaced.items():
+            archive.remarks.append(
+                f"Rows whose scene has no '{column}', which I ignored: {count:,}."
+            )
         return archive
 
     def _sample(self, row: Row, cells: dict[str, str]) -> Sample:
         if row.nested and "text" not in cells:
             raise row.lack_of_text("Give each answer a line, with its text and labels.")
-        scene = names.scene_of(self._questionnaire, self._scene_name(cells))
+        if "scene" not in cells and len(self._facets) > 1:
+            raise BadRow('It names no scene. If a column does, add --column "scene=HEADING".')
+        scene = names.scene_of(self._questionnaire, cells.get("scene", ""))
         text = names.checked_text(cells.get("text", ""))
         facets = self._facets[scene.id]
         given = [
@@ -96,11 +96,6 @@ class LabelledTables:
         if labels and not text:
             raise BadRow("It has labels but no text.")
         return Sample(scene.id, text, labels)
-
-    def _scene_name(self, cells: dict[str, str]) -> str:
-        if "scene" not in cells and len(self._facets) > 1:
-            raise BadRow('It names no scene. If a column does, add --column "scene=HEADING".')
-        return cells.get("scene", "")
 
     def _of_other_scenes(self, scene: str, cells: dict[str, str]) -> list[str]:
         filled = (name for name, cell in cells.items() if cell and name in self._known)
@@ -175,13 +170,6 @@ def _labels(scene: Scene, given: list[tuple[str, str]]) -> dict[str, str]:
             if labels.setdefault(facet, label) != label:
                 raise BadRow(f"It gives {facet} two labels: {labels[facet]} and {label}.")
     return labels
-
-
-def _misplaced(columns: Counter[str]) -> list[str]:
-    return [
-        f"Ignored '{column}' where the scene has no such facet. Rows: {rows:,}."
-        for column, rows in columns.items()
-    ]
 
 
 def plain_questionnaire(samples: Iterable[Sample]) -> Questionnaire:

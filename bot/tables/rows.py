@@ -2,16 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from unicodedata import normalize
 
-from classifier.errors import BearTestError
+from classifier.errors import BearTestError, suggestion
 
 SKIP = "skip"
 _SYNONYMS = {"answer": "text", "label": "category"}
-_REPEAT = re.compile(r" \(\d+\)$")
 
 Record = tuple[str, list[str]]
 """A row's place in its file, and its cells."""
@@ -57,6 +56,11 @@ class Roles:
         name = column_name(heading)
         return SKIP if name in self._taken else name
 
+    def allow_only(self, valid: Collection[str]) -> None:
+        for role in self.named.values():
+            if column_name(role) not in {*map(plain_name, valid), SKIP}:
+                raise BearTestError(f"A column cannot hold '{role}'. {suggestion(role, valid)}")
+
     def missing_from(self, headings: Iterable[str]) -> list[str]:
         return sorted(self.named.keys() - set(map(_as_typed, headings)))
 
@@ -94,22 +98,19 @@ class Faults:
     """A file's bad rows. Those with the same fault are told together."""
 
     def __init__(self) -> None:
-        self._first_places: dict[str, str] = {}
-        self._counts: Counter[str] = Counter()
+        self._places: dict[str, list[str]] = {}
 
     def add(self, row: Row, fault: BearTestError) -> None:
-        self._first_places.setdefault(str(fault), row.place)
-        self._counts[str(fault)] += 1
+        self._places.setdefault(str(fault), []).append(row.place)
 
     def __len__(self) -> int:
-        return self._counts.total()
+        return sum(map(len, self._places.values()))
 
     def lines(self) -> list[str]:
-        lines = []
-        for fault, place in self._first_places.items():
-            others = self._counts[fault] - 1
-            lines.append(f"{place} and {others:,} more: {fault}" if others else f"{place}: {fault}")
-        return lines
+        return [
+            f"{first} and {len(others):,} more: {fault}" if others else f"{first}: {fault}"
+            for fault, (first, *others) in self._places.items()
+        ]
 
 
 @lru_cache(maxsize=1024)
@@ -138,7 +139,3 @@ def numbered(headings: Iterable[str]) -> list[str]:
             name = f"{first} ({seen[first] + 1})"
         distinct[name] = None
     return list(distinct)
-
-
-def unnumbered(heading: str) -> str:
-    return _REPEAT.sub("", heading)

@@ -9,18 +9,7 @@ from pathlib import Path
 from bot.tables import names
 from bot.tables.files import read_rows
 from bot.tables.form_columns import FormColumns
-from bot.tables.rows import (
-    SKIP,
-    BadRow,
-    Faults,
-    Layout,
-    Roles,
-    Row,
-    column_name,
-    numbered,
-    unnumbered,
-)
-from classifier.errors import BearTestError, suggestion
+from bot.tables.rows import BadRow, Faults, Layout, Roles, Row, numbered
 from classifier.questionnaire import Questionnaire
 from classifier.splitting import Splitter
 
@@ -30,7 +19,6 @@ _NEEDS = (
     'To name one yourself, add --column "text=HEADING" or --column "SCENE=HEADING"'
 )
 _HOW_TO_NAME = 'To change that, add --column "SCENE=HEADING" or --column "skip=HEADING".'
-_NO_WORDS = re.compile(r"[\d\s.,:/%-]*|true|false", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -58,10 +46,7 @@ class AnswerTables:
     def __init__(self, questionnaire: Questionnaire, splitter: Splitter, roles: Roles) -> None:
         self._questionnaire, self._splitter, self._roles = questionnaire, splitter, roles
         self._form = FormColumns(questionnaire, roles)
-        for role in roles.named.values():
-            if column_name(role) not in {*_KNOWN, SKIP} and not questionnaire.scene_named(role):
-                hint = suggestion(role, ["text", "scene", SKIP, *questionnaire.scenes])
-                raise BearTestError(f"A column cannot hold '{role}'. {hint}")
+        roles.allow_only(["text", "scene", *questionnaire.scenes])
 
     def read(self, path: Path) -> Answers:
         answers = Answers()
@@ -109,13 +94,9 @@ class AnswerTables:
         for row in rows:
             for heading, cell in row.cells.items():
                 values[heading].update([cell] if cell else [])
-        # Points, ratings and timings.
-        numbers = {heading for heading, cells in values.items() if _are_numbers(cells)}
-        ticked = {heading for heading in values if values[heading] <= {unnumbered(heading)}}
         layouts, unsure = {}, False
         for header in dict.fromkeys(tuple(row.cells) for row in rows):
-            worded = [h for h in header if h not in numbers or self._roles.given(h)]
-            layouts[header] = columns = self._form_columns(worded, ticked)
+            layouts[header] = columns = self._form_columns(header, values)
             for heading in header if columns else ():
                 remark(f"Column '{heading}': {columns.get(heading, 'not read')}")
                 unsure = unsure or (heading not in columns and self._form.is_question(heading))
@@ -123,11 +104,11 @@ class AnswerTables:
             remark(_HOW_TO_NAME)
         return layouts
 
-    def _form_columns(self, header: Sequence[str], ticked: set[str]) -> dict[str, str]:
+    def _form_columns(self, header: Sequence[str], values: dict[str, set[str]]) -> dict[str, str]:
         text = self._text_column(header)
         if text and (self._roles.given(text) or "scene" in map(self._roles.of, header)):
             return {}
-        columns = self._form.scenes_of(header, ticked)
+        columns = self._form.scenes_of(header, values)
         named = any(map(self._roles.given, columns))
         return {} if text and not named and len({*columns.values()}) < 2 else columns
 
@@ -135,13 +116,8 @@ class AnswerTables:
         """Some tools give each question a row of its own."""
         header = list(rows[0].cells) if rows else []
         text = self._text_column(header)
-        if (
-            not text
-            or "scene" in map(self._roles.of, header)
-            or len(self._questionnaire.scenes) < 2
-        ):
-            return rows
-        if any(row.cells.keys() != rows[0].cells.keys() for row in rows):
+        has_scenes = "scene" in map(self._roles.of, header) or len(self._questionnaire.scenes) == 1
+        if not text or has_scenes or any(row.cells.keys() != set(header) for row in rows):
             return rows
         for heading in header:
             if heading != text and re.search(r"question|prompt", self._roles.of(heading)):
@@ -179,10 +155,6 @@ class AnswerTables:
         if (split := self._splitter.split(text)).labelled or len(split.answers) > 2:
             return list(split.answers.items())
         return [(None, text)]
-
-
-def _are_numbers(cells: set[str]) -> bool:
-    return bool(cells) and all(map(_NO_WORDS.fullmatch, cells))
 
 
 def _by_person(rows: list[Row], question: str, text: str, opening: set[str]) -> list[list[Row]]:

@@ -108,6 +108,15 @@ def test_a_follow_up_joins_the_scene_before_it_however_often_it_is_asked(read_an
     assert told(answers) == [(1, "cup", "a\nb"), (1, "wall", "c\nd")]
 
 
+def test_a_scenes_own_choice_is_read_wherever_its_column_is(read_answers):
+    header = [CUP, WALL, "Your name", "What do you do?", TAKE]
+    answers = read_answers(
+        delimited([header, ["a mug", "brick", "Al", "I climb trees", "Take it"]])
+    )
+
+    assert told(answers) == [(1, "cup", "a mug\nTake it"), (1, "wall", "brick")]
+
+
 def test_a_reworded_question_is_about_the_new_thing_in_it(read_answers):
     header = ["On the path you see a cup. Describe it", "A bear blocks your path. What is it like?"]
 
@@ -128,7 +137,7 @@ def test_a_row_of_answers_is_never_taken_for_the_header(read_answers, table):
 
 def test_the_user_has_the_last_word_on_what_a_column_holds(read_answers):
     table = delimited([["Q1", "Q2", CUP, TAKE], ["pines", "dark", "a mug", "Take it"]])
-    named = {"q1": "forest", "Q2": "Woods", TAKE: "skip"}
+    named = {"q1": "forest", "Q2": "Forest", TAKE: "skip"}
 
     assert told(read_answers(table, named)) == [(1, "forest", "pines\ndark"), (1, "cup", "a mug")]
     assert told(
