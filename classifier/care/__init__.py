@@ -1,10 +1,11 @@
 """Notices text that speaks of suicide, self-harm, abuse or a bereavement.
 
-What it looks for is data: classifier/data/care/README.md explains the rules.
+What it looks for is data: classifier/data/care/README.md explains the rules and the weights.
 """
 
 from classifier.care.rules import Concern, load_rules
-from classifier.care.weighing import concerns_among
+from classifier.care.signs import verdict_on
+from classifier.care.weights import concerns_by_weight, load_weights
 
 __all__ = ["Concern", "concern_in"]
 
@@ -14,5 +15,6 @@ def concern_in(text: str) -> Concern | None:
     rules = load_rules()
     concerns: set[Concern] = set()
     for passage in rules.vocabulary.passages(text):
-        concerns |= concerns_among(rules.phrases.find(passage), rules)
+        by_rule, lone_hints = verdict_on(passage, rules)
+        concerns.update(by_rule or concerns_by_weight(passage, lone_hints, load_weights()))
     return next((concern for concern in Concern if concern in concerns), None)

@@ -12,8 +12,8 @@ from classifier.care.phrases import PhraseTree
 from classifier.care.vocabulary import Vocabulary
 
 FOLDER = Path(__file__).parent.parent / "data" / "care"
-THEME = "#"
-"""A theme is a class whose name starts with this."""
+THEME, DARK_THEME = "#", "##"
+"""A theme is a class whose name starts with one of these."""
 
 
 class Concern(StrEnum):
@@ -101,8 +101,12 @@ def load_rules() -> Rules:
     phrases = [phrase for rule in rules for phrase in (rule.phrase, *rule.also_near)]
 
     words = _read("words")
-    themes = {f"{THEME}{name}": members for name, members in _read("themes").items()}
-    classes = _classes(words["classes"] | themes)
+    themes = _read("themes")
+    classes = _classes(
+        words["classes"]
+        | {DARK_THEME + name: members for name, members in themes["dark"].items()}
+        | {THEME + name: members for name, members in themes["other"].items()}
+    )
     vocabulary = Vocabulary(
         terms_in(phrases), classes, _spellings(words["spellings"]), words["often_mistyped"].split()
     )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from classifier.care.phrases import Found
 from classifier.care.rules import Concern, Role, Rule, Rules
+from classifier.care.vocabulary import Passage
 
 NEARBY_WORDS = 25
 """Phrases bear on each other when they start within about the length of one answer."""
@@ -19,16 +20,29 @@ class Sign(NamedTuple):
     rule: Rule
 
 
-def concerns_among(found: list[Found], rules: Rules) -> set[Concern]:
-    signs = signs_among(found, rules)
+class Verdict(NamedTuple):
+    concerns: set[Concern]
+    lone_hints: list[Found]
+    """Hints that nothing excuses and nothing backs up."""
+
+
+def verdict_on(passage: Passage, rules: Rules) -> Verdict:
+    verdict = Verdict(set(), [])
+    signs = signs_among(rules.phrases.find(passage), rules)
     starts = [sign.found.start for sign in signs]
-    return {
-        concern
-        for sign in signs
-        if sign.rule.role in (Role.CERTAIN, Role.LIKELY, Role.HINT)
-        for concern in sign.rule.concerns
-        if _counts(sign, concern, signs[_near(sign.found, starts)])
-    }
+    for sign in signs:
+        role, concern = sign.rule.role, sign.rule.concerns[0]
+        if role is Role.CERTAIN:
+            verdict.concerns.add(concern)
+        elif role in (Role.LIKELY, Role.HINT):
+            around = _roles_around(sign, signs[_near(sign.found, starts)])
+            if Role.EXCUSE in around and Role.EARNEST not in around:
+                continue
+            if role is Role.LIKELY or Role.HINT in around or Role.PAIN in around:
+                verdict.concerns.add(concern)
+            else:
+                verdict.lone_hints.append(sign.found)
+    return verdict
 
 
 def signs_among(found: list[Found], rules: Rules) -> list[Sign]:
@@ -66,16 +80,12 @@ def _is_beside(one: Found, phrase: str, nearby: list[Found]) -> bool:
     return any(other.phrase == phrase and not other.overlaps(one) for other in nearby)
 
 
-def _counts(sign: Sign, concern: Concern, nearby: list[Sign]) -> bool:
-    if sign.rule.role is Role.CERTAIN:
-        return True
-    roles = {
+def _roles_around(sign: Sign, nearby: list[Sign]) -> set[Role]:
+    """What else has been said that bears on the same concern."""
+    return {
         other.rule.role
         for other in nearby
-        if concern in other.rule.concerns
+        if sign.rule.concerns[0] in other.rule.concerns
         and other.rule.phrase != sign.rule.phrase
         and not other.found.overlaps(sign.found)
     }
-    if Role.EXCUSE in roles and Role.EARNEST not in roles:
-        return False
-    return sign.rule.role is Role.LIKELY or Role.HINT in roles or Role.PAIN in roles
