@@ -10,7 +10,11 @@ from classifier.errors import BearTestError
 
 _HEADER_WITHIN = 30
 _QUALTRICS_IDS = '{"ImportId"'
-_QUALTRICS_COLUMNS = {("startdate", "start date"), ("responseid", "response id")}
+_QUALTRICS_COLUMNS = {
+    ("startdate", "start date"),
+    ("responseid", "response id"),
+    ("v1", "responseid"),
+}
 _SURVEYMONKEY_KINDS = {"open ended response", "response"}
 
 
@@ -60,7 +64,7 @@ def _header_from(rows: list[list[str]], layout: Layout) -> tuple[list[str], int]
         # Codes, then questions, then ids, which its workbooks leave out.
         return second if _fits(second, layout) else first, 3 if _is_qualtrics_ids(third) else 2
     if "open ended response" in map(plain_name, second) or (
-        ("respondent id", "") in pairs and any(below == "response" for _, below in pairs)
+        ("respondent id", "") in pairs and ("" in first or "Response" in second)
     ):
         return _with_options(first, second), 2
     return first, 1

@@ -120,12 +120,15 @@ class AnswerTables:
         if not text or has_scenes or any(row.cells.keys() != set(header) for row in rows):
             return rows
         for heading in header:
-            if heading != text and re.search(r"question|prompt", self._roles.of(heading)):
-                asked = {row.cells[heading] for row in rows}
-                if opening := {question for question in asked if self._form.scenes_of([question])}:
-                    remark(f"Read '{text}' as the answer to the question in '{heading}'.")
-                    people = _by_person(rows, heading, text, opening)
-                    return [_joined(person, heading, text) for person in people]
+            asked = {row.cells[heading] for row in rows} if heading != text else set()
+            if re.search("question|prompt", self._roles.of(heading)):
+                opening = {question for question in asked if self._form.scenes_of([question])}
+            else:
+                opening = set(filter(self._form.quotes_a_prompt, asked))
+            if opening and self._roles.given(heading) is None:
+                remark(f"Read '{text}' as the answer to the question in '{heading}'.")
+                people = _by_person(rows, heading, text, opening)
+                return [_joined(person, heading, text) for person in people]
         return rows
 
     def _entries(self, row: Row, number: int, columns: dict[str, str]) -> Iterator[Entry]:

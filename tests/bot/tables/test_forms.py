@@ -52,6 +52,9 @@ EXPORTS = {
     "qualtrics with named codes": delimited(
         [["id", "Forest", "Cup", "Q3"], QUALTRICS[1], IDS, *NUMBERED]
     ),
+    "qualtrics, older": delimited(
+        [["V1", "Forest", "Cup", "Q3"], ["ResponseID", FOREST, CUP, TAKE], *NUMBERED]
+    ),
     "surveymonkey": delimited(
         [["Respondent ID", FOREST, CUP, TAKE], ["", OPEN, OPEN, "Response"], *NUMBERED]
     ),
@@ -64,6 +67,7 @@ EXPORTS = {
     "typeform options": delimited([["#", f"*{FOREST}*", CUP, "Take it", "Leave it"], *OPTIONS]),
     "ratings": delimited([["How tall are the trees?", FOREST, CUP, TAKE], *NUMBERED]),
     "a row a question": delimited([["Name", "Question #", "Question", "Response"], *ASKED]),
+    "a row an item": delimited([["Name", "No.", "Item", "Answer"], *ASKED]),
     "sorted by question": delimited(
         [["Name", "No.", "Question text", "Answer"], *sorted(ASKED, key=lambda row: row[1])]
     ),
@@ -152,6 +156,16 @@ def test_the_user_has_the_last_word_on_what_a_column_holds(read_answers):
 def test_a_column_that_is_named_wrongly_is_refused(read_answers, named, cause):
     with pytest.raises(BearTestError, match=cause):
         read_answers("Id,Story\n1,pines\n", named)
+
+
+def test_a_row_of_options_is_no_person(read_answers):
+    rows = [
+        ["Respondent ID", CUP, TAKE, ""],
+        ["", "", "Take it", "Leave it"],
+        [1, "", "", "Leave it"],
+    ]
+
+    assert told(read_answers(delimited(rows))) == [(1, "cup", "Leave it")]
 
 
 def test_skipped_rows_are_counted(read_answers):
