@@ -1,5 +1,6 @@
 """What a text is about: one of the scenes, or something else. Naive Bayes on its words."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -59,7 +60,18 @@ class Topics:
     def of(self, counts: Counts, text: str) -> Topic:
         stems = _stems(text)
         rows = counts.rows(_SCOPE, [TOTAL, *stems], len(self._columns))
-        totals = rows[0] + _EMPTY_COLUMN
-        scores = np.log(rows[1:] * (totals.sum() / totals) + _SMOOTHING).sum(axis=0)
         known = np.count_nonzero(rows[1:, :-1].any(axis=1))
-        return Topic(scores[:-1] - scores[-1], int(known) / (len(stems) or 1))
+        return Topic(_log_odds(rows).sum(axis=0), int(known) / (len(stems) or 1))
+
+    def of_stems(self, counts: Counts, stems: Sequence[str]) -> Matrix:
+        """Each stem's log odds for each scene. A text's are the sum over its distinct stems."""
+        return _log_odds(counts.rows(_SCOPE, [TOTAL, *stems], len(self._columns)))
+
+
+def _log_odds(rows: Matrix) -> Matrix:
+    """From the row of totals and then a row for each stem. Other talk is the last column."""
+    totals = rows[0] + _EMPTY_COLUMN
+    # Scaled as if each column had had all the text, so that an unknown word favours none.
+    scores = np.log(rows[1:] * (totals.sum() / totals) + _SMOOTHING)
+    odds: Matrix = scores[:, :-1] - scores[:, -1:]
+    return odds

@@ -1,24 +1,26 @@
 """Splits a submission into one answer for each scene. docs/classifier.md describes the method."""
 
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 from classifier.analyzer import Analyzer
 from classifier.errors import BearTestError, suggestion
-from classifier.splitting.assignment import assign
+from classifier.splitting.assignment import assign, with_lead_ins
+from classifier.splitting.clues import Clues
+from classifier.splitting.evidence import Evidence
+from classifier.splitting.headings import UNKNOWN
+from classifier.splitting.left_out import left_out_spans
 from classifier.splitting.lines import Gap, lines_of
-from classifier.splitting.segments import Segment, Segmenter
+from classifier.splitting.mail import Mail, Span, parts_of, unquoted
+from classifier.splitting.segments import Outline, Segment, Tie, outline_of
+from classifier.splitting.signs import TALK, Places
+from classifier.splitting.tuning import CERTAIN, MOST_QUOTATIONS
+from classifier.splitting.verdict import judge
 from classifier.splitting.wording import Wording
-from classifier.words import plain_words
+from classifier.topics import Topics
+from classifier.words import plain_words, stem
 
 MAX_CHARACTERS = 40_000
-
-# The least log odds against other talk: in all, and for each distinct word.
-_LIKELY = (3.0, 0.1)
-_CERTAIN = (8.0, 0.5)
-_CLEAR_MARGIN = 1.5
-# Questions on this many scenes are the test itself, however odd the answers are.
-_A_QUESTIONNAIRE = 3
 
 
 class TooLong(BearTestError):
@@ -44,34 +46,33 @@ class Split:
     """Passages that are in no scene, but that the sender might want in one. Verbatim, in order."""
 
 
-class _Weight(NamedTuple):
-    log_odds: float
-    words: int
-
-    def reaches(self, least: tuple[float, float]) -> bool:
-        return self.log_odds >= max(least[0], least[1] * self.words)
-
-
 class Splitter:
+    """Keeps nothing from one text to the next, so threads can share it."""
+
     def __init__(self, analyzer: Analyzer) -> None:
         self._analyzer = analyzer
         self._scenes = list(analyzer.questionnaire.scenes)
+        self._places = Places(self._scenes)
         self._wording = Wording(analyzer.questionnaire)
+        self._topics = Topics(analyzer.questionnaire)
 
     def split(self, text: str) -> Split:
         if len(text) > MAX_CHARACTERS:
             raise TooLong
         if len(self._scenes) == 1:
             return self._whole(text.strip())
-        lines = lines_of(text, self._wording)
-        found = Segmenter(lines, self._wording, whole_thread=False)
-        split = self._split(found)
-        if not split.answers:
-            # The answers may be what was quoted or forwarded.
-            thread = Segmenter(lines, self._wording, whole_thread=True)
-            if thread.segments != found.segments and (quoted := self._split(thread)).certain:
-                return quoted
-        return split
+        mail = parts_of(text)
+        quoted = self._quoted_answers(text, mail)
+        own = text[: mail.own.stop]
+        for span, split in quoted.items():
+            # One quoted "answer" is more likely a question that the sender goes on to answer.
+            if span in mail.quotations and len(split.answers) > 1:
+                own = own[: span.start] + "\n" * (span.stop - span.start) + own[span.stop :]
+        split, left_out = self._split(own)
+        if split.answers:
+            left_out += [span for span in quoted if not own[span.start : span.stop].strip()]
+            return replace(split, left_out=_passages(text, left_out))
+        return next(iter(quoted.values()), split)
 
     def why_empty(self, split: Split) -> str:
         questionnaire = self._analyzer.questionnaire
@@ -81,55 +82,74 @@ class Splitter:
         example = f" For example:\n{questionnaire.example}" if questionnaire.example else ""
         return f"I found no answers to {questionnaire.title} in that.{example}"
 
+    def clues_in(self, text: str) -> tuple[Outline, Clues] | None:
+        """What a text with answers is split by, for fitting the weights."""
+        outline, evidence = self._examined(self._wording.without_interpretations(text))
+        if not outline.segments:
+            return None
+        return outline, Clues(outline, self._places, evidence.by_segment())
+
     def _whole(self, text: str) -> Split:
-        answers = {self._scenes[0]: text} if plain_words(text) else {}
-        return Split(answers, certain=self._weight(answers).reaches(_CERTAIN))
+        stems = {stem(word) for word in plain_words(text)}
+        if not stems:
+            return Split()
+        evidence = Evidence(self._topics, self._analyzer.counts, [stems])
+        return Split({self._scenes[0]: text}, certain=evidence.weight({0: [0]}).reaches(CERTAIN))
 
-    def _split(self, found: Segmenter) -> Split:
-        segments, other_labels = found.segments, tuple(dict.fromkeys(found.other_labels))
-        chosen = assign(segments, [self._evidence(s) for s in segments], self._scenes)
-        answers = {
-            scene: _joined([s for s, to in zip(segments, chosen, strict=True) if to == scene])
-            for scene in self._scenes
-            if scene in chosen
+    def _quoted_answers(self, text: str, mail: Mail) -> dict[Span, Split]:
+        """The quotations and older messages that hold answers."""
+        only_forwarded = not text[: mail.own.stop].strip()
+        found = {}
+        for span in [*mail.quotations[:MOST_QUOTATIONS], *mail.older[:MOST_QUOTATIONS]]:
+            quotation = text[span.start : span.stop]
+            split, left_out = self._split(unquoted(quotation))
+            if split.certain or (only_forwarded and split.answers):
+                found[span] = replace(split, left_out=_passages(quotation, left_out))
+        return found
+
+    def _examined(self, text: str) -> tuple[Outline, Evidence]:
+        outline = outline_of(lines_of(text, self._wording), self._wording)
+        stems = [segment.stems for segment in outline.segments]
+        return outline, Evidence(self._topics, self._analyzer.counts, stems)
+
+    def _split(self, text: str) -> tuple[Split, list[Span]]:
+        text = self._wording.without_interpretations(text)
+        outline, evidence = self._examined(text)
+        other_labels = tuple(dict.fromkeys(outline.other_labels))
+        if not outline.segments:
+            return Split(other_labels=other_labels), []
+        places = self._placed(outline, evidence)
+        chosen = {
+            column: [i for i, place in enumerate(places) if place == scene]
+            for column, scene in enumerate(self._scenes)
+            if scene in places
         }
-        bound = any(s.bound and s.under for s in segments)
-        labelled = found.labelled and bound
-        lone = len(answers) == 1 and not bound
-        weight = self._weight(answers)
-        if len(found.asked) >= _A_QUESTIONNAIRE and (bound or lone):
-            likely = bound
-        elif lone:
-            # Judged whole, or one sentence picked out of small talk would pass for an answer.
-            whole = self._weight(dict.fromkeys(answers, _joined(segments)))
-            named = not other_labels or any(segment.names for segment in segments)
-            likely = named and whole.reaches(_LIKELY)
-        else:
-            likely = weight.reaches(_CERTAIN if len(answers) > 1 else _LIKELY)
-        if not likely and (other_labels or not labelled):
-            return Split(other_labels=other_labels)
-        ambiguous = lone and self._has_rival(*next(iter(answers.items())))
-        certain = likely and not ambiguous and weight.reaches(_LIKELY if labelled else _CERTAIN)
-        return Split(answers, labelled, certain, ambiguous, other_labels)
+        verdict = judge(outline, chosen, evidence)
+        if not verdict.likely:
+            return Split(other_labels=other_labels), []
+        answers = {
+            self._scenes[column]: _joined([outline.segments[i] for i in positions])
+            for column, positions in chosen.items()
+        }
+        split = Split(answers, verdict.labelled, verdict.certain, verdict.ambiguous, other_labels)
+        return split, left_out_spans(text, outline.segments, places)
 
-    def _evidence(self, segment: Segment) -> list[float]:
-        if segment.bound:
-            return []
-        # Damped, because naive Bayes takes each of a long sentence's words as fresh evidence.
-        odds = self._analyzer.topic(segment.text).log_odds / len(segment.text.split()) ** 0.35
-        return [float(value) for value in odds]
-
-    def _weight(self, answers: dict[str, str]) -> _Weight:
-        topic, place = self._analyzer.topic, self._scenes.index
-        evidence = sum(topic(text).log_odds[place(scene)] for scene, text in answers.items())
-        words = sum(len({*plain_words(text)}) for text in answers.values())
-        return _Weight(float(evidence), words)
-
-    def _has_rival(self, scene: str, text: str) -> bool:
-        odds = self._analyzer.topic(text).log_odds
-        return int((odds > odds[self._scenes.index(scene)] - _CLEAR_MARGIN).sum()) > 1
+    def _placed(self, outline: Outline, evidence: Evidence) -> list[str]:
+        segments = outline.segments
+        if all(s.tie == Tie.BOUND and s.under != UNKNOWN for s in segments):
+            return [segment.under for segment in segments]
+        places = assign(Clues(outline, self._places, evidence.by_segment()))
+        if set(places) == {TALK}:
+            # Nothing stands out, but taken whole it may be one answer. The verdict will say.
+            return [self._scenes[evidence.odds(range(len(segments))).argmax()]] * len(segments)
+        return with_lead_ins(segments, places)
 
 
-def _joined(segments: list[Segment]) -> str:
+def _joined(segments: Sequence[Segment]) -> str:
     text = "".join(("\n" if s.gap > Gap.SENTENCE else " ") + s.text for s in segments)
     return text.strip().rstrip(",;") or text.strip()
+
+
+def _passages(text: str, spans: Sequence[Span]) -> tuple[str, ...]:
+    passages = (text[start:stop].strip() for start, stop in sorted(spans))
+    return tuple(filter(None, passages))

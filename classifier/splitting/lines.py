@@ -2,10 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from itertools import pairwise
+from statistics import mode
+from typing import NamedTuple
 
+from classifier.splitting import english
+from classifier.splitting.tuning import HABIT, MOST_SEGMENTS, PHRASE_WORDS, WRAPPED_WIDTHS
 from classifier.splitting.wording import Wording
 
 
@@ -19,6 +23,15 @@ class Gap(IntEnum):
     ITEM = 4
 
 
+class Style(NamedTuple):
+    """How a label is written, which tells a scene's label from a sub-heading."""
+
+    mark: str = ""
+    emphasis: str = ""
+    capitals: bool = False
+    alone: bool = False
+
+
 @dataclass
 class Line:
     text: str
@@ -29,116 +42,153 @@ class Line:
     label: str = ""
     rest: str = ""
     """The text after the label."""
-    style: str = ""
-    """How the label is written, which tells a scene's label from a sub-heading."""
+    style: Style = field(default_factory=Style)
 
 
-_QUOTE = re.compile(r"(?:> ?)+")
-_RULE = re.compile(r"[-=_*~─—]{3,}")
-_BULLET = re.compile(r"[•◦▪‣·●]\s*|[-*–—+]\s+")
-_NUMBER = re.compile(
-    r"(?:#{1,6} )?[*_]{0,2}(?:[(#\[]|no\. ?|(?:scene|part|step) )?(\d{1,2})"
-    r"(?:[.):\]/]{1,2}(?!\d)| ?[-–—] |\ufe0f?\u20e3"
-    r"|(?<=#\d) )[*_]{0,2}\s*",
+_NUMBERING = r"(?P<number>\d{1,2})(?:[.):\]/]{1,2}(?!\d)| ?[-–—] |\ufe0f?\u20e3|(?<=#\d) )"
+_MARKERS = re.compile(
+    r"(?P<bullet>[•◦▪‣·●] ?|[-*–—+] |\(?(?-i:[a-h])\) )?"
+    rf"(?:(?:#{{1,6}} )?[*_]{{0,2}}(?:[(#\[]|no\. ?|(?:scene|part|step) )?"
+    rf"{_NUMBERING}[*_]{{0,2}} ?)?"
+    r"(?:[*_]{0,2}(?:(?P<question>q|question)|a|ans|answer|my answer|me)(?: ?\d{1,2})?[*_]{0,2}"
+    r"(?:[:)]|\. | - )[*_]{0,2} ?|(?:→|->|=>|↳|➡\ufe0f?) ?)?",
     re.IGNORECASE,
 )
-_INLINE_NUMBER = re.compile(
-    r"(?<!\S)[(#\[]?(\d{1,2})(?:[.):\]/](?!\d)| ?[-–—] |\ufe0f?\u20e3|(?<=#\d) )"
-)
+_INLINE_NUMBER = re.compile(rf"(?<!\S)[(#\[]?{_NUMBERING}")
+_BARE_NUMBER = re.compile(r"^(\d{1,2}) (?=\w)", re.MULTILINE)
 _INLINE_BREAK = re.compile(r" (?:[|/]{1,2} |(?=• ))")
-_SPEAKER = re.compile(
-    r"[*_]{0,2}(?:(q|question)|a|ans|answer|me) ?\d{0,2}[*_]{0,2}(?:[:)]|\. | - )[*_]{0,2}\s*"
-    r"|(?:→|->|=>|↳|➡\ufe0f?)\s*",
-    re.IGNORECASE,
-)
-_ORNAMENT = re.compile(r"(?::[a-z0-9_+-]{1,40}:|[^\w\"“'(\[]|_){0,40}")
 _LABEL = re.compile(
-    r"(?P<label>[^\W_][^:=*_\]\n.!?,]{0,48}?)"
-    r"(?P<mark>[*_\]]{0,2} ?(?::(?!//)|=>?|->|→|—|[-–](?= ))"
-    r"|[*_\]]{1,2}(?= )|\.{1,3}(?= )|[ *_#=~\]-]*$)"
+    r"(?P<ornament>(?::[a-z0-9_+-]{1,40}:|[^\w\"“'(]|_){0,40}+)"
+    r"(?P<label>[^\W_][^:=*_\]\n.!?,(]{0,48}?)(?P<aside>\([^()]{0,200}\))?"
+    r"(?: :[a-z0-9_+-]{1,40}:(?=[*_]{0,2} ?[:–—-]))?"
+    r"(?P<mark>[*_\]]{0,2} ?(?::(?!//|[a-z_]+:)|=>?|->|→|—|–|-(?= ))"
+    r"|[*_\]]{1,2}(?= )|(?:\.{1,3}|…)(?= )|[ *_#=~\]-]{0,40}$)"
 )
-_MID_SENTENCE = re.compile(r"[a-z0-9]|I\b")
-_LEFT_HANGING = re.compile(r"(?:,|\b(?:a|an|the|of|in|to|and|with|like|my|from))$")
-_MOST_LABEL_WORDS = 6
-_WRAPPED_WIDTH = range(40, 101)
+_RULE_CHARACTERS = "-=_*~─— "
 
 
 def lines_of(text: str, wording: Wording) -> list[Line]:
-    lines = []
+    lines: list[Line] = []
     gap = Gap.PARAGRAPH
-    for raw in wording.without_interpretations(text).splitlines():
-        raw = " ".join(raw.split())
-        quote = _QUOTE.match(raw)
-        body = raw[quote.end() :] if quote else raw
-        if not body or _RULE.fullmatch(body):
+    for raw in _with_numbers_marked(text).splitlines():
+        body = " ".join(raw.split())
+        quoted = body.startswith(">")
+        body = body.lstrip("> ")
+        if not body.strip(_RULE_CHARACTERS) and body != "--":
             gap = Gap.PARAGRAPH
             continue
+        if len(lines) > MOST_SEGMENTS and ":" not in body:
+            _add_unexamined(lines, body)
+            continue
         for piece in _pieces(body, wording):
-            lines.append(_line(piece, gap, quoted=bool(quote)))
+            lines.append(_line(piece, gap, quoted))
             gap = Gap.LINE
     return _unwrapped(lines)
 
 
+def _add_unexamined(lines: list[Line], text: str) -> None:
+    if lines[-1].label:
+        lines.append(Line(text, Gap.LINE))
+    else:
+        lines[-1].text += f"\n{text}"
+
+
+def _with_numbers_marked(text: str) -> str:
+    """Lines that start 1, 2, 3 are a list, even with nothing after the numbers."""
+    numbers = [int(number) for number in _BARE_NUMBER.findall(text)]
+    is_list = len(numbers) >= HABIT and numbers == list(range(1, len(numbers) + 1))
+    return _BARE_NUMBER.sub(r"\1. ", text) if is_list else text
+
+
 def _pieces(line: str, wording: Wording) -> Iterator[str]:
     """A slash command may put a whole list on one line."""
-    labels = list(wording.inline_label.finditer(line))
-    numbers = list(_INLINE_NUMBER.finditer(line))
-    starts = []
-    if len(numbers) > 1 and all(int(a[1]) < int(b[1]) for a, b in pairwise(numbers)):
-        starts = [match.start() for match in numbers]
-    elif (
-        len({match[1].casefold() for match in labels}) + bool(labels and not labels[0].start()) > 2
-    ):
-        starts = [match.start() for match in labels]
-    divided = len(_INLINE_BREAK.findall(line)) > 1
+    starts = _inline_numbers(line) or _inline_labels(line, wording)
+    divided = _is_divided(line, wording)
     for start, stop in pairwise([0, *starts, len(line)]):
         part = line[start:stop].strip(" ;|/," if starts else " ")
         yield from filter(None, _INLINE_BREAK.split(part) if divided else [part])
 
 
+def _is_divided(line: str, wording: Wording) -> bool:
+    """Whether slashes or bars part answers, and not the words of one: "cold / bare / dark"."""
+    breaks = len(_INLINE_BREAK.findall(line))
+    if breaks <= 1 or [match.start() for match in wording.inline_label.finditer(line)] == [0]:
+        return False
+    return breaks >= PHRASE_WORDS or len(wording.things_named(line)) > 1
+
+
+def _inline_numbers(line: str) -> list[int]:
+    found = list(_INLINE_NUMBER.finditer(line))
+    rising = all(int(a["number"]) < int(b["number"]) for a, b in pairwise(found))
+    is_list = len(found) > 1 and rising and (len(found) >= HABIT or found[0].start() == 0)
+    return [match.start() for match in found] if is_list else []
+
+
+def _inline_labels(line: str, wording: Wording) -> list[int]:
+    # Counting the marks is far quicker than looking for every name.
+    if sum(map(line.count, (":", "=", "- ", "–", "—"))) < 2:
+        return []
+    found = [m for m in wording.inline_label.finditer(line) if not _is_in_a_phrase(m)]
+    things = {scene for match in found for scene in wording.scenes_named(match[1])}
+    is_list = len(things) >= HABIT or (len(things) > 1 and found[0].start() == 0)
+    if not is_list:
+        return []
+    # "Room: a map on the wall - very old" has one label, for its marks differ.
+    marks = [match[0].strip()[-1] for match in found]
+    usual = marks[0] if found[0].start() == 0 else mode(marks)
+    return [match.start() for match, mark in zip(found, marks, strict=True) if mark == usual]
+
+
+def _is_in_a_phrase(label: re.Match[str]) -> bool:
+    """As in "a view of the forest: lovely"."""
+    start = label.start()
+    return label.string.endswith((" a ", " of ", " in ", " on ", " to ", " by "), 0, start)
+
+
 def _line(text: str, gap: Gap, quoted: bool) -> Line:
     line = Line(text, gap, quoted)
-    if bullet := _BULLET.match(line.text):
-        line.text, line.gap = line.text[bullet.end() :], Gap.ITEM
-    if number := _NUMBER.match(line.text):
-        line.text, line.gap, line.number = line.text[number.end() :], Gap.ITEM, int(number[1])
-    if speaker := _SPEAKER.match(line.text):
-        line.text, line.is_question = line.text[speaker.end() :], bool(speaker[1])
-    ornament = _ORNAMENT.match(line.text)
-    start = ornament.end() if ornament else 0
-    start += line.text.startswith("[", start)
-    label = _LABEL.match(line.text, start)
-    if label and len(label["label"].split()) <= _MOST_LABEL_WORDS:
-        line.label = label["label"].strip()
+    if markers := _MARKERS.match(text):
+        line.text, line.is_question = text[markers.end() :], bool(markers["question"])
+        if markers["number"]:
+            line.number = int(markers["number"])
+        if markers["number"] or markers["bullet"]:
+            line.gap = Gap.ITEM
+    label = _LABEL.match(line.text)
+    if label and len(label["label"].split()) <= PHRASE_WORDS:
+        line.label = (label["label"] + (label["aside"] or "")).strip()
         line.rest = line.text[label.end() :].lstrip("*_ ")
-        emphasis = "".join(sorted(set(line.text[:start]) & set("*_#=")))
-        capitals = "A" * (line.label.isupper() and not line.rest)
-        line.style = f"{emphasis}{capitals}{label['mark'].strip(' *_#')}{'…' * bool(line.rest)}"
+        line.style = Style(
+            mark=label["mark"].strip(" *_#"),
+            emphasis="".join(sorted(set(label["ornament"]) & set("*_#="))),
+            capitals=line.label.isupper() and not line.rest,
+            alone=not line.rest,
+        )
     return line
 
 
 def _unwrapped(lines: list[Line]) -> list[Line]:
     """Joins what an email program has wrapped: full lines that run on to a full stop."""
-    joined: list[list[Line]] = []
+    groups: list[list[Line]] = []
     runs_to_stop = False
     for line in reversed(lines):
-        after = joined[-1][-1] if joined else None
-        ends = line.text.endswith((".", "!", "?", ":", ")"))
-        if (
-            after
-            and runs_to_stop
-            and not ends
-            and len(line.text) in _WRAPPED_WIDTH
-            and (after.gap, after.quoted) == (Gap.LINE, line.quoted)
-            and not (after.label and after.rest and after.style[0] != ".")
-            and (_MID_SENTENCE.match(after.text) or _LEFT_HANGING.search(line.text))
-        ):
-            joined[-1].append(line)
+        stops = line.text.endswith((".", "!", "?", ":", ")"))
+        if runs_to_stop and not stops and _runs_on(line, groups[-1][-1]):
+            groups[-1].append(line)
         else:
-            joined.append([line])
-            runs_to_stop = ends
-    for *later, first in joined:
+            groups.append([line])
+            runs_to_stop = stops
+    for *later, first in groups:
         tail = "".join(f" {line.text}" for line in reversed(later))
         first.text += tail
         first.rest += tail
-    return [group[-1] for group in reversed(joined)]
+    return [group[-1] for group in reversed(groups)]
+
+
+def _runs_on(line: Line, after: Line) -> bool:
+    if len(line.text) not in WRAPPED_WIDTHS or (after.gap, after.quoted) != (Gap.LINE, line.quoted):
+        return False
+    if after.label and after.style.mark not in ("", ".") and after.rest:
+        return False
+    last_word = line.text.split()[-1]
+    left_hanging = last_word.endswith(",") or last_word in english.HANGING
+    return left_hanging or after.text[:1].islower() or after.text.startswith(("I ", "I'"))

@@ -1,220 +1,306 @@
 """Cuts a text into the segments that could be answers, each with what its layout says of it."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum, auto
+from itertools import groupby
 
+from classifier.splitting import english
+from classifier.splitting.headings import UNKNOWN, Heading, Kind, headings_of
 from classifier.splitting.lines import Gap, Line
-from classifier.splitting.wording import (
-    ATTRIBUTION,
-    GREETING,
-    OLDER_MAIL,
-    SIGN_OFF,
-    SKIPPED,
-    Wording,
-    speaks_for_self,
+from classifier.splitting.mentions import OTHER_THING, Mention, Role
+from classifier.splitting.questions import subject_of_question
+from classifier.splitting.sentences import (
+    Sentence,
+    clauses_of,
+    is_greeting,
+    is_question,
+    sentences_of,
+    settle_free_line,
+    settle_labelled_line,
 )
+from classifier.splitting.tuning import HABIT, MOST_SEGMENTS
+from classifier.splitting.wording import Voice, Wording, words_of
+from classifier.words import stem
 
-NO_SCENE = ""
 
-_SENTENCE_END = re.compile(r"(?:(?<=[.!?…])|(?<=[.!?][\"”)*_])) ")
-_CLAUSE_END = re.compile(r"(?<=[,;:]) |(?<!\band)(?<![,;:]) (?=(?:and )?then )")
-_PLAIN_HEADING = ""
-_SHORT = 5
+class Tie(IntEnum):
+    """How a segment is tied to what stands above it."""
+
+    FREE = auto()
+    NEAR = auto()
+    """It is below a heading, but may have moved on."""
+    BOUND = auto()
+    """It belongs to its heading whatever it says."""
+    FOLLOWS_UP = auto()
+    """It answers a further question about the segment before."""
+    AFTER_SIGN_OFF = auto()
 
 
 @dataclass
 class Segment:
     text: str
+    words: list[str]
+    stems: set[str]
+    is_about_the_game: bool
+    mentions: list[Mention]
+    implies: set[str]
     gap: Gap
-    under: str | None = None
-    """The scene of the label or question above it. NO_SCENE stands for some other heading."""
-    bound: bool = False
-    """Whether it follows that heading so closely that its content has no say."""
-    step: int = 1
-    """How many scenes on from the last one its number or place would put it."""
-    names: tuple[str, ...] = ()
-    """The scenes that it mentions."""
+    tie: Tie
+    under: str
+    """What the heading above it names: a scene, OTHER_THING, UNKNOWN or nothing."""
+    item: int
+    """The number of the list item that it is in, or 0."""
+    opens_section: bool
+
+
+@dataclass
+class Outline:
+    segments: list[Segment] = field(default_factory=list)
+    labelled: set[str] = field(default_factory=set)
+    """What has a label: scenes, OTHER_THING or UNKNOWN."""
+    asked: set[str] = field(default_factory=set)
+    """What an echoed question asks about."""
+    other_labels: list[str] = field(default_factory=list)
+    items: int = 0
+
+
+@dataclass
+class _Section:
+    """What stands under one heading, question or list item."""
+
+    thing: str = ""
+    tie: Tie = Tie.FREE
+    awaiting_answer: bool = False
+    by_label: bool = False
+    is_block: bool = False
+    """Whether its label had a line to itself."""
+    is_item: bool = False
+    mid_line: bool = False
+    """Whether its question came after other text on a line."""
+    is_empty: bool = True
+
+
+def outline_of(lines: Sequence[Line], wording: Wording) -> Outline:
+    headings = headings_of(lines, wording)
+    labels = {i: h.thing for i, h in enumerate(headings) if h and h.kind == Kind.THING}
+    last_label = max(labels, default=0)
+    segmenter = Segmenter(wording, set(labels.values()))
+    # When label after label is followed by a question, those are the test's, however worded.
+    asking = [
+        i for i in labels if is_question(lines[i].rest) or english.INSTRUCTS.match(lines[i].rest)
+    ]
+    if len(asking) >= HABIT and 2 * len(asking) > len(labels):
+        for i in asking:
+            lines[i].rest = ""
+            segmenter.outline.asked.add(labels[i])
+    for i, (line, heading) in enumerate(zip(lines, headings, strict=True)):
+        segmenter.read(line, heading, before_a_label=i < last_label)
+    return segmenter.outline
 
 
 class Segmenter:
-    """Walks down the lines, remembering the last heading."""
+    """Is given the lines in turn, and remembers which section it is in."""
 
-    def __init__(self, lines: list[Line], wording: Wording, whole_thread: bool) -> None:
-        """With `whole_thread`, quotes and what follows a sign-off may be answers too."""
-        self.segments: list[Segment] = []
-        self.other_labels: list[str] = []
-        self.asked: set[str] = set()
-        self.labelled = False
+    def __init__(self, wording: Wording, labelled: set[str]) -> None:
+        self.outline = Outline(labelled=labelled)
         self._wording = wording
-        self._whole_thread = whole_thread
-        self._scene_styles = {x.style for x in lines if x.label and wording.scene_of_label(x.label)}
-        self._under = NO_SCENE if self._scene_styles else None
-        self._awaiting_answer = False
-        self._starts: set[int] = set()
+        self._section = _Section()
+        self._answered: set[str] = set()
+        self._last_thing = ""
         self._gap = Gap.PARAGRAPH
-        self._number = self._step = 0
-        for line, after in zip(lines, [*lines[1:], None], strict=False):
-            if self._closes(line, after):
-                if not whole_thread:
-                    break
-            elif not ATTRIBUTION.fullmatch(line.text):
-                self._read(line)
-        self._mark_outside()
+        self._in_signature = self._before_a_label = False
 
-    def _mark_outside(self) -> None:
-        """A list runs from its first heading or item to a gap wider than any inside it."""
-        if len(self._starts) < 2:
+    def read(self, line: Line, heading: Heading | None, before_a_label: bool) -> None:
+        self._gap, self._before_a_label = max(self._gap, line.gap), before_a_label
+        if self._is_stationery(line, heading):
             return
-        first, last = min(self._starts), max(self._starts)
-        inside = [self.segments[i].gap for i in range(first, last) if i not in self._starts]
-        widest = max([Gap.SENTENCE, *inside])
-        for segment in self.segments[:first]:
-            segment.under = NO_SCENE
-        ended = False
-        for segment in self.segments[last + 1 :]:
-            ended = ended or segment.gap > widest
-            if ended and not segment.bound:
-                segment.under = NO_SCENE
-
-    def _closes(self, line: Line, after: Line | None) -> bool:
-        if line.quoted:
-            return False
-        if ATTRIBUTION.fullmatch(line.text):
-            return not (after and after.quoted)
-        signed = (
-            SIGN_OFF.fullmatch(line.text) and line.gap != Gap.ITEM and not self._awaiting_answer
-        )
-        return bool(signed or OLDER_MAIL.fullmatch(line.text))
-
-    def _read(self, line: Line) -> None:
-        self._gap = max(self._gap, line.gap)
-        if line.number is not None:
-            self._step += line.number - self._number
-            self._number = line.number
-        if line.gap == Gap.ITEM and (line.number is not None or not self._under):
-            self._under, self._awaiting_answer = None, False
-        text, labelled = self._after_label(line)
-        self.labelled |= labelled
-        sentences = _SENTENCE_END.split(text)
-        asked = self._prompt_length(line, sentences, labelled)
-        if asked and not labelled:
-            self._note_prompt(" ".join(sentences[:asked]))
-        answer = sentences[asked:]
-        if text and answer and SKIPPED.fullmatch(" ".join(answer)):
-            self._under, self._awaiting_answer = None, False
-            self._step += line.number is None and line.gap == Gap.ITEM
-            return
-        if any(answer) and (self._awaiting_answer or self._gap == Gap.ITEM):
-            self._starts.add(len(self.segments))
-        for sentence in filter(None, answer):
-            self._add(sentence, bound=labelled or self._awaiting_answer)
-        if self._gap == Gap.SENTENCE:
-            self._awaiting_answer = False
-
-    def _after_label(self, line: Line) -> tuple[str, bool]:
-        """The line's text without its label, and whether the label settles its scene."""
-        wording, label = self._wording, line.label
-        if not label or (line.quoted and not self._whole_thread and line.rest):
-            return line.text, False
-        if wording.names_the_test(label):
-            return line.rest, False
-        if scene := wording.scene_of_label(label):
-            if line.style != _PLAIN_HEADING or not self._awaiting_answer or scene != self._under:
-                self._open(scene)
-                telling = line.rest and wording.is_cue(label)
-                return (f"{label}: {line.rest}" if telling else line.rest), True
-        elif self._is_heading(line):
-            return self._after_other_label(line)
-        elif line.style == ":" and len(label.split()) == 1 and not self._awaiting_answer:
-            return "", False
-        elif line.style == ":…" and len(label.split()) == 1 and not self._scene_styles:
-            if scene := wording.scene_of_typo(label):
-                self._open(scene)
-                return line.rest, True
-            self.other_labels.append(label)
-        return line.text, False
-
-    def _is_heading(self, line: Line) -> bool:
-        aspect = self._under and line.rest and self._wording.is_facet_title(line.label)
-        if aspect and line.style == ":…":
-            return True
-        if line.style not in self._scene_styles or len(line.label.split()) > 3:
-            return False
-        if line.style in (_PLAIN_HEADING, ".…"):
-            apart = line.gap >= Gap.PARAGRAPH or self._wording.is_facet_title(line.label)
-            return apart and not self._awaiting_answer and not speaks_for_self(line.label)
-        return not speaks_for_self(line.label)
-
-    def _after_other_label(self, line: Line) -> tuple[str, bool]:
-        """A label that is written like the scenes' own, but is not one of their names."""
-        if self._under and self._wording.is_facet_title(line.label):
-            self._awaiting_answer = True
-            return line.rest, True
-        if scene := self._wording.scene_of_typo(line.label):
-            self._open(scene)
-            return line.rest, True
-        if named := self._wording.scenes_named(line.label.split()[-1]):
-            self._open(named[0])
-            return (line.text if line.rest else ""), True
-        self.other_labels.append(line.label)
-        self._under, self._awaiting_answer = NO_SCENE, True
-        return line.rest, True
-
-    def _open(self, scene: str) -> None:
-        self._under, self._awaiting_answer = scene, True
-
-    def _prompt_length(self, line: Line, sentences: list[str], labelled: bool) -> int:
-        """How many of a line's first sentences are the question that the rest answers."""
-        if line.is_question or (line.quoted and not self._whole_thread):
-            return len(sentences)
-        ends_asking = not labelled and len(sentences) > 1 and line.text.rstrip("*_").endswith("?")
-        if ends_asking and self._wording.scenes_named(line.text) and not speaks_for_self(line.text):
-            return len(sentences)
-        length = 0
-        for i, sentence in enumerate(sentences):
-            if speaks_for_self(sentence):
-                break
-            follows_on = i and length == i and sentence.endswith("?")
-            if follows_on or self._wording.is_prompt(sentence.lstrip("*_")):
-                length = i + 1
-        return length
-
-    def _note_prompt(self, prompt: str) -> None:
-        if self._wording.names_the_test(prompt):
-            return
-        named = self._wording.scenes_named(prompt)
-        self.asked.update(named[:1])
-        # "The path brings you to water" is about the scene that has not come up yet.
-        answered = {self._under, *(segment.under for segment in self.segments[-50:])}
-        fresh = [scene for scene in named if scene not in answered]
-        if fresh or (named and self._under not in named):
-            self._open((fresh or named)[0])
-        elif self._under:
-            self._awaiting_answer = True
+        self._leave_section_if_over(line)
+        if line.is_question or (line.quoted and not self._is_quoted_answer(line)):
+            self._read_quotation(line, heading)
+        elif heading:
+            self._read_headed(line, heading)
         else:
-            self._under, self._awaiting_answer, self._gap = None, False, Gap.ITEM
+            self._read_free(line.text)
 
-    def _add(self, sentence: str, bound: bool) -> None:
-        greets = not bound and GREETING.match(sentence) and len(sentence.split()) <= _SHORT
-        if greets or self._wording.is_aside(sentence):
+    def _is_stationery(self, line: Line, heading: Heading | None) -> bool:
+        """Whether the line is a mail header, a sign-off, or the signature below one."""
+        heads_a_scene = heading and heading.thing not in ("", UNKNOWN)
+        if heads_a_scene or line.gap > Gap.LINE:
+            self._in_signature = False
+        if line.gap == Gap.ITEM or self._section.awaiting_answer:
+            return False
+        if english.SIGN_OFF.fullmatch(line.text) and not line.quoted:
+            self._in_signature = bool(self.outline.segments)
+            self._section = _Section(tie=Tie.AFTER_SIGN_OFF if self._in_signature else Tie.FREE)
+            return True
+        header = not self._section.thing and english.MAIL_HEADER.fullmatch(line.text)
+        return bool(self._in_signature or header or english.ATTRIBUTION.fullmatch(line.text))
+
+    def _leave_section_if_over(self, line: Line) -> None:
+        section = self._section
+        if line.gap == Gap.ITEM:
+            listed_under_label = section.by_label and section.is_block and not section.is_item
+            bulleted = line.number is None and section.thing and not section.is_item
+            if listed_under_label or bulleted or (section.awaiting_answer and line.number is None):
+                return
+            self.outline.items = self.outline.items + 1 if line.number is None else line.number
+            if not section.awaiting_answer or section.is_item:
+                self._section = _Section(is_item=True)
+        elif line.gap == Gap.PARAGRAPH and section.tie == Tie.BOUND:
+            enclosed = section.by_label and self._before_a_label
+            if not section.awaiting_answer and not enclosed:
+                section.tie = Tie.NEAR
+
+    def _is_quoted_answer(self, line: Line) -> bool:
+        """Some people set their answer off from its label as a quotation."""
+        return self._section.by_label and self._section.is_block and not is_question(line.text)
+
+    def _read_quotation(self, line: Line, heading: Heading | None) -> None:
+        if heading and heading.kind == Kind.THING:
+            self._open(heading.thing)
+        else:
+            self._note_question(line.text)
+        is_an_answer = (heading and line.rest) or not english.FIRST_PERSON.isdisjoint(
+            words_of(line.text)
+        )
+        if is_an_answer and not line.is_question and "?" not in line.text:
+            self._section = _Section()
+
+    def _read_headed(self, line: Line, heading: Heading) -> None:
+        if heading.kind == Kind.REMARK:
+            self.outline.other_labels.append(line.label)
+            self._read_free(line.text)
             return
-        for clause in [sentence] if bound else self._clauses(sentence):
-            names = tuple(self._wording.scenes_named(clause))
-            step = self._step or 1
-            self.segments.append(Segment(clause, self._gap, self._under, bound, step, names))
-            self._gap, self._step = Gap.CLAUSE, 0
-        self._gap = Gap.SENTENCE
+        if heading.kind == Kind.TITLE:
+            self._read_free(line.rest)
+            return
+        if heading.kind == Kind.ASPECT:
+            self._await_more()
+        elif heading.thing in self._answered and self._wording.gives_a_meaning(line.rest):
+            self._section = _Section()
+            return
+        else:
+            self._open(heading.thing)
+            self._section.by_label, self._section.is_block = True, not line.rest
+            if heading.thing in (OTHER_THING, UNKNOWN):
+                self.outline.other_labels.append(line.label)
+        sentences = sentences_of(line.rest, self._wording)
+        settle_labelled_line(sentences, self._wording)
+        kept = " ".join(s.text for s in sentences if not s.is_the_tests())
+        if english.SKIPPED.fullmatch(kept):
+            self._section = _Section()
+        elif kept:
+            self._add(f"{line.label}: {kept}" if heading.tells else kept)
 
-    def _clauses(self, sentence: str) -> Iterator[str]:
-        """A sentence stays whole, unless it names one scene after another."""
-        held: list[str] = []
-        current: list[str] = []
-        for clause in _CLAUSE_END.split(sentence):
-            named = self._wording.scenes_named(clause)
-            if named and current and named[0] not in current:
-                yield " ".join(held)
-                held, current = [], []
-            held.append(clause)
-            current = current or named
-        yield " ".join(held)
+    def _read_free(self, text: str) -> None:
+        section = self._section
+        if len(self.outline.segments) > MOST_SEGMENTS:
+            self._add(text)
+            return
+        sentences = sentences_of(text, self._wording)
+        if section.by_label and section.awaiting_answer and not is_question(text):
+            settle_labelled_line(sentences, self._wording)
+        else:
+            settle_free_line(sentences, self._wording, section.awaiting_answer)
+        own = " ".join(s.text for s in sentences if not s.is_the_tests())
+        if section.tie == Tie.BOUND and not section.awaiting_answer and self._moves_on(own):
+            section.tie = Tie.NEAR
+        for is_the_tests, group in groupby(sentences, Sentence.is_the_tests):
+            run = list(group)
+            if is_the_tests:
+                self._note_test(run, answered_here=run[-1] is not sentences[-1])
+            elif english.SKIPPED.fullmatch(own):
+                self._section = _Section()
+            else:
+                for sentence in run:
+                    self._add_sentence(sentence)
+
+    def _moves_on(self, text: str) -> bool:
+        """Whether a further line below "Label: answer" or a question is about something else."""
+        if self._section.is_block:
+            return False
+        if english.is_about_the_game(words_of(text)) and not self._before_a_label:
+            return True
+        first = next(iter(self._wording.mentions(text)), None)
+        if first is None or first.role < Role.SUBJECT or first.thing == self._section.thing:
+            return False
+        return first.thing == OTHER_THING or first.thing not in self.outline.labelled
+
+    def _note_test(self, run: list[Sentence], answered_here: bool) -> None:
+        text = " ".join(sentence.text for sentence in run)
+        if run[0].voice == Voice.ASKS:
+            self._note_question(text)
+        elif answered_here and (named := self._wording.things_named(text)):
+            # "The key is your career. Mine was rusty."
+            self._open(named[0])
+
+    def _note_question(self, text: str) -> None:
+        if self._wording.names_the_test(text):
+            return
+        section = self._section
+        thing = subject_of_question(text, self._wording, self._last_thing, self._answered)
+        self.outline.asked.add(thing)
+        if section.by_label and section.awaiting_answer:
+            return
+        if thing and (thing != section.thing or thing == OTHER_THING):
+            self._open(thing)
+        elif section.is_item and section.is_empty and not section.thing:
+            self._follow_on_from_last_item(text)
+        else:
+            self._await_more()
+
+    def _follow_on_from_last_item(self, question: str) -> None:
+        """A numbered question that names nothing may be about the last thing, or about anything."""
+        words = words_of(question)
+        if not english.POINTS_BACK.isdisjoint(words) or self._wording.is_familiar(words):
+            self._section.thing = self._last_thing
+            self._section.is_empty = False
+            self._await_more()
+
+    def _open(self, thing: str) -> None:
+        self._section = _Section(thing, Tie.BOUND, awaiting_answer=True)
+        self._section.is_item = self._gap == Gap.ITEM
+        self._section.mid_line = self._gap < Gap.LINE
+
+    def _await_more(self) -> None:
+        self._section.awaiting_answer = True
+        self._section.tie = Tie.BOUND if self._section.thing else Tie.FOLLOWS_UP
+
+    def _add_sentence(self, sentence: Sentence) -> None:
+        if self._section.tie == Tie.BOUND:
+            self._add(sentence.text, sentence.words)
+        elif not is_greeting(sentence) and not self._wording.names_the_test(sentence.text):
+            for i, clause in enumerate(clauses_of(sentence, self._wording)):
+                if i > 0:
+                    self._gap = Gap.CLAUSE
+                self._add(clause, sentence.words if clause == sentence.text else None)
+            if sentence.voice == Voice.WONDERS:
+                self._section.tie = Tie.FOLLOWS_UP
+
+    def _add(self, text: str, words: list[str] | None = None) -> None:
+        section = self._section
+        words = words or words_of(text)
+        stems = set(map(stem, words))
+        segment = Segment(
+            text,
+            words,
+            stems,
+            english.is_about_the_game(words),
+            self._wording.mentions(text) if self._wording.things_among(words) else [],
+            self._wording.scenes_implied(stems),
+            self._gap,
+            section.tie,
+            section.thing,
+            self.outline.items,
+            opens_section=section.is_empty,
+        )
+        self.outline.segments.append(segment)
+        section.is_empty = False
+        self._answered.add(section.thing)
+        self._last_thing = section.thing
+        if section.mid_line:
+            section.tie = Tie.NEAR
+        self._gap, section.awaiting_answer = Gap.SENTENCE, False
+        if section.tie == Tie.FOLLOWS_UP:
+            section.tie = Tie.NEAR if section.thing else Tie.FREE

@@ -1,72 +1,40 @@
-"""Recognises the words around answers: labels, questions, greetings and interpretations."""
+"""Recognises the words round answers: labels, questions and interpretations."""
 
 import re
 from difflib import get_close_matches
+from enum import Enum, auto
 
 from classifier.questionnaire import Questionnaire
+from classifier.splitting import english
+from classifier.splitting.mentions import OTHER_THING, Mention, mentions_in
+from classifier.splitting.tuning import (
+    FAMILIAR_SHARE,
+    HABIT,
+    MOST_SENTENCE_CHARACTERS,
+    PHRASE_WORDS,
+    TYPO_LIKENESS,
+)
 from classifier.words import plain_words, stem
 
-_I = re.IGNORECASE
-_ASIDE = re.compile(r" ?(?:\([^()]{0,400}\)|\[[^\[\]]{0,400}\])")
-_LINE_END = re.compile(r"[. ]{0,3}(?:\r|\n|$)")
-_LABEL_FILLER = frozenset(
-    {"the", "my", "your", "scene", "part", "step", "question", "answer", "for", "re", "q"}
-    | {"description", "response"}
-)
-# Labels for one side of whatever is being described, and so no scenes of their own.
-_ASPECTS = frozenset(
-    {"action", "reaction", "response", "description", "details", "appearance", "feeling"}
-    | {
-        "size",
-        "height",
-        "colour",
-        "color",
-        "material",
-        "type",
-        "condition",
-        "behaviour",
-        "behavior",
-    }
-)
-_FIRST_PERSON = re.compile(r"\b(?:i|im|ive|my|mine|(?<!tell )(?<!give )me)\b", _I)
-_SECOND_PERSON = re.compile(r"\b(?:you|your|youre|u)\b", _I)
-_LEAD_IN = (
-    r"(?:(?:and|now|next|then|first|last|lastly|finally|so|ok|okay|please|suddenly)\W{1,3}){0,3}"
-)
-_ASKS = re.compile(
-    rf"{_LEAD_IN}(?:what|how|which|where|who|why|is|are|was|were|do|does|did|can|would|will|any)",
-    _I,
-)
-_INSTRUCTS = re.compile(
-    rf"{_LEAD_IN}(?:describe|(?:picture|imagine|think of) (?:a|an|the|your|you|that)"
-    r"|tell (?:me|us))",
-    _I,
-)
-_SETS_SCENE = re.compile(rf"{_LEAD_IN}(?:you|there)\b", _I)
-_INTERPRETS = re.compile(
-    r"\b(?:represent|symboli[sz]|symbol of|signif(?:y|ies)|stands? for|interpretation|meaning:)", _I
-)
-_HINTS = re.compile(r"=|\b(?:your?|means?|meant to|reflects?|apparently|supposed(?:ly)?)\b", _I)
+_BRACKET = re.compile(r"(?P<bracket>\([^()]{0,400}\)|\[[^\[\]]{0,400}\])(?P<stop>[.,;:]?)")
+# These say what a thing stands for wherever they are used. "Shows" and "means" need not.
+_SYMBOLISM = ("represent", "symbol", "signif", "stand")
 
-GREETING = re.compile(r"(?:hi|hello|hey|hiya|dear|good (?:morning|afternoon|evening))\b", _I)
-SKIPPED = re.compile(
-    r"\W*(?:skip(?:ped|ping)?(?: (?:this|that|it)\b.*|\W*$|\s?[,.;(–—-].*)|n/a\b.*"
-    r"|.{0,50}\b(?:skip(?:ped|ping)(?: (?:this|that|it)(?: one)?)?"
-    r"|skip (?:this|that) one|nothing (?:came|comes) to mind"
-    r"|dr[ae]w(?:ing)? a blank(?: here| on this one)?"
-    r"|(?:leaving|left) (?:this|it)(?: one)? (?:blank|out))(?:, sorry)?"
-    r"|.{0,20}\bc(?:an|ould)(?:no|n?['’]?)t (?:picture|imagine|think of|visuali[sz]e)"
-    r" (?:this|that|it|anything|one)(?: one)?(?:, sorry)?"
-    r"|pass(?: on this.*|\s?[,.(–—-].*)?|na|none|blank|no answer|no comment|tbd|tbc)?\W*",
-    _I,
-)
-SIGN_OFF = re.compile(
-    r"(?:(?i:(?:all the |very )?best(?: wishes)?|(?:best |kind |warm |warmest )?regards|cheers|love"
-    r"|(?:many )?thanks(?: again| so much| a lot)?|thank you|(?:yours )?sincerely|yours|warmly"
-    r"|take care|(?:talk|speak) soon|ta)[,.!]*(?: [A-Z][\w.]*){0,2}|(?i:sent from my .{0,30}))"
-)
-ATTRIBUTION = re.compile(r".{0,200}\bwrote:")
-OLDER_MAIL = re.compile(r"--|-+ ?(?:original|forwarded) message ?-+|from: .{0,200}@.{0,100}", _I)
+
+class Voice(Enum):
+    OWN = auto()
+    """The player, saying "I"."""
+    PLAIN = auto()
+    WONDERS = auto()
+    """A question that either the player or the test might ask."""
+    ASKS = auto()
+    """The test, setting a scene or asking about it."""
+    EXPLAINS = auto()
+    """The test, saying what a scene means."""
+
+
+def words_of(text: str) -> list[str]:
+    return plain_words(text[:MOST_SENTENCE_CHARACTERS])
 
 
 class Wording:
@@ -74,85 +42,162 @@ class Wording:
 
     def __init__(self, questionnaire: Questionnaire) -> None:
         scenes = questionnaire.scenes.values()
+        facets = [facet for s in scenes for facet in s.facets.values()]
         self._names = {name.casefold(): s.id for s in scenes for name in (*s.names, s.title, s.id)}
         self._labels = {word: s.id for s in scenes for word in s.subjects} | self._names
-        self._stems = {stem(name): scene for name, scene in self._names.items()}
-        facets = [facet for s in scenes for facet in s.facets.values()]
-        self._facet_titles = _ASPECTS | {x.casefold() for f in facets for x in (f.id, f.title)}
+        self._things = dict.fromkeys(english.OTHER_THINGS - self._labels.keys(), OTHER_THING) | {
+            noun: scene for name, scene in self._names.items() for noun in plain_words(name)[-1:]
+        }
+        self._subjects = {stem(word): s.id for s in scenes for word in s.subjects}
         self._cues = {cue for *_, category in questionnaire.categories() for cue in category.cues}
-        self._meanings = {word for s in scenes for word in plain_words(s.stands_for)[-1:]}
+        self._meanings = (
+            english.MEANINGS
+            | {word for s in scenes for word in plain_words(s.stands_for)} - english.FUNCTION_WORDS
+        )
         self._title = " ".join(plain_words(questionnaire.title)).removeprefix("the ")
         asked = [text for s in scenes for text in (s.prompt, *s.questions)]
-        self._question_stems = {stem(word) for text in asked for word in plain_words(text)}
-        self._questions = {" ".join(plain_words(text)) for text in asked}
-        names = "|".join(map(re.escape, sorted(self._names, key=len, reverse=True)))
+        asked += [facet.choice for facet in facets]
+        sentences = [part for text in asked for part in re.split(r"[.?!] ", text)]
+        self._questions = {" ".join(plain_words(text)) for text in sentences} - {""}
+        self._question_stems = _stems(*asked)
+        aspects = _stems(*english.ASPECTS, *(f"{f.id} {f.title}" for f in facets))
+        self._aspects = {
+            s.id: aspects | _stems(s.prompt, *s.questions, *s.subjects, *s.words) for s in scenes
+        }
+        names = "|".join(map(re.escape, sorted(self._things, key=len, reverse=True)))
         self.inline_label = re.compile(
-            rf"(?<![\w*:])(?<!\ba )\*?(?:the )?({names})\*?(?: ?[:=]| ?[-–—] )", _I
+            rf"(?<![\w*:])\*?(?:the |body of )?({names})\*?(?: ?[:=](?![a-z_]+:)| ?[-–—] )",
+            re.IGNORECASE,
         )
 
     def scene_of_label(self, label: str) -> str | None:
-        """The scene that a label is a name for, typos and "Scene 2 (the woods)" included."""
-        for text in (_ASIDE.sub("", label), label):
-            words = [w for w in plain_words(text) if w not in _LABEL_FILLER and w.isalpha()]
-            name = " ".join(words)
-            if name in self._labels:
-                return self._labels[name]
-            if words and all(self._names.get(w, "") == self._names.get(words[0]) for w in words):
-                return self._names[words[0]]
+        """The scene that a label is a name for, "Scene 2 (the woods)" included."""
+        for text in (_BRACKET.sub("", label), label):
+            words = [w for w in words_of(text) if w not in english.LABEL_FILLER and w.isalpha()]
+            if scene := self._labels.get(" ".join(words)):
+                return scene
+            scenes = {self._names.get(word) for word in words}
+            if len(scenes) == 1 and None not in scenes:
+                return scenes.pop()
         return None
 
     def scene_of_typo(self, label: str) -> str | None:
-        nearest = get_close_matches(label.casefold(), self._names, n=1, cutoff=0.83)
+        names = [name for name in self._names if name[:1] == label[:1].casefold()]
+        nearest = get_close_matches(label.casefold(), names, n=1, cutoff=TYPO_LIKENESS)
         return self._names[nearest[0]] if nearest else None
 
-    def scenes_named(self, text: str) -> list[str]:
-        stems = map(stem, plain_words(text))
-        return list(dict.fromkeys(self._stems[s] for s in stems if s in self._stems))
+    def mentions(self, text: str) -> list[Mention]:
+        return mentions_in(text[:MOST_SENTENCE_CHARACTERS], self._things)
 
-    def is_facet_title(self, label: str) -> bool:
-        return label.casefold() in self._facet_titles
+    def things_named(self, text: str) -> list[str]:
+        return self.things_among(words_of(text))
+
+    def things_among(self, words: list[str]) -> list[str]:
+        return list(dict.fromkeys(self._things[word] for word in words if word in self._things))
+
+    def scenes_named(self, text: str) -> list[str]:
+        return [thing for thing in self.things_named(text) if thing != OTHER_THING]
+
+    def scenes_implied(self, stems: set[str]) -> set[str]:
+        """The scenes of which the words name a part or a kind: a bed, oaks, a flask."""
+        return {self._subjects[root] for root in stems & self._subjects.keys()}
+
+    def is_aspect(self, label: str, scene: str) -> bool:
+        """Whether a label is for one side of a scene, such as its colour."""
+        return _stems(label) <= self._aspects.get(scene, set())
 
     def is_cue(self, label: str) -> bool:
         return label.casefold() in self._cues
 
     def names_the_test(self, text: str) -> bool:
-        return " " in self._title and self._title in " ".join(plain_words(text))
+        if " " not in self._title or self._title.split()[-1] not in text.lower():
+            return False
+        return self._title in " ".join(words_of(text))
 
     def is_prompt(self, sentence: str) -> bool:
-        """Whether this is the test speaking, and not the person who takes it."""
-        if _FIRST_PERSON.search(sentence) or sentence.endswith("??"):
-            return False
-        words = plain_words(sentence)
-        if _INSTRUCTS.match(sentence) or " ".join(words) in self._questions:
-            return True
-        familiar = sum(stem(word) in self._question_stems for word in words) / (len(words) or 1)
-        addressed = bool(_SECOND_PERSON.search(sentence))
-        if sentence.rstrip('*_"”)').endswith("?"):
-            named = len(words) <= 5 and self.scenes_named(" ".join(words[-1:]))
-            return bool(addressed or _ASKS.match(sentence) or familiar > 0.7 or named)
-        if sentence.endswith(":"):
-            return addressed
-        return familiar == 1 and bool(_SETS_SCENE.match(sentence) and self.scenes_named(sentence))
+        return self.voice_of(sentence, words_of(sentence)) in (Voice.ASKS, Voice.WONDERS)
 
-    def is_aside(self, sentence: str) -> bool:
-        """Whether this is about the test, and no part of an answer."""
-        return bool(_INTERPRETS.search(sentence)) or self.names_the_test(sentence)
+    def voice_of(self, sentence: str, words: list[str]) -> Voice:
+        sentence = sentence[:MOST_SENTENCE_CHARACTERS].strip('*_"“”() ')
+        if english.INSTRUCTS.match(sentence) or " ".join(words) in self._questions:
+            return Voice.OWN if "i" in words else Voice.ASKS
+        if not english.FIRST_PERSON.isdisjoint(words) and "tell me" not in sentence:
+            return Voice.OWN
+        addressed = not english.SECOND_PERSON.isdisjoint(words)
+        if sentence.endswith("?"):
+            return self._voice_of_question(sentence, words, addressed)
+        if addressed and sentence.endswith(":"):
+            return Voice.ASKS
+        if self._explains(sentence, words, addressed):
+            return Voice.EXPLAINS
+        if addressed and english.SETS_A_SCENE.match(sentence):
+            return Voice.ASKS
+        return Voice.PLAIN
+
+    def _voice_of_question(self, sentence: str, words: list[str], addressed: bool) -> Voice:
+        if sentence.endswith("??") or not words:
+            return Voice.PLAIN
+        asks = english.ASKS.match(sentence)
+        if addressed and (asks or self.is_familiar(words) or len(words) > PHRASE_WORDS):
+            return Voice.ASKS
+        named = len(words) < PHRASE_WORDS and words[-1] in self._things
+        return Voice.WONDERS if asks or named or self.is_familiar(words) else Voice.PLAIN
+
+    def is_familiar(self, words: list[str]) -> bool:
+        known = [word for word in words if stem(word) in self._question_stems]
+        return len(known) > FAMILIAR_SHARE * len(words)
+
+    def _explains(self, sentence: str, words: list[str], addressed: bool) -> bool:
+        # A reader's report speaks of "the subject" where a quiz says "you".
+        if "the subject" in sentence.lower() or english.GENERALISES.match(sentence):
+            return True
+        link = english.EXPLAINS.search(sentence)
+        if link is None:
+            return False
+        subject = words_of(sentence[: link.start()])
+        # "An old key that represents freedom" is still a description of a key.
+        if subject[-1:] in (["that"], ["which"]) and len(subject) > 1:
+            return False
+        # "It represents love" is what a player might say of their own cup.
+        meaning = not self._meanings.isdisjoint(words) and subject != ["it"]
+        if link[0].lower().startswith(_SYMBOLISM):
+            return addressed or meaning or (subject[:1] == ["the"] and len(subject) <= HABIT)
+        if link["equates"] or link[0] == "=":
+            return addressed or meaning
+        return addressed and (meaning or bool(english.OF_CHARACTER.search(sentence)))
+
+    def gives_a_meaning(self, text: str) -> bool:
+        """A looser test, for a bracket or for a label that is repeated in a key to the game."""
+        words = words_of(text)
+        if "like" in words:
+            return False
+        if not english.FIRST_PERSON.isdisjoint(words) and not english.EXPLAINS.search(text):
+            return len(words) < PHRASE_WORDS and not self._meanings.isdisjoint(words)
+        told = english.EXPLAINS.search(text) or not english.SECOND_PERSON.isdisjoint(words)
+        return bool(told) or not self._meanings.isdisjoint(words)
 
     def without_interpretations(self, text: str) -> str:
-        """Drops brackets that give a scene's meaning or repeat its question."""
-        last = [m[0] for m in _ASIDE.finditer(text) if _LINE_END.match(text, m.end())]
+        """Blanks the brackets that give a scene's meaning or repeat its question."""
+        line_ends = [m for line in text.splitlines() for m in _last_bracket(line)]
+        meanings = [bracket for bracket in line_ends if self.gives_a_meaning(bracket)]
         # When most lines end in an interpretation, so do the rest, however they are worded.
-        habit = (
-            set(last) if len(last) > 2 and 2 * sum(map(self._interprets, last)) >= len(last) else ()
-        )
-        return _ASIDE.sub(lambda m: "" if m[0] in habit or self._interprets(m[0]) else m[0], text)
+        habitual = len(line_ends) >= HABIT and 2 * len(meanings) >= len(line_ends)
+        unwanted = set(line_ends) if habitual else set()
 
-    def _interprets(self, bracket: str) -> bool:
-        words = plain_words(bracket)
-        names_meaning = self._meanings.intersection(words) and "like" not in words
-        hinted = _INTERPRETS.search(bracket) or _HINTS.search(bracket)
-        return bool(hinted or names_meaning or self.is_prompt(bracket.strip(" ()[]")))
+        def blanked(match: re.Match[str]) -> str:
+            bracket = match["bracket"]
+            voice = self.voice_of(bracket[1:-1], words_of(bracket))
+            asks = voice == Voice.ASKS and bracket.endswith(("?)", "?]"))
+            if bracket in unwanted or asks or voice == Voice.EXPLAINS:
+                return match["stop"].ljust(len(match[0]))
+            return match[0]
+
+        return _BRACKET.sub(blanked, text)
 
 
-def speaks_for_self(text: str) -> bool:
-    return bool(_FIRST_PERSON.search(text))
+def _last_bracket(line: str) -> list[str]:
+    return [m["bracket"] for m in _BRACKET.finditer(line) if m.end() >= len(line.rstrip())]
+
+
+def _stems(*texts: str) -> set[str]:
+    return {stem(word) for text in texts for word in plain_words(text)}

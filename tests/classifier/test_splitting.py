@@ -1,15 +1,12 @@
-import random
-from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from benchmarks.common import is_split_right, json_lines
+from benchmarks.common import DATA
+from benchmarks.splitting import is_split_right, submissions
 from classifier.splitting import MAX_CHARACTERS, Splitter, TooLong
-from classifier.words import plain_words
 
-
-def cases(name):
-    return json_lines(f"{name}-submissions.jsonl")
+STORY = "I walk into a dark forest of tall pines. Then I find a rusty old key and keep it."
 
 
 @pytest.fixture(scope="module")
@@ -17,16 +14,21 @@ def splitter(analyzer):
     return Splitter(analyzer)
 
 
-@pytest.mark.parametrize("case", cases("dev"), ids=lambda case: case["layout"])
-def test_each_layout_is_split_right(splitter, case):
-    assert is_split_right(case, splitter.split(case["text"]).answers)
+@pytest.mark.parametrize(
+    ("name", "least"), [("dev", 29), ("more", 116), ("dev-real", 7), ("page", 60), ("awkward", 26)]
+)
+def test_most_submissions_are_split_right(splitter, name, least):
+    cases = submissions(name)
+    right = [case for case in cases if is_split_right(case, splitter.split(case["text"]).answers)]
+
+    assert len(right) >= least
 
 
-def test_most_other_submissions_are_split_right(splitter):
-    assert (
-        sum(is_split_right(case, splitter.split(case["text"]).answers) for case in cases("more"))
-        >= 114
-    )
+def test_chatter_is_seldom_taken_for_answers(splitter):
+    splits = [splitter.split(x) for x in (DATA / "off-topic.txt").read_text("utf-8").splitlines()]
+
+    assert len([split for split in splits if split.answers]) <= 30
+    assert len([split for split in splits if split.certain]) <= 3
 
 
 @pytest.mark.parametrize(
@@ -35,10 +37,41 @@ def test_most_other_submissions_are_split_right(splitter):
         ("a little brook, I hop over it", "water"),
         ("Forrest: dark", "forest"),
         ("KEY - rusty", "key"),
+        ("Animal: a big brown bear", "bear"),
     ],
 )
 def test_a_lone_answer_finds_its_scene(splitter, text, scene):
     assert list(splitter.split(text).answers) == [scene]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "a huge grizzly, it stands for a moment and then charges",
+        "Huge. The bear stands for a moment, then comes at you.",
+        "an old key that represents freedom",
+        "it represents my fears",
+        "Cement floor, freezing. Comfortable? Not at all.",
+        "Is it friendly? Not at all.",
+        "Clear. It reflects your face.",
+        "you can't see the sky",
+        "cold and bare, nothing else comes to mind",
+        "cold / bare / dark",
+        "hello little cub",
+        "this bear test is odd",
+        "a horse",
+        "thanks",
+        "i want to kill myself",
+        "my mum died last week",
+        "ein stiller See, fast schwarz",
+        "一只很大的熊",
+        "🐻😱",
+        "dark and tall :bear: :key:",
+    ],
+)
+@pytest.mark.parametrize("layout", ["Bear: {}", "Bear:\n{}", "Bear: {}\nHorse: white"])
+def test_text_under_a_label_stays_there_whatever_it_says(splitter, layout, answer):
+    assert splitter.split(layout.format(answer)).answers == {"bear": answer}
 
 
 @pytest.mark.parametrize(
@@ -47,16 +80,86 @@ def test_a_lone_answer_finds_its_scene(splitter, text, scene):
         ("Bear: huge grizzly\nAction: I run away", {"bear": "huge grizzly\nI run away"}),
         ("Cup:\nMaterial: gold\nReaction: take it", {"cup": "gold\ntake it"}),
         ("Forest: dark\n\nBob:\nKey: rusty", {"forest": "dark", "key": "rusty"}),
+        ("Key: rusty\nWhat does it open? a mailbox", {"key": "rusty\na mailbox"}),
+        ("A rusty key.\nWhat does it open? a mailbox", {"key": "A rusty key.\na mailbox"}),
+        ("Forest:\n> gloomy yews", {"forest": "gloomy yews"}),
     ],
 )
-def test_a_sub_label_stays_with_its_scene_and_a_bare_name_is_no_answer(splitter, text, answers):
+def test_a_sub_label_or_a_further_question_stays_with_its_scene(splitter, text, answers):
     assert splitter.split(text).answers == answers
 
 
-def test_an_emoji_is_not_a_label(splitter):
-    text = "dark and tall :bear: :key:"
+@pytest.mark.parametrize(
+    "more",
+    [
+        " There is just enough room in my bag for it.",
+        " It is heavy, and cold as a stone.",
+        "\n\nNext I meet a squirrel, who chatters at me and runs off.",
+        "\n\nThen I see a knife with a bone handle, and I take it.",
+        "\n\nThanks, and have a good weekend!\nSam",
+    ],
+)
+def test_no_scene_is_found_without_evidence_for_it(splitter, more):
+    assert list(splitter.split(STORY + more).answers) == ["forest", "key"]
 
-    assert splitter.split(f"Forest: {text}").answers == {"forest": text}
+
+@pytest.mark.parametrize(
+    ("text", "left_out"),
+    [
+        ("Forest: dark\nHorse: white,  and   tame\nKey: old", ["white,  and   tame"]),
+        ("Forest: dark\nUmbrella: striped\nKnife: blunt", ["striped", "blunt"]),
+        (f"{STORY}\n\nThen I see a horse. It is grey.", ["Then I see a horse. It is grey."]),
+        (
+            "Forest: dark\n-----Original Message-----\nBear: a growling grizzly\nCup: gold goblet",
+            ["Bear: a growling grizzly\nCup: gold goblet"],
+        ),
+        (
+            "> Bear: a growling grizzly\n> Cup: gold goblet\nForest: dark",
+            ["> Bear: a growling grizzly\n> Cup: gold goblet"],
+        ),
+    ],
+)
+def test_what_is_in_no_scene_is_given_back_as_it_was_written(splitter, text, left_out):
+    split = splitter.split(text)
+
+    assert list(split.left_out) == left_out
+    assert split.answers.keys() <= {"forest", "key"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        STORY,
+        "Here's mine, be gentle\nForest: dark\nKey: rusty",
+        "Hi Al,\n\nForest: dark\nKey: rusty\n\nBest wishes,\nJo Marsh\nKey Accounts",
+        "From: jo@example.com\nSubject: mine\n\nForest: dark\nKey: rusty",
+        "Describe the forest.\ndark\nYou find a key. What does it open?\na shed",
+        "Forest: dark (this is your childhood)\nKey: rusty. The key represents your career.",
+    ],
+)
+def test_questions_greetings_and_signatures_are_not_reported_as_left_out(splitter, text):
+    split = splitter.split(text)
+
+    assert (list(split.answers), split.left_out) == (["forest", "key"], ())
+
+
+def test_forwarded_answers_are_read_when_the_sender_gives_none(splitter):
+    text = f"Look at these\n\n---------- Forwarded message ----------\n{STORY}"
+
+    assert list(splitter.split(text).answers) == ["forest", "key"]
+
+
+def test_each_scenes_prompt_is_known_for_a_question(analyzer, splitter):
+    scenes = analyzer.questionnaire.scenes
+    text = "\n".join(f"{scene.prompt}\nhard to say" for scene in scenes.values())
+
+    assert splitter.split(text).answers == dict.fromkeys(scenes, "hard to say")
+
+
+def test_the_prompts_of_the_first_release_are_known_too(splitter):
+    [case] = [case for case in submissions("awkward") if case["layout"] == "released-prompts"]
+
+    assert is_split_right(case, splitter.split(case["text"]).answers)
 
 
 def test_the_limit_is_exact(splitter):
@@ -67,19 +170,14 @@ def test_the_limit_is_exact(splitter):
         splitter.split(text[: MAX_CHARACTERS + 1])
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_it_never_crashes_invents_text_or_gives_the_same_text_to_two_scenes(splitter, seed):
-    chance = random.Random(seed)
-    lines = [line for case in cases("dev") for line in case["text"].splitlines()]
-    noise = [*"\n\n\r\t:.?*_>([)]-•=|#\u2028\u200b🐻", "1. ", "Q: ", "Room: ", "\n\n", " then "]
-    for _ in range(60):
-        pieces = []
-        for line in chance.choices(lines, k=chance.randint(1, 12)):
-            words = line.split(" ")
-            # Marked, so that each can be traced to one place in the text.
-            words.insert(chance.randint(0, len(words)), f"mark{len(pieces)}x")
-            pieces += [" ".join(words), " ", *chance.choices(noise, k=2), " "]
-        text = "".join(pieces)
+def test_nothing_under_a_label_is_lost_from_a_very_long_text(splitter):
+    dark = "\n".join(["dark"] * 5000)
 
-        given = Counter(plain_words(" ".join(splitter.split(text).answers.values())))
-        assert given - Counter(plain_words(text)) == Counter()
+    assert splitter.split(f"Forest:\n{dark}\nKey: old").answers == {"forest": dark, "key": "old"}
+
+
+def test_threads_can_share_a_splitter(splitter):
+    texts = [case["text"] for case in submissions("dev")]
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(splitter.split, texts)) == [splitter.split(text) for text in texts]

@@ -1,0 +1,117 @@
+"""Fits the splitter's weights, and writes them into classifier/splitting/tuning.py.
+
+The model is a conditional random field. A case says where some of its passages belong, so the fit
+makes all the ways of splitting that agree with it as likely as it can. No dev set is used.
+"""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+
+from benchmarks.common import fresh_analyzer
+from benchmarks.made_up_submissions import made_up_cases
+from benchmarks.splitting import submissions
+from classifier.splitting import Splitter, tuning
+
+FITTED_ON = ("more", "page", "awkward")
+# Pulls each weight towards zero, so that a clue seen in a few cases cannot outweigh the rest.
+SHRINKAGE = 0.3
+# A scene that nobody answered is worse than a passage left out, which the sender can put back. So
+# the right split has to beat one that invents a scene by these odds.
+INVENTION_HANDICAP = 5
+
+
+class Example(NamedTuple):
+    clues: np.ndarray
+    """By segment, place before, place and clue."""
+    allowed: np.ndarray
+    right: np.ndarray
+
+
+def example_of(splitter: Splitter, case: dict) -> tuple[list[str], Example]:
+    outline, clues = splitter.clues_in(case["text"])
+    size = len(clues.places.ids)
+    shape = (len(outline.segments), size, size)
+    named = {
+        name: np.broadcast_to(kind * clue, shape)
+        for kind, named_clues in clues.by_move()
+        for name, clue in named_clues.items()
+    }
+    allowed = np.broadcast_to(clues.allowed(), shape)
+    right = [[_agrees(case, s.text, place) for place in clues.places.ids] for s in outline.segments]
+    stacked = np.stack(list(named.values()), axis=-1).astype(float)
+    invented = clues.places.scene & [place not in case["expect"] for place in clues.places.ids]
+    handicap = np.where(invented & ~clues.places.same, INVENTION_HANDICAP, 1)
+    return list(named), Example(stacked, allowed * handicap, allowed & np.array(right)[:, None, :])
+
+
+def _agrees(case: dict, segment: str, place: str) -> bool:
+    def overlaps(passages: list[str]) -> bool:
+        return any(x in segment or (" " in segment and segment in x) for x in passages)
+
+    if scenes := [scene for scene, passages in case["expect"].items() if overlaps(passages)]:
+        return place in scenes
+    return place.startswith("#") or (place in case["expect"] and not overlaps(case["never"]))
+
+
+def expected_clues(example: Example, odds: np.ndarray) -> tuple[float, np.ndarray]:
+    """The log of the summed odds of all paths, and each clue's mean on them (forward-backward)."""
+    count, size, _ = odds.shape
+    forward, backward = np.zeros((count + 1, size)), np.ones((count + 1, size))
+    forward[0, -1] = 1
+    scales = np.zeros(count)
+    for i in range(count):
+        reached = forward[i] @ odds[i]
+        scales[i] = reached.sum()
+        forward[i + 1] = reached / scales[i]
+    for i in reversed(range(count)):
+        backward[i] = odds[i] @ backward[i + 1] / scales[i]
+    chances = forward[:-1, :, None] * odds * backward[1:, None, :] / scales[:, None, None]
+    return np.log(scales).sum(), np.tensordot(chances, example.clues, 3)
+
+
+def loss(weights: np.ndarray, examples: list[Example]) -> tuple[float, np.ndarray]:
+    total, slope = SHRINKAGE * weights @ weights / 2, SHRINKAGE * weights
+    for example in examples:
+        odds = np.exp(example.clues @ weights)
+        of_all, mean_of_all = expected_clues(example, odds * example.allowed)
+        of_right, mean_of_right = expected_clues(example, odds * example.right)
+        total += of_all - of_right
+        slope += mean_of_all - mean_of_right
+    return total, slope
+
+
+def is_reachable(example: Example) -> bool:
+    """A case that the layout's rules already get wrong says nothing about the weights."""
+    reached = example.right[0, -1]
+    for moves in example.right[1:]:
+        reached = moves[reached].any(axis=0)
+    return bool(reached.any())
+
+
+def fitted(cases: list[tuple[Splitter, dict]]) -> dict[str, float]:
+    found = [
+        example_of(splitter, case) for splitter, case in cases if splitter.clues_in(case["text"])
+    ]
+    names, examples = found[0][0], [example for _, example in found if is_reachable(example)]
+    best = minimize(loss, np.zeros(len(names)), (examples,), "L-BFGS-B", jac=True, tol=1e-5)
+    print(f"Fitted on {len(examples)} of {len(cases)} cases, with a loss of {best.fun:.1f}")
+    return dict(zip(names, best.x.round(2).tolist(), strict=True))
+
+
+def main() -> None:
+    analyzer = fresh_analyzer()
+    splitter = Splitter(analyzer)
+    written = [(splitter, c) for name in FITTED_ON for c in submissions(name) if c["expect"]]
+    weights = fitted([*written, *made_up_cases(analyzer)])
+    table = "".join(f'    "{name}": {weight},\n' for name, weight in weights.items())
+    path = Path(tuning.__file__)
+    source = re.sub(r"(?<=WEIGHTS = {\n)[^}]*", table, path.read_text("utf-8"))
+    path.write_text(source, "utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,104 @@
+"""The splitter: how often it is right, how often it takes chatter for answers, and how fast it is.
+
+Given the path of another checkout, it also times that checkout's splitter, turn and turn about.
+"""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+from statistics import median
+from time import process_time
+
+from benchmarks.common import DATA, fresh_analyzer, json_lines
+from classifier.splitting import MAX_CHARACTERS, Splitter
+
+SETS = ("dev-real", "dev", "more", "page", "awkward")
+AWKWARD = (
+    *("a dark forest. ", "dark\n", "a\n", "a. ", "Room: ", "Room: a\n", "Key:\n", "a:b\n", "1. "),
+    *("(", "(a)", "* ", "a, ", "the bear, the key, ", "x", " ", "> a\n\n", "Why?\n", "you "),
+    *("\ufdfa", "\ufdfa. ", "\ufdfa\n", "From: a@b\n"),
+)
+# Run in each checkout, with a store of its own: for each line of input, the CPU time for one text.
+TIMER = """
+import json, sys, tempfile, time
+from bot.settings import load_settings
+from bot.wiring import Purpose, open_core
+with tempfile.TemporaryDirectory() as folder:
+    with open_core(load_settings(db=folder + "/store.db"), Purpose.WRITE) as core:
+        for line in sys.stdin:
+            texts, start = json.loads(line), time.process_time()
+            for text in texts:
+                core.splitter.split(text)
+            print((time.process_time() - start) / len(texts), flush=True)
+"""
+
+
+def submissions(name: str) -> list[dict]:
+    return json_lines(f"{name}-submissions.jsonl")
+
+
+def is_split_right(case: dict, answers: dict[str, str]) -> bool:
+    """The right scenes and no others, each with its passages, and none with stray text."""
+    placed = all(x in answers.get(s, "") for s, texts in case["expect"].items() for x in texts)
+    stray = any(x in answer for x in case["never"] for answer in answers.values())
+    return placed and not stray and answers.keys() == case["expect"].keys()
+
+
+def accuracy(splitter: Splitter) -> None:
+    for name in SETS:
+        cases = submissions(name)
+        right = sum(is_split_right(case, splitter.split(case["text"]).answers) for case in cases)
+        print(f"{name}-submissions split right: {right} of {len(cases)}")
+    splits = [splitter.split(x) for x in (DATA / "off-topic.txt").read_text("utf-8").splitlines()]
+    print(
+        f"Of {len(splits)} off-topic lines: {sum(bool(s.answers) for s in splits)} read in a DM, "
+        f"{sum(s.certain for s in splits)} in a channel"
+    )
+
+
+def awkward_speed(splitter: Splitter) -> None:
+    seconds = {}
+    for pattern in AWKWARD:
+        start = process_time()
+        splitter.split((pattern * MAX_CHARACTERS)[:MAX_CHARACTERS])
+        seconds[pattern] = process_time() - start
+    worst = max(seconds, key=seconds.__getitem__)
+    print(f"{MAX_CHARACTERS:,} awkward characters: at worst {seconds[worst]:.2f} s ({worst!r})")
+
+
+def speed(checkouts: list[Path]) -> None:
+    timers = [
+        subprocess.Popen(
+            [sys.executable, "-c", TIMER],
+            cwd=checkout,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+        for checkout in checkouts
+    ]
+    for layout in ("story", "labels"):
+        cases = [case for name in ("dev", "more") for case in submissions(name)]
+        texts = [case["text"] for case in cases if case["layout"].startswith(layout)]
+        rounds = [[_timed(timer, texts) for timer in timers] for _ in range(31)]
+        for checkout, seconds in zip(checkouts, zip(*rounds, strict=True), strict=True):
+            print(f"Splitting {layout} in {checkout}: {1000 * median(seconds):.2f} ms")
+    for timer in timers:
+        timer.communicate()
+
+
+def _timed(timer: subprocess.Popen, texts: list[str]) -> float:
+    print(json.dumps(texts), file=timer.stdin, flush=True)
+    return float(timer.stdout.readline())
+
+
+def main() -> None:
+    splitter = Splitter(fresh_analyzer())
+    accuracy(splitter)
+    awkward_speed(splitter)
+    speed([Path(__file__).parents[1], *map(Path, sys.argv[1:])])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,56 @@
+"""What the topic model makes of a text's segments. Each word is looked up once."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from classifier.counts import Counts, Matrix
+from classifier.splitting import english
+from classifier.splitting.tuning import Bar
+from classifier.topics import Topics
+from classifier.words import stem
+
+_FUNCTION_STEMS = frozenset(map(stem, english.FUNCTION_WORDS))
+
+
+class Weight(NamedTuple):
+    log_odds: float
+    words: int
+
+    def reaches(self, bar: Bar) -> bool:
+        return self.log_odds >= max(bar.in_all, bar.per_word * self.words)
+
+
+class Evidence:
+    def __init__(self, topics: Topics, counts: Counts, segments: Sequence[set[str]]) -> None:
+        """`segments` holds each segment's stems."""
+        rows = {root: row for row, root in enumerate(sorted(set().union(*segments)))}
+        self._rows = [sorted([rows[root] for root in stems]) for stems in segments]
+        self._odds = topics.of_stems(counts, list(rows))
+        self._is_content = np.array([word not in _FUNCTION_STEMS for word in rows], bool)
+
+    def by_segment(self) -> Matrix:
+        """How far each segment's words point to each scene, and last to other talk.
+
+        Each is set against all the rest, because a word that any story might use ("suddenly") has
+        good odds for every scene against other talk.
+        """
+        odds = np.column_stack([self._odds, np.zeros(len(self._odds))])
+        chances = np.exp(odds)
+        rest = (chances.sum(axis=1, keepdims=True) - chances) / self._odds.shape[1]
+        telling = np.where(self._is_content[:, None], odds - np.log(rest), 0)
+        return np.array([telling[rows].sum(axis=0) for rows in self._rows])
+
+    def odds(self, segments: Sequence[int]) -> Matrix:
+        """The log odds for each scene of these segments, taken as one text."""
+        odds: Matrix = self._odds[self._distinct(segments)].sum(axis=0)
+        return odds
+
+    def weight(self, answers: Mapping[int, Sequence[int]]) -> Weight:
+        """`answers` has the positions of each scene's segments, by the scene's position."""
+        odds = sum(self.odds(segments)[scene] for scene, segments in answers.items())
+        return Weight(float(odds), sum(len(self._distinct(s)) for s in answers.values()))
+
+    def _distinct(self, segments: Sequence[int]) -> list[int]:
+        return sorted({row for i in segments for row in self._rows[i]})

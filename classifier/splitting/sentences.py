@@ -1,0 +1,149 @@
+"""Cuts a line into sentences, and tells the player's from the test's."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from classifier.splitting import english
+from classifier.splitting.mentions import Role
+from classifier.splitting.tuning import MOST_SEGMENTS, PHRASE_WORDS
+from classifier.splitting.wording import Voice, Wording, words_of
+
+_SENTENCE_END = re.compile(r"(?:(?<=[.!?…])|(?<=[.!?][\"”’)*_])) |(?<=\w\.\.\.)(?=\w)")
+_CLAUSE_END = re.compile(
+    r"(?<=[,;:]) |(?<!\band) (?=(?:and|but|then|till|until|when|where|before) )"
+)
+_RUN_ON = re.compile(r": | [-–—] |[,;] (?=(?:and |but |so )?(?:mine|my|I)\b)")
+_THE_TEST = (Voice.ASKS, Voice.EXPLAINS)
+
+
+@dataclass
+class Sentence:
+    text: str
+    words: list[str]
+    voice: Voice
+
+    def is_the_tests(self) -> bool:
+        return self.voice in _THE_TEST
+
+    def is_question(self) -> bool:
+        return is_question(self.text)
+
+
+def is_question(text: str) -> bool:
+    return text.rstrip('*_"”) ').endswith("?")
+
+
+def sentences_of(text: str, wording: Wording) -> list[Sentence]:
+    sentences = []
+    for part in filter(None, _SENTENCE_END.split(text, MOST_SEGMENTS)):
+        for piece in _without_run_on_answer(part, wording):
+            words = words_of(piece)
+            sentences.append(Sentence(piece, words, wording.voice_of(piece, words)))
+    return sentences
+
+
+def _without_run_on_answer(sentence: str, wording: Wording) -> list[str]:
+    """Parts "Describe what you see: a lake", or "It is your career - mine was rusty"."""
+    if joint := _RUN_ON.search(sentence):
+        lead, answer = sentence[: joint.end()].rstrip(), sentence[joint.end() :]
+        if wording.voice_of(sentence[: joint.start()], words_of(lead)) in _THE_TEST:
+            return [lead, answer]
+    return [sentence]
+
+
+def settle_free_line(sentences: list[Sentence], wording: Wording, awaited: bool) -> None:
+    """Gives the test those sentences of doubtful voice that stand among its own.
+
+    `awaited` says that the line comes straight after a question or a heading.
+    """
+    voices = [sentence.voice for sentence in sentences]
+    own = voices.index(Voice.OWN) if Voice.OWN in voices else len(voices)
+    for sentence in sentences[own:]:
+        # In the middle of a story, "you" is mostly the reader, or anyone.
+        if sentence.voice == Voice.ASKS and not wording.is_familiar(sentence.words):
+            sentence.voice = Voice.PLAIN
+    asked = [i for i in range(own) if voices[i] in (Voice.ASKS, Voice.WONDERS)]
+    if Voice.EXPLAINS in voices[:own]:
+        first = voices.index(Voice.EXPLAINS)
+        # "THE WALL is dying." opens an explanation, but "A tin cup." comes before one.
+        mostly = voices.count(Voice.EXPLAINS) > first or own < len(voices)
+        headed = any(word.isupper() for word in sentences[0].text.split()[1:2])
+        start = 0 if headed or (mostly and not awaited and first == 0) else first
+        _give(sentences[start:own], Voice.EXPLAINS)
+    elif asked and _is_all_question(sentences, asked, awaited):
+        _give(sentences, Voice.ASKS)
+    _settle_questions(sentences, awaited)
+
+
+def _is_all_question(sentences: list[Sentence], asked: list[int], awaited: bool) -> bool:
+    """As in "Something glints. It is a key. What does it open? (Be brief.)"."""
+    after = sentences[asked[-1] + 1 :]
+    if not all(s.is_question() or s.text.startswith("(") for s in after):
+        return False
+    if any(s.voice == Voice.OWN for s in after):
+        return False
+    return not awaited or any(s.voice == Voice.ASKS for s in sentences)
+
+
+def _settle_questions(sentences: list[Sentence], awaited: bool) -> None:
+    """A question is the test's if it starts a line, or follows one of the test's."""
+    among_questions = not awaited
+    is_interview = False
+    for i, sentence in enumerate(sentences):
+        asks = sentence.is_question() and sentence.voice != Voice.OWN
+        follows_one = asks and among_questions and i > 0
+        if follows_one or (sentence.voice == Voice.WONDERS and (among_questions or is_interview)):
+            sentence.voice = Voice.ASKS
+        among_questions = sentence.is_the_tests()
+        is_interview = sentences[0].voice == Voice.ASKS
+
+
+def settle_labelled_line(sentences: list[Sentence], wording: Wording) -> None:
+    """After a scene's label, only what is beyond doubt is the test's."""
+    answered = False
+    for sentence in sentences:
+        if sentence.voice == Voice.EXPLAINS:
+            is_the_tests = answered and "your" in sentence.words
+        else:
+            is_the_tests = _is_echo(sentence, wording)
+        if is_the_tests:
+            sentence.voice = Voice.EXPLAINS if sentence.voice == Voice.EXPLAINS else Voice.ASKS
+        else:
+            sentence.voice, answered = Voice.PLAIN, True
+
+
+def _is_echo(sentence: Sentence, wording: Wording) -> bool:
+    """Not "Is it comfortable?", for "Not at all" would make no sense without it."""
+    if sentence.voice not in (Voice.ASKS, Voice.WONDERS) or not wording.is_familiar(sentence.words):
+        return False
+    if not sentence.is_question():
+        return bool(wording.scenes_named(sentence.text))
+    return sentence.words[0] in ("what", "whats", "how") or "you" in sentence.words
+
+
+def _give(sentences: list[Sentence], voice: Voice) -> None:
+    for sentence in sentences:
+        sentence.voice = voice
+
+
+def is_greeting(sentence: Sentence) -> bool:
+    return len(sentence.words) < PHRASE_WORDS and bool(english.GREETING.match(sentence.text))
+
+
+def clauses_of(sentence: Sentence, wording: Wording) -> Iterator[str]:
+    """A sentence stays whole, unless it names one thing and then turns to another."""
+    if len(wording.things_among(sentence.words)) < 2:
+        yield sentence.text
+        return
+    held: list[str] = []
+    current: set[str] = set()
+    for clause in _CLAUSE_END.split(sentence.text, MOST_SEGMENTS):
+        mentions = wording.mentions(clause)
+        new = [m for m in mentions if m.thing not in current and m.role > Role.PASSING]
+        if new and current:
+            yield " ".join(held)
+            held, current = [], set()
+        held.append(clause)
+        current.update(m.thing for m in mentions if m.role > Role.PASSING)
+    yield " ".join(held)

@@ -1,0 +1,62 @@
+"""Decides whether what was found is answers to the test at all, or other talk."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from classifier.splitting.evidence import Evidence
+from classifier.splitting.headings import UNKNOWN
+from classifier.splitting.mentions import OTHER_THING
+from classifier.splitting.segments import Outline, Tie
+from classifier.splitting.tuning import CERTAIN, CLEAR_MARGIN, HABIT, LIKELY
+
+_NO_SCENE = {"", OTHER_THING, UNKNOWN}
+
+Answers = Mapping[int, Sequence[int]]
+"""The positions of each scene's segments, by the scene's position."""
+
+
+class Verdict(NamedTuple):
+    likely: bool = False
+    labelled: bool = False
+    certain: bool = False
+    ambiguous: bool = False
+
+
+def judge(outline: Outline, answers: Answers, evidence: Evidence) -> Verdict:
+    if not answers:
+        return Verdict()
+    headed = {s.under for s in outline.segments if s.tie == Tie.BOUND} - _NO_SCENE
+    labelled = bool(headed & outline.labelled)
+    lone = len(answers) == 1 and not headed
+    weight = evidence.weight(answers)
+    if len(outline.asked - _NO_SCENE) >= HABIT and (headed or lone):
+        # This is the test itself, however odd the answers are. A blank copy has none.
+        convincing = bool(headed)
+    elif lone:
+        convincing = _is_lone_answer(outline, answers, evidence)
+    else:
+        convincing = weight.reaches(CERTAIN if len(answers) > 1 else LIKELY)
+    ambiguous = lone and _has_rival(answers, evidence)
+    certain = convincing and not ambiguous and weight.reaches(LIKELY if labelled else CERTAIN)
+    likely = convincing or (labelled and not _is_some_other_form(outline))
+    return Verdict(likely, labelled, certain, ambiguous)
+
+
+def _is_some_other_form(outline: Outline) -> bool:
+    """As "Room: 4B" is among "Time:", "Dial-in:" and "Agenda:"."""
+    unknown = [s for s in outline.segments if s.opens_section and s.under == UNKNOWN]
+    return len(unknown) > 1
+
+
+def _is_lone_answer(outline: Outline, answers: Answers, evidence: Evidence) -> bool:
+    if outline.other_labels and not any(segment.mentions for segment in outline.segments):
+        return False
+    # Judged whole, or one sentence picked out of small talk would pass for an answer.
+    everything = range(len(outline.segments))
+    return evidence.weight(dict.fromkeys(answers, everything)).reaches(LIKELY)
+
+
+def _has_rival(answers: Answers, evidence: Evidence) -> bool:
+    [(scene, segments)] = answers.items()
+    odds = evidence.odds(segments)
+    return len(odds[odds > odds[scene] - CLEAR_MARGIN]) > 1
