@@ -80,8 +80,10 @@ def _limit_memory(most: int) -> None:
 
 
 def _filled(rows: Iterable[Sequence[object]]) -> list[tuple[int, list[str]]]:
-    numbered = enumerate(rows, 1)
-    return [(number, [*map(_text, row)]) for number, row in numbered if row.count("") < len(row)]
+    """Without empty rows and columns, of which a stray cell makes thousands."""
+    filled = [(number, row) for number, row in enumerate(rows, 1) if row.count("") < len(row)]
+    columns = sorted({column for _, row in filled for column, cell in enumerate(row) if cell != ""})
+    return [(number, [_text(row[column]) for column in columns]) for number, row in filled]
 
 
 def _text(cell: object) -> str:

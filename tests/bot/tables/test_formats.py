@@ -102,6 +102,12 @@ def test_an_empty_cell_far_from_the_table_makes_no_difference(read_archive):
     assert read_archive(workbook(ROWS, embolden)).samples == LABELLED
 
 
+def test_a_note_far_to_the_right_is_one_more_column(read_archive):
+    archive = read_archive(workbook(ROWS, lambda sheet: sheet.cell(2, 16_384, "x")))
+
+    assert (archive.samples, archive.remarks) == (LABELLED, ["Ignored the column 'column 5'."])
+
+
 def test_a_note_far_below_the_table_is_reported_with_its_row(read_archive):
     archive = read_archive(workbook([[], *ROWS], lambda sheet: sheet.cell(1_048_576, 4, "x")))
 
