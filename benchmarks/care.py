@@ -37,7 +37,7 @@ def texts_of(*paths: Path) -> list[str]:
 def feature_values(text: str) -> dict[str, float]:
     passages = list(load_rules().vocabulary.passages(text))
     words = [word for passage in passages for word in passage.words]
-    themes = sorted({theme for passage in passages for theme in themes_in(passage, slice(None))})
+    themes = themes_in([terms for passage in passages for terms in passage.terms])
     return dict.fromkeys(features(words, themes), damping(words))
 
 

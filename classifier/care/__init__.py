@@ -5,7 +5,7 @@ What it looks for is data: classifier/data/care/README.md explains the rules and
 
 from classifier.care.rules import Concern, load_rules
 from classifier.care.signs import verdict_on
-from classifier.care.weights import concerns_by_weight, load_weights
+from classifier.care.weights import concerns_by_weight
 
 __all__ = ["Concern", "concern_in"]
 
@@ -15,6 +15,6 @@ def concern_in(text: str) -> Concern | None:
     rules = load_rules()
     concerns: set[Concern] = set()
     for passage in rules.vocabulary.passages(text):
-        by_rule, lone_hints = verdict_on(passage, rules)
-        concerns.update(by_rule or concerns_by_weight(passage, lone_hints, load_weights()))
+        verdict = verdict_on(passage, rules)
+        concerns.update(verdict.concerns or concerns_by_weight(passage, verdict))
     return next((concern for concern in Concern if concern in concerns), None)

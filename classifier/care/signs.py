@@ -24,16 +24,19 @@ class Verdict(NamedTuple):
     concerns: set[Concern]
     lone_hints: list[Found]
     """Hints that nothing excuses and nothing backs up."""
+    harmless: list[Found]
 
 
 def verdict_on(passage: Passage, rules: Rules) -> Verdict:
-    verdict = Verdict(set(), [])
+    verdict = Verdict(set(), [], [])
     signs = signs_among(rules.phrases.find(passage), rules)
     starts = [sign.found.start for sign in signs]
     for sign in signs:
         role, concern = sign.rule.role, sign.rule.concerns[0]
         if role is Role.CERTAIN:
             verdict.concerns.add(concern)
+        elif role is Role.HARMLESS:
+            verdict.harmless.append(sign.found)
         elif role in (Role.LIKELY, Role.HINT):
             around = _roles_around(sign, signs[_near(sign.found, starts)])
             if Role.EXCUSE in around and Role.EARNEST not in around:

@@ -29,6 +29,7 @@ class Passage(NamedTuple):
     terms: list[Terms]
     """One for each word, and an empty one for the end."""
     sentence_breaks: set[int]
+    line_breaks: set[int]
     clause_breaks: set[int]
 
 
@@ -67,14 +68,16 @@ class Vocabulary:
             yield self._passage(part)
 
     def _passage(self, text: str) -> Passage:
-        passage = Passage([], [], set(), {0})
-        for word, _pause, stop in _TOKEN.findall(f"{text} ."):
+        passage = Passage([], [], set(), set(), {0})
+        for word, pause, stop in _TOKEN.findall(f"{text} ."):
             if word:
                 passage.words.extend(self._respelt(word).split())
                 continue
             passage.clause_breaks.add(len(passage.words))
             if stop:
                 passage.sentence_breaks.add(len(passage.words))
+            elif pause == "\n":
+                passage.line_breaks.add(len(passage.words))
         passage.terms.extend(self._terms_at(passage, i) for i in range(len(passage.words)))
         passage.terms.append({})
         return passage

@@ -6,9 +6,9 @@ from functools import cache
 from itertools import combinations, pairwise
 from math import fsum
 
-from classifier.care.phrases import Found
 from classifier.care.rules import DARK_THEME, FOLDER, THEME, Concern
-from classifier.care.vocabulary import Passage
+from classifier.care.signs import Verdict
+from classifier.care.vocabulary import Passage, Terms
 
 WEIGHTS_FILE = FOLDER / "weights.json"
 SERIOUS = "serious"
@@ -18,7 +18,7 @@ Weights = dict[str, dict[str, float]]
 
 BIAS = "(bias)"
 _STEM_LETTERS = 5
-_STRETCH_WORDS = 40
+_SHORTEST_SENTENCE, _STRETCH_WORDS = 6, 40
 _HINT_LOG_ODDS = 2.0
 _LOG_ODDS_NEEDED = 1.0
 
@@ -39,9 +39,8 @@ def features(words: list[str], themes: list[str]) -> set[str]:
     }
 
 
-def themes_in(passage: Passage, stretch: slice) -> list[str]:
-    terms = set().union(*passage.terms[stretch])
-    return sorted(term for term in terms if term.startswith(THEME))
+def themes_in(terms: list[Terms]) -> list[str]:
+    return sorted([term for term in set().union(*terms) if term.startswith(THEME)])
 
 
 def damping(words: list[str]) -> float:
@@ -49,13 +48,16 @@ def damping(words: list[str]) -> float:
     return float((20 / (len(words) + 5)) ** 0.5)
 
 
-def concerns_by_weight(passage: Passage, hints: list[Found], weights: Weights) -> Iterator[Concern]:
-    hinted = {hint.start for hint in hints}
-    for stretch in _stretches(len(passage.words)):
-        words, themes = passage.words[stretch], themes_in(passage, stretch)
-        has_hint = not hinted.isdisjoint(range(stretch.start, stretch.stop))
+def concerns_by_weight(passage: Passage, verdict: Verdict) -> Iterator[Concern]:
+    hinted = {hint.start for hint in verdict.lone_hints}
+    harmless = {i for found in verdict.harmless for i in range(found.start, found.end)}
+    for stretch in _stretches(passage):
+        positions = [i for i in stretch if i not in harmless]
+        themes = themes_in([passage.terms[i] for i in positions])
+        has_hint = not hinted.isdisjoint(stretch)
         if not has_hint and not any(theme.startswith(DARK_THEME) for theme in themes):
             continue
+        weights, words = load_weights(), [passage.words[i] for i in positions]
         present, scale = features(words, themes), damping(words)
         log_odds = _log_odds(weights[SERIOUS], present, scale)
         if has_hint:
@@ -65,10 +67,14 @@ def concerns_by_weight(passage: Passage, hints: list[Found], weights: Weights) -
             yield max(Concern, key=scores.__getitem__)
 
 
-def _stretches(length: int) -> list[slice]:
-    """Pieces about as long as the examples, each overlapping the last by half."""
-    step = _STRETCH_WORDS // 2
-    return [slice(i, i + _STRETCH_WORDS) for i in range(0, max(length - step, 1), step)]
+def _stretches(passage: Passage) -> set[range]:
+    """Pieces that overlap by half, and sentences alone, which their neighbours would drown out."""
+    length, step = len(passage.words), _STRETCH_WORDS // 2
+    starts = range(0, max(length - step, 1), step)
+    pieces = {range(start, min(start + _STRETCH_WORDS, length)) for start in starts}
+    breaks = sorted({0, *passage.sentence_breaks, *passage.line_breaks})
+    sentences = {range(start, end) for start, end in pairwise(breaks)}
+    return pieces | {one for one in sentences if _SHORTEST_SENTENCE <= len(one) <= _STRETCH_WORDS}
 
 
 def _log_odds(weights: dict[str, float], present: set[str], scale: float) -> float:
