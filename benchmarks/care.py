@@ -6,6 +6,7 @@ the starter answers and other talk. Any CSV files named have their `text` column
 
 import csv
 import json
+import re
 import sys
 import time
 from collections import defaultdict
@@ -73,7 +74,9 @@ def fit(examples: list[dict], everyday: list[str]) -> dict[str, dict[str, float]
 
 def write_weights() -> None:
     everyday = texts_of(*STARTER) + OTHER_TALK.read_text("utf-8").splitlines()
-    everyday = [text for text in everyday if text]
+    # Sentences are weighed alone too, so the weights must have met everyday ones alone.
+    sentences = [one for text in everyday for one in re.split(r"(?<=[.!?]) ", text)]
+    everyday = sorted({*everyday, *sentences} - {""})
     weights = fit(rows_of(DATA / "care-examples.jsonl"), everyday)
     WEIGHTS_FILE.write_text(json.dumps(weights, indent=0) + "\n", "utf-8")
 

@@ -23,7 +23,7 @@ class Found(NamedTuple):
 class _Branches(NamedTuple):
     complete: list[str]
     """The phrases that end here."""
-    by_term: dict[str, list["PhraseTree"]]
+    by_term: dict[str, "PhraseTree"]
     wordless: list[tuple[str, "PhraseTree"]]
     """The steps that need no particular word: a gap, a break and `!word`."""
 
@@ -31,35 +31,35 @@ class _Branches(NamedTuple):
 class PhraseTree:
     """Phrases that begin alike share a branch. Each grows when first reached, for a quick start."""
 
-    def __init__(self, steps_left: Iterable[tuple[str, str]]) -> None:
-        self._steps_left = list(steps_left)
+    def __init__(self, steps_left: list[tuple[str, str]]) -> None:
+        self._steps_left = steps_left
 
     @classmethod
     def of(cls, phrases: Iterable[str]) -> "PhraseTree":
-        return cls((phrase, phrase) for phrase in phrases)
+        return cls([(phrase, phrase) for phrase in phrases])
 
     @cached_property
     def _branches(self) -> _Branches:
-        branches = _Branches([], {}, [])
-        by_step = defaultdict(list)
+        complete = []
+        by_term, wordless = defaultdict(list), defaultdict(list)
         waiting = list(self._steps_left)
         while waiting:
             steps, phrase = waiting.pop()
             step, _, rest = steps.partition(" ")
             if not step:
-                branches.complete.append(phrase)
-                continue
-            by_step[step.removesuffix("?")].append((rest, phrase))
-            if step.endswith("?"):
-                waiting.append((rest, phrase))
-        for step, rests in by_step.items():
-            child = PhraseTree(rests)
-            if step in (GAP, CLAUSE_BREAK) or step.startswith("!"):
-                branches.wordless.append((step, child))
+                complete.append(phrase)
+            elif step in (GAP, CLAUSE_BREAK) or step.startswith("!"):
+                wordless[step].append((rest, phrase))
             else:
-                for term in step.split("|"):
-                    branches.by_term.setdefault(term, []).append(child)
-        return branches
+                for term in step.removesuffix("?").split("|"):
+                    by_term[term].append((rest, phrase))
+                if step.endswith("?"):
+                    waiting.append((rest, phrase))
+        return _Branches(
+            complete,
+            {term: PhraseTree(rests) for term, rests in by_term.items()},
+            [(step, PhraseTree(rests)) for step, rests in wordless.items()],
+        )
 
     def find(self, passage: Passage) -> list[Found]:
         """Every phrase in the passage, in the order of their first words."""
@@ -73,8 +73,7 @@ class PhraseTree:
             if by_term and (at == start or at not in passage.sentence_breaks):
                 for term, length in passage.terms[at].items():
                     if term in by_term:
-                        for child in by_term[term]:
-                            waiting.append((child, start, at + length))
+                        waiting.append((by_term[term], start, at + length))
             for step, child in wordless:
                 for end in _ends_of(step, at, passage):
                     waiting.append((child, start, end))

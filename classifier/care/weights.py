@@ -19,8 +19,12 @@ Weights = dict[str, dict[str, float]]
 BIAS = "(bias)"
 _STEM_LETTERS = 5
 _SHORTEST_SENTENCE, _STRETCH_WORDS = 6, 40
-_HINT_LOG_ODDS = 2.0
-_LOG_ODDS_NEEDED = 1.0
+
+# Set on batches of examples before they were learnt. Each half point less of what is needed catches
+# about three more in a hundred, and doubles the false alarms that the weights raise.
+_LOG_ODDS_NEEDED = 1.25
+_FOR_A_HINT = 2.0
+_FOR_A_FRAGMENT = -0.25
 
 
 @cache
@@ -49,6 +53,7 @@ def damping(words: list[str]) -> float:
 
 
 def concerns_by_weight(passage: Passage, verdict: Verdict) -> Iterator[Concern]:
+    """The likeliest concern of each serious-sounding stretch with a hint or a dark theme."""
     hinted = {hint.start for hint in verdict.lone_hints}
     harmless = {i for found in verdict.harmless for i in range(found.start, found.end)}
     for stretch in _stretches(passage):
@@ -61,7 +66,9 @@ def concerns_by_weight(passage: Passage, verdict: Verdict) -> Iterator[Concern]:
         present, scale = features(words, themes), damping(words)
         log_odds = _log_odds(weights[SERIOUS], present, scale)
         if has_hint:
-            log_odds += _HINT_LOG_ODDS
+            log_odds += _FOR_A_HINT
+        if len(stretch) < min(len(passage.words), _STRETCH_WORDS // 2):
+            log_odds += _FOR_A_FRAGMENT
         if log_odds > _LOG_ODDS_NEEDED:
             scores = {concern: _log_odds(weights[concern], present, scale) for concern in Concern}
             yield max(Concern, key=scores.__getitem__)
