@@ -1,57 +1,62 @@
-"""Whether confidence means what it says, on held-out folds of the starter answers.
+"""Fits the weights in classifier/numbers.py, and shows whether confidence means what it says.
 
-Run it after changing the model or the starter answers. Keep SHARPNESS where the log loss is least.
-UNSTATED_BIAS trades precision for recall: keep it where F1 is within .003 of its best.
+Run it after changing the model, the cues or the starter answers, and copy in the line it prints.
+No dev set is used. A weight fitted on answers in the style that taught the model trusts its words
+too far, so the model learns the tidy voices alone, and is fitted on the untidy ones.
 """
 
-from math import log
-from statistics import fmean
+from dataclasses import replace
 
 import numpy as np
+from scipy.optimize import minimize
+from scipy.special import logsumexp
 
-from benchmarks.common import fresh_analyzer
-from classifier.clause_bayes import SHARPNESS, UNSTATED_BIAS
-from classifier.evaluation import FOLDS, calibration, cross_validate, report, without
-from classifier.model import probabilities
-from classifier.samples import starter_samples
+from benchmarks.common import fresh_analyzer, labelled
+from classifier.analyzer import Analyzer
+from classifier.evaluation import calibration, cross_validate, report, without
+from classifier.numbers import WEIGHTS, Weights
+from classifier.samples import Sample, starter_samples
+from classifier.words import Text
+
+UNTIDY_VOICES = ("asides", "dreams", "journals", "rambles", "trails")
+
+
+def untidy_samples(analyzer: Analyzer) -> list[Sample]:
+    questionnaire = analyzer.questionnaire
+    files = tuple(path for path in questionnaire.starter_files if path.stem in UNTIDY_VOICES)
+    return list(starter_samples(replace(questionnaire, starter_files=files)))
+
+
+def fitted_weights(analyzer: Analyzer, samples: list[Sample]) -> Weights:
+    """The weights under which the labels are likeliest."""
+    widest = max(len(facet.labels) for _, facet, _ in analyzer.questionnaire.categories())
+    cases, absent, right = [], [], []
+    for sample in samples:
+        model = analyzer.model(sample.scene)
+        terms = model.evidence(analyzer.counts, Text(sample.text)).terms
+        for facet, label in sample.labels.items():
+            own = terms[:, model.columns.spans[facet]].T
+            cases.append(np.pad(own, [(0, widest - len(own)), (0, 0)]))
+            absent.append([0] * len(own) + [-np.inf] * (widest - len(own)))
+            right.append(terms[:, model.columns.index[facet, label]])
+    cases, absent, right = np.array(cases), np.array(absent), np.array(right)
+
+    def log_loss(weights: np.ndarray) -> float:
+        return np.mean(logsumexp(cases @ weights + absent, axis=1) - right @ weights)
+
+    return Weights(*(round(float(weight), 2) for weight in minimize(log_loss, WEIGHTS).x))
 
 
 def main() -> None:
     analyzer = fresh_analyzer()
-    samples = list(starter_samples(analyzer.questionnaire))
-    answers = list(cross_validate(analyzer, samples))
+    untidy = untidy_samples(analyzer)
+    print(f"WEIGHTS = {fitted_weights(without(analyzer, untidy), untidy + labelled('fitting'))}\n")
+
+    answers = list(cross_validate(analyzer, list(starter_samples(analyzer.questionnaire))))
     for band in calibration(answers):
         print(f"confidence {band.confidence:.3f}: {band.right:.1%} of {band.readings:,} right")
     r = report(answers)
-    print(f"F1 {r.f1:.3f}. Sure: {r.sure_share:.0%}, of which {r.sure_precision:.1%} right\n")
-
-    cases = []
-    for fold in (samples[start::FOLDS] for start in range(FOLDS)):
-        blind = without(analyzer, fold)
-        for sample in fold:
-            model = blind.model(sample.scene)
-            log_odds = model.score(blind.counts, sample.text).log_odds
-            for facet, label in sample.labels.items():
-                span = model.columns.spans[facet]
-                # `unstated` is the zero of the scale, and comes last.
-                evidence = np.append(log_odds[span][:-1] / SHARPNESS, 0)
-                cases.append((evidence, model.columns.index[facet, label] - span.start))
-    print("sharpness  bias  log loss  F1")
-    for sharpness in (SHARPNESS * factor for factor in (0.8, 1, 1.2)):
-        for bias in (UNSTATED_BIAS + step for step in (-0.5, 0, 0.5)):
-            print(f"{sharpness:9.2f} {bias:5.2f}  {_scores(cases, sharpness, bias)}")
-
-
-def _scores(cases: list[tuple[np.ndarray, int]], sharpness: float, bias: float) -> str:
-    losses, claimed, stated, correct = [], 0, 0, 0
-    for evidence, label in cases:
-        chances = probabilities([*(sharpness * evidence[:-1]), bias])
-        best, unstated = int(np.argmax(chances)), len(chances) - 1
-        losses.append(-log(chances[label]))
-        claimed += best != unstated
-        stated += label != unstated
-        correct += best == label != unstated
-    return f"{fmean(losses):8.4f}  {2 * correct / (claimed + stated):.3f}"
+    print(f"F1 {r.f1:.3f}. Sure: {r.sure_share:.0%}, of which {r.sure_precision:.1%} right")
 
 
 if __name__ == "__main__":

@@ -19,8 +19,12 @@ def json_lines(name: str) -> list[dict]:
     return [json.loads(line) for line in (DATA / name).read_text("utf-8").split("\n") if line]
 
 
+def labelled(name: str) -> list[Sample]:
+    return [Sample(x["scene"], x["text"], x["labels"]) for x in json_lines(f"{name}.jsonl")]
+
+
 def dev_set(name: str) -> list[Sample]:
-    return [Sample(x["scene"], x["text"], x["labels"]) for x in json_lines(f"dev-{name}.jsonl")]
+    return labelled(f"dev-{name}")
 
 
 def fresh_analyzer(model: str = DEFAULT_MODEL) -> Analyzer:

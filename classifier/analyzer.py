@@ -1,21 +1,25 @@
 """Reads answers: the one entry point to the models."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from hashlib import sha256
-from pathlib import Path
 from typing import Protocol, Self
 
+import numpy as np
 import Stemmer
 
-from classifier import classic
+from classifier import classic, english, numbers
 from classifier.clause_bayes import ClauseBayes
-from classifier.counts import Counts, Tally
+from classifier.counts import ANSWERS, Counts, Tally
+from classifier.kept_counts import KeptCounts
+from classifier.language import Language
 from classifier.model import SceneModel, probabilities
-from classifier.questionnaire import UNSTATED, Questionnaire, Scene
+from classifier.questionnaire import UNSTATED, Facet, Questionnaire, Scene
 from classifier.readings import Basis, Reading
 from classifier.samples import Sample, TaughtCue, live_part, starter_samples
 from classifier.topics import Topic, Topics
+from classifier.words import Text
 
 DEFAULT_MODEL = "default"
 MODELS: dict[str, Callable[[Scene], SceneModel]] = {
@@ -26,14 +30,8 @@ MODELS: dict[str, Callable[[Scene], SceneModel]] = {
     "mle": classic.MaximumLikelihood,
 }
 
-# Chosen on held-out folds: see benchmarks/calibrate.py.
-SURE_CONFIDENCE = 0.95
-_MOST_WHEN_OFF_TOPIC = 0.85
-_LEAST_KNOWN_SHARE = 0.65
-_LEAST_TOPIC_ODDS = 5.5
-_MOST_BEHIND_ANOTHER_SCENE = 6.0
-
-_CODE_THAT_COUNTS = ("classic", "clause_bayes", "counts", "cues", "features", "topics", "words")
+COUNTING_VERSION = 2
+"""Raise it when the same answers would give other counts. The golden-counts test says when."""
 
 
 class Memory(Protocol):
@@ -41,7 +39,8 @@ class Memory(Protocol):
 
     def labels_for(self, scene: Scene, text: str) -> dict[str, str]: ...
 
-    def taught_cues(self, scene: Scene) -> Sequence[TaughtCue]: ...
+    def taught_cues(self, scene: Scene) -> Sequence[TaughtCue]:
+        """The very same object for as long as they are unchanged, which saves indexing them."""
 
 
 class Analyzer:
@@ -51,15 +50,24 @@ class Analyzer:
         self.questionnaire = questionnaire
         self.model_name = model
         self.counts = counts
+        self._kept: KeptCounts | None = None
         self._memory = memory
         self._topics = Topics(questionnaire)
+        self._language = Language(questionnaire)
         self._models: dict[str, SceneModel] = {}
 
     def with_counts(self, counts: Counts) -> Self:
         """The same model on other counts, and with no memory of labelled texts or taught cues."""
         other = copy(self)
-        other.counts, other._memory = counts, None
+        other.counts, other._kept, other._memory = counts, None, None
         return other
+
+    def kept_counts(self) -> Counts:
+        """The counts as they are now, from memory where they have been read before."""
+        kept, version = self._kept, self.counts.version()
+        if kept is None or kept.version() != version:
+            kept = self._kept = KeptCounts(self.counts, version)
+        return kept
 
     def model(self, scene: str) -> SceneModel:
         if scene not in self._models:
@@ -67,54 +75,65 @@ class Analyzer:
         return self._models[scene]
 
     def topic(self, text: str) -> Topic:
-        return self._topics.of(self.counts, text)
+        return self._topics.of(self.kept_counts(), text)
 
     def is_foreign(self, text: str) -> bool:
-        """Whether the text is in another language than the questionnaire's."""
-        return len(text.split()) >= 4 and self.topic(text).known_share < 0.3
+        """Whether the text is in a language that this questionnaire cannot read."""
+        return self._language.is_foreign(self.kept_counts(), Text(text))
 
     def read(self, scene_id: str, text: str, explain: bool = False) -> dict[str, Reading]:
         """A reading for every facet of the scene."""
-        scene, model = self.questionnaire.scenes[scene_id], self.model(scene_id)
+        scene, counts, cut = self.questionnaire.scenes[scene_id], self.kept_counts(), Text(text)
+        if self._language.is_foreign(counts, cut):
+            readings = {id: _unread(facet) for id, facet in scene.facets.items()}
+        else:
+            readings = self._from_words(scene, counts, cut, explain)
         recalled = self._memory.labels_for(scene, text) if self._memory else {}
-        taught = self._memory.taught_cues(scene) if self._memory else ()
-        scores = model.score(self.counts, text, taught)
+        for facet in recalled.keys() & readings.keys():
+            readings[facet] = _recalled(recalled[facet], readings[facet])
+        return readings
+
+    def _from_words(
+        self, scene: Scene, counts: Counts, text: Text, explain: bool
+    ) -> dict[str, Reading]:
+        model = self.model(scene.id)
+        scores = model.score(counts, text, self._memory.taught_cues(scene) if self._memory else ())
         log_odds = scores.log_odds.tolist()
-        ceiling = 1.0 if self._is_about(scene_id, text) else _MOST_WHEN_OFF_TOPIC
+        answers = counts.rows(scene.id, [ANSWERS], model.columns.width)[0].tolist()
+        on_topic = self._is_about(scene.id, counts, text)
         readings = {}
         for facet in scene.facets.values():
             span = model.columns.spans[facet.id]
             chances = probabilities(log_odds[span])
             # A tie goes to the later label, so that no evidence at all means `unstated`.
             best, *others = sorted(range(len(chances)), key=chances.__getitem__)[::-1]
-            label, confidence = facet.labels[best], min(chances[best], ceiling)
-            rivals = tuple([facet.labels[i] for i in others])
-            if facet.id in recalled:
-                rivals = tuple(x for x in (label, *rivals) if x != recalled[facet.id])
-                readings[facet.id] = Reading(recalled[facet.id], 1.0, True, Basis.RECALLED, rivals)
-                continue
+            label, confidence = facet.labels[best], chances[best]
+            if not (on_topic and _is_earned(confidence, answers[span.start + best])):
+                confidence = min(confidence, numbers.MOST_WHEN_UNSURE)
             words: tuple[str, ...] = ()
             if explain and label != UNSTATED:
                 words = scores.deciding_words(span.start + best, span.start + others[0])
-            sure = confidence >= SURE_CONFIDENCE
+            sure = confidence >= numbers.SURE
+            rivals = tuple([facet.labels[i] for i in others])
             readings[facet.id] = Reading(label, confidence, sure, Basis.WORDS, rivals, words)
         return readings
 
-    def _is_about(self, scene: str, text: str) -> bool:
-        log_odds, known_share = self.topic(text)
+    def _is_about(self, scene: str, counts: Counts, text: Text) -> bool:
+        stems = list({word.stem: None for clause in text.clauses for word in clause})
+        by_stem = self._topics.of_stems(counts, stems)
+        known = np.count_nonzero(by_stem.any(axis=1))
+        log_odds = by_stem.sum(axis=0).tolist()
         own = log_odds[self._topics.positions[scene]]
         return bool(
-            known_share >= _LEAST_KNOWN_SHARE
-            and own >= _LEAST_TOPIC_ODDS
-            and own >= log_odds.max() - _MOST_BEHIND_ANOTHER_SCENE
+            known >= numbers.LEAST_KNOWN_SHARE * len(stems)
+            and own >= numbers.LEAST_TOPIC_ODDS
+            and own >= max(log_odds) - numbers.MOST_BEHIND_ANOTHER_SCENE
         )
 
     def seeds(self) -> Tally:
-        """The counts that the questionnaire's cues and words give, before any answer."""
+        """The counts that the questionnaire's own words give, before any answer."""
         tally = Tally()
         self._topics.seed(tally)
-        for scene in self.questionnaire.scenes:
-            self.model(scene).seed(tally)
         return tally
 
     def starting_counts(self) -> Tally:
@@ -125,22 +144,47 @@ class Analyzer:
         """Add samples to a tally, or take them away with a sign of -1. Skips retired labels."""
         for sample in samples:
             if labels := live_part(self.questionnaire, sample).labels:
-                self.model(sample.scene).learn(tally, sample.text, labels, sign)
+                text = Text(sample.text)
+                self.model(sample.scene).learn(tally, text, labels, sign)
+                self._language.learn(tally, text, sign)
                 self._topics.learn(tally, sample.scene, sample.text, sign)
         return tally
 
     def fingerprint(self) -> str:
         """Changes whenever the same labels might give other counts."""
         questionnaire = self.questionnaire
-        digest = sha256(repr((self.model_name, Stemmer.version(), questionnaire.retired)).encode())
+        versions = (COUNTING_VERSION, self.model_name, Stemmer.version(), questionnaire.retired)
+        digest = sha256(repr(versions).encode())
         for scene in questionnaire.scenes.values():
             topic = (scene.id, scene.title, scene.names, scene.subjects, scene.words)
-            facets = [
-                (f.id, f.decoys, [(c.id, c.cues, c.was) for c in f.categories.values()])
-                for f in scene.facets.values()
-            ]
-            digest.update(repr((topic, facets)).encode())
-        code = [Path(__file__).with_name(f"{name}.py") for name in _CODE_THAT_COUNTS]
-        for path in (*questionnaire.starter_files, *questionnaire.other_talk_files, *code):
+            digest.update(repr((topic, [_counted_part(f) for f in scene.facets.values()])).encode())
+        digest.update(repr([sorted(english.word_list(x)) for x in english.WORD_LISTS]).encode())
+        for path in (*questionnaire.starter_files, *questionnaire.other_talk_files):
             digest.update(path.read_bytes())
         return digest.hexdigest()
+
+
+def _counted_part(facet: Facet) -> object:
+    categories = [
+        (c.id, c.emoji, c.cues, c.hints, c.fewest_things, c.was) for c in facet.categories.values()
+    ]
+    return facet.id, facet.decoys, facet.about, facet.action, facet.things, categories
+
+
+def _is_earned(confidence: float, answers: int) -> bool:
+    """The fewer answers a label has been learned from, the less doubt it may have and be sure."""
+    if answers >= numbers.ANSWERS_TO_BE_TRUSTED:
+        return True
+    shortfall = numbers.ANSWERS_TO_BE_TRUSTED / max(answers, 1)
+    most_doubt = math.pow(1 - numbers.SURE, shortfall)
+    return answers > 0 and 1 - confidence < most_doubt
+
+
+def _unread(facet: Facet) -> Reading:
+    confidence = numbers.MOST_WHEN_UNSURE
+    return Reading(UNSTATED, confidence, False, rivals=tuple(facet.categories))
+
+
+def _recalled(label: str, read: Reading) -> Reading:
+    rivals = tuple(other for other in (read.category, *read.rivals) if other != label)
+    return Reading(label, 1.0, True, Basis.RECALLED, rivals)

@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from classifier.counts import COUNT, TOTAL, Columns, Counts, Matrix, Tally
+from classifier.counts import ANSWERS, COUNT, TOTAL, Columns, Counts, Matrix, Tally
 from classifier.model import Scores
 from classifier.questionnaire import Scene
 from classifier.samples import TaughtCue
-from classifier.words import plain_words
+from classifier.words import Text, plain_words
 
-_ANSWERS = "#answers"
 _CONNECTIVES = frozenset(
     {"a", "an", "the", "and", "or", "but", "so", "then", "of", "to", "in", "on", "at", "by"}
     | {"for", "with", "as", "that", "this", "is", "are", "was", "be", "it", "its"}
@@ -53,22 +52,19 @@ class Paper:
         result: Matrix = np.log(answers)
         return result
 
-    def seed(self, tally: Tally) -> None:
-        """The textbook models take no cues."""
-
-    def learn(self, tally: Tally, text: str, labels: Mapping[str, str], sign: int) -> None:
-        bag = self._bag(text)
+    def learn(self, tally: Tally, text: Text, labels: Mapping[str, str], sign: int) -> None:
+        bag = self._bag(text.written)
         labelled = np.zeros(self.columns.width, COUNT)
         labelled[[self.columns.index[pair] for pair in labels.items()]] = sign
         amounts = np.outer([1, bag.total(), *bag.values()], labelled)
-        tally.add(self.scene.id, [_ANSWERS, TOTAL, *bag], amounts)
+        tally.add(self.scene.id, [ANSWERS, TOTAL, *bag], amounts)
 
     def _summary(self, counts: Counts) -> _Summary:
         version = (counts, counts.version())
         cached = self._cached
         if cached is None or cached[0] != version:
-            words = [f for f in counts.features(self.scene.id) if f not in (_ANSWERS, TOTAL)]
-            rows = counts.rows(self.scene.id, [_ANSWERS, TOTAL, *words], self.columns.width)
+            words = [f for f in counts.features(self.scene.id) if f not in (ANSWERS, TOTAL)]
+            rows = counts.rows(self.scene.id, [ANSWERS, TOTAL, *words], self.columns.width)
             vocabulary = (self.columns.facet_sums(rows[2:]) > 0).sum(axis=0)
             summary = _Summary(rows[0], rows[1], vocabulary, self._baseline(rows[2:], rows[0]))
             cached = self._cached = (version, summary)
@@ -85,8 +81,8 @@ class Paper:
         return np.nan_to_num(self._weights(counts, words), neginf=-30)
 
     @np.errstate(divide="ignore", invalid="ignore")
-    def score(self, counts: Counts, text: str, taught: Sequence[TaughtCue] = ()) -> Scores:
-        bag = self._bag(text)
+    def score(self, counts: Counts, text: Text, taught: Sequence[TaughtCue] = ()) -> Scores:
+        bag = self._bag(text.written)
         weights = self._weights(counts, list(bag)) * np.array([*bag.values()])[:, None]
 
         @np.errstate(invalid="ignore")

@@ -16,6 +16,8 @@ Matrix = NDArray[Any]
 COUNT = np.dtype("<i4")
 TOTAL = "#total"
 """The row that sums what has been learned in each column."""
+ANSWERS = "#answers"
+"""The row that counts the answers with each label."""
 
 
 class Counts(Protocol):
@@ -38,15 +40,23 @@ class Columns:
             start = len(self.index)
             self.spans[facet.id] = slice(start, start + len(facet.labels))
             self.index.update({(facet.id, x): start + i for i, x in enumerate(facet.labels)})
+        self.labels = list(self.index)
         self.width = len(self.index)
         spans = [self.spans[facet] for facet, _ in self.index]
         self.unstated = np.array([span.stop - 1 for span in spans])
         self._same_facet = (self.unstated[:, None] == self.unstated).astype(float)
+        facets = np.array([list(self.spans).index(facet) for facet, _ in self.index])
+        self._diagonal = facets * self.width + np.arange(self.width)
 
     def facet_sums(self, values: Matrix) -> Matrix:
         """Each column replaced by the sum over its facet."""
         sums: Matrix = values @ self._same_facet
         return sums
+
+    def each_facets_own(self, rows: Matrix) -> Matrix:
+        """From a row for each facet, one row that takes each facet's columns from its own."""
+        row: Matrix = rows.take(self._diagonal)
+        return row
 
 
 class Tally:

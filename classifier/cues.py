@@ -1,62 +1,124 @@
 """Finds cues: words and phrases that are known to point to a category."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from classifier import english
 from classifier.questionnaire import UNSTATED, Scene
-from classifier.words import Clause, phrase
+from classifier.words import Clause, Word, common_nouns, phrase
+
+_VERB = ("ed", "ing")
 
 
 class Cue(NamedTuple):
     facet: str
     label: str
     words: Clause
+    is_hint: bool = False
 
 
 class Match(NamedTuple):
-    facet: str
-    label: str
+    cue: Cue
     start: int
     stop: int
-    negated: bool
 
 
 def cues_of(scene: Scene) -> list[Cue]:
     """A decoy ("light brown") is a cue for `unstated`, which hides the shorter cue inside it."""
     cues = []
     for facet in scene.facets.values():
-        cues += [Cue(facet.id, UNSTATED, phrase(decoy)) for decoy in facet.decoys]
         for category in facet.categories.values():
             cues += [Cue(facet.id, category.id, phrase(cue)) for cue in category.cues]
+        for category in facet.categories.values():
+            hints = [*category.hints, f":{category.emoji}:"] if category.emoji else category.hints
+            cues += [Cue(facet.id, category.id, phrase(hint), is_hint=True) for hint in hints]
+        cues += [Cue(facet.id, UNSTATED, phrase(decoy)) for decoy in facet.decoys]
     return [cue for cue in cues if cue.words]
 
 
+@dataclass(slots=True)
+class _Branch:
+    """The cues that end at a word, by facet, and the words that may follow it."""
+
+    cues: dict[str, list[Cue]] = field(default_factory=dict)
+    following: dict[str, "_Branch"] = field(default_factory=dict)
+
+
 class CueFinder:
-    def __init__(self, cues: Iterable[Cue]) -> None:
-        self._labels: dict[tuple[str, ...], dict[str, str]] = {}
-        for facet, label, words in cues:
-            stems = tuple([word.stem for word in words])
-            for length in range(1, len(stems)):
-                self._labels.setdefault(stems[:length], {})
-            self._labels.setdefault(stems, {})[facet] = label
+    def __init__(self, cues: Iterable[Cue], names: Iterable[str] = ()) -> None:
+        """The "it" of a cue also matches these names: "put it back" finds "put the cup back"."""
+        self._first: dict[str, _Branch] = {}
+        self._names = {word.stem for name in names for word in phrase(name)[-1:]}
+        self._it = self._names | english.IT
+        for cue in cues:
+            following = self._first
+            for word in cue.words:
+                branch = following.get(word.stem) or following.setdefault(word.stem, _Branch())
+                following = branch.following
+            if cue.words:
+                branch.cues.setdefault(cue.facet, []).append(cue)
 
     def find(self, clause: Clause) -> list[Match]:
         """For each facet: left to right, the longest first, and without overlap."""
-        stems = tuple([word.stem for word in clause])
         matches = []
         free_from: dict[str, int] = {}
-        for start in range(len(stems)):
-            if stems[start : start + 1] not in self._labels:
-                continue
-            longest = {}
-            for stop in range(start + 1, len(stems) + 1):
-                labels = self._labels.get(stems[start:stop])
-                if labels is None:
-                    break
-                for facet, label in labels.items():
-                    longest[facet] = (label, stop)
-            for facet, (label, stop) in longest.items():
-                if start >= free_from.get(facet, 0):
-                    matches.append(Match(facet, label, start, stop, clause[start].negated))
-                    free_from[facet] = stop
+        for start, word in enumerate(clause):
+            if word.stem in self._first:
+                for facet, match in self._longest(clause, start).items():
+                    if start >= free_from.get(facet, 0):
+                        matches.append(match)
+                        free_from[facet] = match.stop
         return matches
+
+    def _longest(self, clause: Clause, start: int) -> dict[str, Match]:
+        longest = {}
+        following, skipped = self._first, False
+        for position in range(start, len(clause)):
+            word = clause[position]
+            branch = following.get(word.stem)
+            if branch is None and word.stem in self._it:
+                branch = following.get("it")
+            if branch is None:
+                # "throw it out" finds "throw the old cup out".
+                then = clause[position + 1 : position + 2]
+                describes_it = "it" in following and any(w.stem in self._names for w in then)
+                if skipped or not (_is_adverb(word) or (describes_it and _is_content(word))):
+                    break
+                skipped = True
+                continue
+            for facet, cues in branch.cues.items():
+                cue = cues[0] if len(cues) == 1 else _closest(cues, clause[start : position + 1])
+                if position > start or not _is_another_word(word, cue):
+                    longest[facet] = Match(cue, start, position + 1)
+            following = branch.following
+        return longest
+
+
+def _closest(cues: list[Cue], words: Clause) -> Cue:
+    """Of cues with the same stems, such as "terrified" and "terrifying", the one spelt so."""
+    written = {word.written for word in words}
+    return max(cues, key=lambda cue: sum(word.written in written for word in cue.words))
+
+
+def _is_another_word(word: Word, cue: Cue) -> bool:
+    """The stemmer makes one word of "dead" and "deadly", and of "logs" and "logging"."""
+    cued = cue.words[0].written
+    if word.written == cued or word.written in english.SAME_WORD:
+        return False
+    if word.stem in common_nouns() and cued.endswith(_VERB) != word.written.endswith(_VERB):
+        return True
+    # A hint is weak already, so it keeps its ending: "steps" is no reason to read "step".
+    keeps_its_ending = cue.is_hint or cued.endswith(english.NEW_MEANINGS)
+    return keeps_its_ending and not word.written.startswith(cued.rstrip("ey"))
+
+
+def _is_adverb(word: Word) -> bool:
+    """One may interrupt a cue: "walk around" finds "walk slowly around"."""
+    if word.written in english.NEGATORS:
+        return False
+    return word.written in english.DEGREES or word.written.endswith("ly")
+
+
+def _is_content(word: Word) -> bool:
+    return word.written not in english.FUNCTION_WORDS

@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 
 from classifier.counts import Columns, Counts, Matrix, Tally
 from classifier.samples import TaughtCue
+from classifier.words import Text
 
 
 class Scores(NamedTuple):
@@ -18,13 +19,10 @@ class Scores(NamedTuple):
 class SceneModel(Protocol):
     columns: Columns
 
-    def seed(self, tally: Tally) -> None:
-        """Add what is known before any answer has been seen."""
-
-    def learn(self, tally: Tally, text: str, labels: Mapping[str, str], sign: int) -> None:
+    def learn(self, tally: Tally, text: Text, labels: Mapping[str, str], sign: int) -> None:
         """Add a labelled answer, or with a sign of -1 take exactly that away."""
 
-    def score(self, counts: Counts, text: str, taught: Sequence[TaughtCue] = ()) -> Scores: ...
+    def score(self, counts: Counts, text: Text, taught: Sequence[TaughtCue] = ()) -> Scores: ...
 
     def word_weights(self, counts: Counts, words: Sequence[str]) -> Matrix:
         """How strongly each single word points to each column."""

@@ -38,6 +38,10 @@ class Category:
     sentence: Wordings = _NO_WORDINGS
     meaning: str = ""
     cues: tuple[str, ...] = ()
+    hints: tuple[str, ...] = ()
+    """Weaker cues, which decide only when nothing says more."""
+    fewest_things: int = 0
+    """How many of the facet's `things` an answer names before it suggests this category."""
     was: tuple[str, ...] = ()
     layers: tuple[str, ...] = ()
     option: str = ""
@@ -60,6 +64,12 @@ class Facet:
     categories: Mapping[str, Category]
     choice: str = ""
     decoys: tuple[str, ...] = ()
+    about: tuple[str, ...] = ()
+    """The nouns that the facet describes. A cue that describes another noun counts for less."""
+    action: bool = False
+    """Whether it is something that the writer does. The last thing done decides."""
+    things: tuple[str, ...] = ()
+    """What to count, for the categories with `fewest_things`."""
     unstated_layers: tuple[str, ...] = ()
     question: str = ""
 

@@ -3,10 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from classifier.numbers import DOUBTFUL_SILENCE
 from classifier.questionnaire import UNSTATED
-
-# Most facets of most answers are unstated, so only a close call is worth a reader's time.
-_DOUBTFUL_SILENCE = 0.6
 
 
 class Basis(StrEnum):
@@ -34,4 +32,4 @@ class Reading:
 
     @property
     def doubtful(self) -> bool:
-        return not self.sure and (self.claimed or self.confidence < _DOUBTFUL_SILENCE)
+        return not self.sure and (self.claimed or self.confidence < DOUBTFUL_SILENCE)

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 import numpy as np
 
 from classifier.analyzer import Analyzer
+from classifier.english import NEGATORS
 from classifier.samples import Sample
-from classifier.words import NEGATORS, plain_words, stem
+from classifier.words import plain_words, stem
 
 # So that no word is shown that only one person has used.
 _FEWEST_ANSWERS = 3

@@ -2,25 +2,24 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import Stemmer
 
+from classifier import english
+from classifier.english import NEGATORS
+from classifier.numbers import LONGEST_WORD, NEGATION_REACH, WORDS_KEPT
+
+_WORD = r"[^\W_]+(?:'[^\W_]+)*"
+_EMOJI_NAME = r":(?:[a-z][a-z0-9_+-]*|[+-]1):"
+_PUNCTUATION = r"[.,;:!?()\n—–]| - "
+_PLAIN_WORD = re.compile(_WORD)
+_TOKEN = re.compile(f"{_WORD}|{_EMOJI_NAME}|{_PUNCTUATION}")
+_PICTURE = re.compile("[\u2300-\u27bf\u2b00-\u2bff\U0001f300-\U0001faff]")
 # Not "and": keeping "cold and damp" together lowered held-out log loss from .308 to .296.
-_CLAUSE_BREAK = re.compile(r"[.,;:!?()\n—–]+| - |\b(?:but|though|then|because)\b")
-_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
-_ARTICLES = frozenset(["a", "an", "the", "my"])
-_NOT = frozenset(
-    {"not", "neither", "nor", "cannot", "cant", "dont", "doesnt", "didnt", "isnt", "arent", "aint"}
-    | {"wasnt", "werent", "wont", "wouldnt", "couldnt", "shouldnt", "hasnt", "havent", "hadnt"}
-)
-NEGATORS = frozenset(
-    ["not", "no", "nothing", "nobody", "barely", "hardly", "scarcely", "never", "without", "none"]
-)
-_NEGATION_REACH = 2
-# These pass a negation on without using up its reach: "not really all that big".
-_DEGREES = frozenset(["very", "too", "so", "that", "all", "realli", "quit", "particular", "exact"])
+_STARTS_A_CLAUSE = frozenset(["but", "though", "then", "because"])
+_BREAKS = frozenset([*".,;:!?()\n—–", " - "])
 
 
 class Word(NamedTuple):
@@ -32,44 +31,106 @@ class Word(NamedTuple):
 Clause = list[Word]
 
 
+class Text:
+    """An answer, cut into words once for everything that reads it."""
+
+    def __init__(self, written: str) -> None:
+        self.written = written
+        self.clauses = clauses(written)
+
+
 def _folded(text: str) -> str:
     if text.isascii():
         return text.lower()
-    return unicodedata.normalize("NFKC", text.replace("´", "'")).lower().replace("’", "'")
+    # Some characters stand for a whole sentence, and would make a text 18 times as long.
+    wide = {ord(c): " " for c in set(text) if len(unicodedata.normalize("NFKC", c)) > 3}
+    plain = text.translate(wide | {ord("´"): "'", ord("’"): "'"})
+    return unicodedata.normalize("NFKC", plain).lower()
 
 
 def plain_words(text: str) -> list[str]:
-    return [word.replace("'", "") for word in _WORD.findall(_folded(text))]
+    return [word.replace("'", "") for word in _PLAIN_WORD.findall(_folded(text))]
 
 
-@lru_cache(maxsize=20_000)
 def stem(word: str) -> str:
+    return _stem(word[:LONGEST_WORD])
+
+
+@lru_cache(maxsize=WORDS_KEPT)
+def _stem(word: str) -> str:
     word = word.replace("'", "")
     # A stemmer is not safe to share between threads, and costs next to nothing to make.
-    return "not" if word in _NOT else str(Stemmer.Stemmer("english", 0).stemWord(word))
+    return "not" if word in english.NOT else str(Stemmer.Stemmer("english", 0).stemWord(word))
+
+
+@lru_cache(maxsize=WORDS_KEPT)
+def word_of(token: str) -> Word:
+    bare = token.replace("'", "")
+    if bare in NEGATORS or token.startswith(":"):
+        # Unstemmed, or "barely" would be "bare" and "hardly" would be "hard".
+        return Word(token, english.SAME_WORD.get(bare, bare), False)
+    return Word(token, _stem(english.SAME_WORD.get(bare, bare)), False)
+
+
+@cache
+def common_nouns() -> frozenset[str]:
+    return frozenset(word_of(noun).stem for noun in english.word_list("nouns"))
 
 
 def clauses(text: str) -> list[Clause]:
-    return [words for part in _CLAUSE_BREAK.split(_folded(text)) if (words := _clause(part))]
+    """An emoji is one word, such as ":runner:", whether it came as a picture or by name."""
+    found: list[list[str]] = [[]]
+    for token in _tokens(text):
+        if token in _BREAKS:
+            found.append([])
+        elif token in _STARTS_A_CLAUSE:
+            found.append([token])
+        else:
+            found[-1].append(token)
+    return [clause for tokens in found if tokens and (clause := _clause(tokens))]
 
 
 def phrase(text: str) -> Clause:
     """The words of a cue, which is matched inside a clause."""
-    return _clause(_folded(text))
+    return _clause([token for token in _tokens(text) if token not in _BREAKS])
 
 
-def _clause(text: str) -> Clause:
-    words = []
+def _tokens(text: str) -> list[str]:
+    folded = _folded(text)
+    if not folded.isascii():
+        folded = _PICTURE.sub(lambda picture: _emoji_name(picture[0]), folded)
+    return _TOKEN.findall(folded)
+
+
+@lru_cache(maxsize=WORDS_KEPT)
+def _emoji_name(picture: str) -> str:
+    # Imported on use: its table takes longer to load than a submission takes to read.
+    from emoji_data_python import emoji_data
+
+    named = (emoji.short_name for emoji in emoji_data if emoji.char.rstrip("\ufe0f") == picture)
+    return "".join(f" :{name}: " for name in named) or " "
+
+
+def _clause(tokens: list[str]) -> Clause:
+    words: Clause = []
     reach = 0
-    for written in _WORD.findall(text):
-        if written in _ARTICLES:
+    for token in tokens:
+        if token in english.ARTICLES:
             continue
-        root = stem(written)
-        if root == "not" or written in NEGATORS:
-            # Unstemmed, or "barely" would be "bare" and "hardly" would be "hard".
-            words.append(Word(written, "not" if root == "not" else written, False))
-            reach = _NEGATION_REACH
-        else:
-            words.append(Word(written, root, reach > 0))
-            reach -= root not in _DEGREES
+        word = word_of(token[:LONGEST_WORD])
+        if word.stem in NEGATORS or (token == "to" and _follows_too(words)):
+            reach = NEGATION_REACH
+        elif reach:
+            if token == "and" or token in english.WRITER:
+                reach = 0
+            else:
+                word = Word(word.written, word.stem, True)
+                if token not in english.PASS_NEGATION_ON:
+                    reach -= 1
+        words.append(word)
     return words
+
+
+def _follows_too(words: Clause) -> bool:
+    """A wall that is "too high to climb" is not climbed."""
+    return len(words) > 1 and words[-2].written == "too"

@@ -3,23 +3,50 @@
 import pytest
 
 from benchmarks.common import dev_set
+from bot.tables.labelled import plain_questionnaire
 from classifier import evaluation
-from classifier.samples import starter_samples
+from classifier.analyzer import Analyzer
+from classifier.counts import Tally
+from classifier.samples import Sample, starter_samples
 
 
-@pytest.mark.parametrize(("name", "least_f1"), [("short", 0.86), ("stories", 0.82)])
+def scored(analyzer, name):
+    return evaluation.report([evaluation.outcomes_of(analyzer, s) for s in dev_set(name)])
+
+
+@pytest.mark.parametrize(("name", "least_f1"), [("short", 0.88), ("stories", 0.82), ("chat", 0.84)])
 def test_it_reads_the_dev_sets_well_and_knows_when_it_is_sure(analyzer, name, least_f1):
-    report = evaluation.report([evaluation.outcomes_of(analyzer, s) for s in dev_set(name)])
+    report = scored(analyzer, name)
 
     assert report.f1 >= least_f1
     assert report.sure_precision >= 0.95
     assert report.sure_share >= 0.5
 
 
+def test_it_reads_real_text_and_is_seldom_wrong_when_sure(analyzer):
+    report = scored(analyzer, "real")
+
+    assert report.f1 >= 0.72
+    assert report.sure_precision >= 0.86
+    assert report.sure_share >= 0.28
+
+
+def test_a_label_with_few_answers_behind_it_is_not_sure():
+    def sure_after(answers):
+        texts = {"billing": "my invoice is wrong", "access": "my password is refused"}
+        samples = [Sample("text", text, {"label": x}) for x, text in texts.items()] * answers
+        analyzer = Analyzer(plain_questionnaire(samples), "default", Tally())
+        analyzer.learn(analyzer.counts, samples)
+        return analyzer.read("text", "my invoice is wrong")["label"].sure
+
+    assert [sure_after(5), sure_after(50)] == [False, True]
+
+
 def test_the_starter_set_is_large_and_holds_no_dev_text(analyzer):
     starter = {sample.text.casefold() for sample in starter_samples(analyzer.questionnaire)}
     # Two writers may well both put "I climb over it."
-    dev = {s.text.casefold() for s in dev_set("short") + dev_set("stories") if len(s.text) > 25}
+    samples = [s for name in ("short", "stories", "chat", "real") for s in dev_set(name)]
+    dev = {s.text.casefold() for s in samples if len(s.text) > 25}
 
     assert len(starter) >= 2000
     assert starter & dev == set()

@@ -9,6 +9,7 @@ from classifier.classic import tokens
 from classifier.counts import Tally
 from classifier.model import probabilities
 from classifier.samples import Sample, starter_samples
+from classifier.words import Text
 
 
 def trained(model, pairs):
@@ -19,7 +20,7 @@ def trained(model, pairs):
     labels = analyzer.questionnaire.facet("text", "label").labels
 
     def chances(text):
-        log_odds = analyzer.model("text").score(analyzer.counts, text).log_odds
+        log_odds = analyzer.model("text").score(analyzer.counts, Text(text)).log_odds
         return dict(zip(labels, probabilities(log_odds.tolist()), strict=True))
 
     return chances

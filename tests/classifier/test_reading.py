@@ -4,8 +4,11 @@ import pytest
 
 from classifier.analyzer import MODELS, Analyzer
 from classifier.counts import Tally
-from classifier.samples import starter_samples
+from classifier.questionnaire_file import load_questionnaire
+from classifier.samples import TaughtCue, starter_samples
 from classifier.telling_words import telling_words
+from tests.answers import DARK_FOREST, VAGUE_FOREST
+from tests.conftest import SUPPORT
 
 
 @pytest.mark.parametrize(
@@ -24,6 +27,143 @@ def test_it_reads_negation_degree_typos_and_silence(analyzer, facet, text, categ
     scene, facet = facet.split(".")
 
     assert analyzer.read(scene, text)[facet].category == category
+
+
+def read(analyzer, facet, text):
+    scene, facet = facet.split(".")
+    return analyzer.read(scene, text, explain=True)[facet]
+
+
+CHATTER = "We had set off after lunch, and Sam talked about his job all the way. "
+
+
+@pytest.mark.parametrize(
+    ("facet", "text", "category"),
+    [
+        ("path.obstacles", "It is muddy.", "obstructed"),
+        ("water.clarity", "It is murky.", "murky"),
+        ("forest.trees", "The trees are enormous.", "tall"),
+        ("key.look", "It is rusty.", "antique"),
+        ("room.mood", "It is cosy.", "comfortable"),
+    ],
+)
+def test_a_plain_cue_counts_however_long_the_text_round_it(analyzer, facet, text, category):
+    assert read(analyzer, facet, 5 * CHATTER + text + 5 * CHATTER).category == category
+
+
+@pytest.mark.parametrize(
+    ("facet", "text", "category"),
+    [
+        ("water.movement", "a clear stream", "gentle"),
+        ("water.movement", "a clear fast stream", "fast"),
+        ("wall.look", "an old crumbling wall", "weathered"),
+        ("wall.look", "an old crumbling wall, twenty feet high", "towering"),
+        ("key.look", "an old gold key with jewels", "ornate"),
+    ],
+)
+def test_what_is_stated_beats_what_is_only_suggested(analyzer, facet, text, category):
+    assert read(analyzer, facet, text).category == category
+
+
+@pytest.mark.parametrize(
+    ("facet", "text", "category"),
+    [
+        ("path.width", "a narrow path beside a ditch", "narrow"),
+        ("path.width", "a path beside a narrow ditch", "unstated"),
+        ("forest.trees", "The grass is tall.", "unstated"),
+        ("water.action", "My dog swims across. I stay on the bank.", "avoid"),
+        ("bear.action", "I run away.", "flee"),
+        ("bear.action", "The bear runs away.", "unstated"),
+    ],
+)
+def test_a_word_belongs_to_what_it_describes_and_who_does_it(analyzer, facet, text, category):
+    assert read(analyzer, facet, text).category == category
+
+
+@pytest.mark.parametrize(
+    ("text", "category"),
+    [
+        ("It is empty.", "bare"),
+        ("empty but for a desk", "sparse"),
+        ("There is a bed and a lamp.", "sparse"),
+        ("a bed, a desk, a chair and a lamp", "ordinary"),
+        ("a sofa, a piano, a rug, a mirror, a clock, a vase, paintings", "rich"),
+    ],
+)
+def test_the_things_in_a_room_are_counted(analyzer, text, category):
+    assert read(analyzer, "room.furnishing", text).category == category
+
+
+@pytest.mark.parametrize(
+    ("facet", "text", "category"),
+    [
+        ("wall.action", "I sit down a while. Then over I go.", "cross"),
+        ("wall.action", "I start to climb it, and then I give up and go home.", "back"),
+        ("bear.action", "I shouted at it. It stood up. I ran.", "flee"),
+        ("cup.action", "I take it, look at it and put the old cup back.", "leave"),
+    ],
+)
+def test_the_last_action_in_a_story_decides(analyzer, facet, text, category):
+    assert read(analyzer, facet, text).category == category
+
+
+@pytest.mark.parametrize("text", ["🏃", ":runner:", "🏃🏽‍♀️", ":runner::skin-tone-3:"])
+def test_an_emoji_is_read_as_a_picture_or_by_name(analyzer, text):
+    assert read(analyzer, "bear.action", text).category == "flee"
+
+
+@pytest.mark.parametrize("text", ["prety dark, hueg trees", "daaark, enormus trees"])
+def test_typos_of_cues_are_read(analyzer, text):
+    readings = analyzer.read("forest", text)
+
+    assert (readings["light"].category, readings["trees"].category) == ("dark", "tall")
+
+
+@pytest.mark.parametrize("text", ["", "xqzt blorp", "\ufdfa" * 40_000, "x" * 40_000], ids=len)
+def test_text_with_no_evidence_claims_nothing(analyzer, text):
+    readings = [r for s in analyzer.questionnaire.scenes for r in analyzer.read(s, text).values()]
+
+    assert [reading for reading in readings if reading.claimed] == []
+
+
+@pytest.mark.parametrize(
+    ("facet", "text", "category"),
+    [
+        ("request.team", "i cant log in", "access"),
+        ("request.team", "I was charged twice", "billing"),
+        ("request.team", "it is not a bug", "unstated"),
+        ("request.urgency", "it is not urgent", "routine"),
+    ],
+)
+def test_cues_are_read_before_any_answer_has_been_labelled(facet, text, category):
+    analyzer = Analyzer(load_questionnaire(SUPPORT), "default", Tally())
+    reading = read(analyzer.with_counts(analyzer.starting_counts()), facet, text)
+
+    assert (reading.category, reading.sure) == (category, False)
+
+
+def test_a_taught_word_beats_a_built_in_cue_unless_it_is_denied(analyzer):
+    class Taught:
+        def labels_for(self, scene, text):
+            return {}
+
+        def taught_cues(self, scene):
+            return (TaughtCue("forest", "light", "bright", "gloomy"),)
+
+    taught = Analyzer(analyzer.questionnaire, "default", analyzer.counts, Taught())
+    reading = read(taught, "forest.light", "It is gloomy under the trees.")
+
+    assert (reading.category, reading.words) == ("bright", ("gloomy",))
+    assert read(taught, "forest.light", "It is dark but not gloomy.").category == "dark"
+
+
+def test_the_answers_that_other_tests_share_are_read_as_they_say(analyzer):
+    dark, vague = (
+        analyzer.read("forest", x.partition(": ")[2]) for x in (DARK_FOREST, VAGUE_FOREST)
+    )
+
+    assert [(r.category, r.sure) for r in dark.values()] == [("dark", True), ("tall", True)]
+    assert [facet for facet, reading in vague.items() if reading.doubtful] == ["light"]
 
 
 def test_the_deciding_words_are_the_ones_that_carry_the_reading(analyzer):
@@ -53,7 +193,9 @@ def test_learning_in_any_order_and_then_unlearning_leaves_nothing(analyzer, mode
 
 
 @pytest.mark.parametrize("model", MODELS)
-def test_an_untrained_model_claims_nothing(analyzer, model):
-    readings = Analyzer(analyzer.questionnaire, model, Tally()).read("forest", "dark", explain=True)
+def test_an_untrained_model_claims_nothing_without_a_cue(analyzer, model):
+    readings = Analyzer(analyzer.questionnaire, model, Tally()).read(
+        "forest", "trees", explain=True
+    )
 
     assert {(r.category, r.sure) for r in readings.values()} == {("unstated", False)}

@@ -1,0 +1,72 @@
+"""Every number that reading depends on: fitted by benchmarks/calibrate.py, or with its reason."""
+
+from typing import NamedTuple
+
+
+class Weights(NamedTuple):
+    """What each kind of evidence adds to a category's log odds against `unstated`."""
+
+    clause: float
+    answer: float
+    cue: float
+    hint: float
+    pattern: float
+    claim: float
+
+
+# Scoring. docs/classifier.md has the formula.
+
+WEIGHTS = Weights(clause=0.78, answer=1.7, cue=0.45, hint=0.63, pattern=0.39, claim=-0.76)
+"""Fitted."""
+FEATURE_WEIGHTS = (0.4, 0.2, 0.4)
+"""A word, its beginning and its pair share one vote. The beginning mostly repeats the word."""
+SMOOTHING = 1
+"""Laplace's: everything has been seen once with every label."""
+EMPTY_COLUMN = 20
+"""About one short answer's features. Added to every label's total, so that none is zero."""
+CUE_ANSWERS = 8
+"""A cue is trusted as if this many answers bore it out: enough to be read before any label."""
+HINT_ANSWERS = 3
+"""The same for a hint. It is the fewest with which a hint alone is read."""
+TAUGHT_WEIGHT = 12.0
+"""Enough to outvote a word that all the starter answers read the other way."""
+
+# Sureness.
+
+SURE = 0.85
+"""The least confidence at which sure readings of real text are nine in ten right."""
+MOST_WHEN_UNSURE = 0.8
+"""The most confidence for text that may be off the subject, or for a label with few answers."""
+ANSWERS_TO_BE_TRUSTED = 30
+"""With fewer, a label needs more to be sure. It keeps Banking77 at 95% from 5 labels a class."""
+DOUBTFUL_SILENCE = 0.6
+"""Most facets of most answers are unstated, so only a close call is worth a reader's time."""
+LEAST_KNOWN_SHARE = 0.65
+LEAST_TOPIC_ODDS = 3.0
+MOST_BEHIND_ANOTHER_SCENE = 8.0
+"""Text is on the subject if it passes all three. Few of benchmarks/data/off-topic.txt do."""
+
+# Asking. benchmarks/asking.py shows what they give.
+
+DOUBT_WORTH_A_TAP = 0.32
+"""The least that keeps a walk of brief answers to four taps."""
+DOUBT_ALWAYS_WORTH_A_TAP = 0.5
+"""Likelier wrong than right, so no tap is saved for later."""
+
+# Words.
+
+NEGATION_REACH = 2
+"""In words: "no big trees" denies both, and a third is usually about something else."""
+USES_OF_A_REAL_WORD = 2
+"""One answer may hold a typo. A word that two have used is not mended."""
+FOREIGN_SHARE_TO_READ_IT = 0.02
+"""A few labelled answers in another language, among thousands, do not teach the model it."""
+
+# Memory.
+
+LONGEST_WORD = 40
+"""Longer than any English word. The rest is cut off, so that no cache holds a huge one."""
+WORDS_KEPT = 20_000
+"""In each cache of words: an everyday vocabulary, in about 4 MB."""
+COUNT_BYTES_KEPT = 12_000_000
+"""About 50,000 rows, which is all that a few thousand walks use."""
