@@ -12,7 +12,8 @@ from classifier.splitting.headings import UNKNOWN
 from classifier.splitting.left_out import left_out_spans
 from classifier.splitting.lines import Gap, lines_of
 from classifier.splitting.mail import Mail, Span, parts_of, unquoted
-from classifier.splitting.segments import Outline, Segment, Tie, outline_of
+from classifier.splitting.outline import Outline, Segment, Tie
+from classifier.splitting.segmenter import outline_of
 from classifier.splitting.signs import TALK, Places
 from classifier.splitting.tuning import CERTAIN, MOST_QUOTATIONS
 from classifier.splitting.verdict import judge

@@ -7,7 +7,7 @@ import numpy as np
 from classifier.counts import Matrix
 from classifier.splitting.clues import Clues
 from classifier.splitting.lines import Gap
-from classifier.splitting.segments import Segment
+from classifier.splitting.outline import Segment
 from classifier.splitting.signs import TALK
 from classifier.splitting.tuning import WEIGHTS
 

@@ -9,7 +9,7 @@ from classifier.counts import Matrix
 from classifier.splitting import english
 from classifier.splitting.lines import Gap
 from classifier.splitting.mentions import Role
-from classifier.splitting.segments import Outline, Tie
+from classifier.splitting.outline import Outline, Tie
 from classifier.splitting.signs import Layout, Names, Places, by_segment
 from classifier.splitting.tuning import CERTAIN, HABIT, OPENING_WORDS
 
@@ -31,7 +31,8 @@ class Clues:
     def by_move(self) -> list[tuple[Matrix, dict[str, Matrix]]]:
         """Each kind of move, with the clues that count for it."""
         places, layout, starts = self.places, self._layout, ~self._stays
-        in_order = (layout.new_line & (self._odds > 0) & ~self._names.named) * layout.like_a_list
+        never_named = ~self._names.named.any(axis=0)
+        in_order = (layout.new_line & (self._odds > 0) & never_named) * layout.like_a_list
         return [
             (places.scene, self._of_being_in_a_scene()),
             (places.talk, self._of_talk()),
@@ -58,8 +59,10 @@ class Clues:
     def _may_start(self) -> Matrix:
         """Nothing starts without evidence for it. Being next in order is never enough."""
         layout, names, places = self._layout, self._names, self.places
-        is_story = names.things > 1 and not layout.is_a_list
-        by_words = layout.new_line & (self._odds > (CERTAIN.in_all if is_story else 0))
+        # Outside a list, a line that names nothing is most likely more of the line before.
+        may_be_lone = (layout.position == 0) & (names.things <= 1)
+        apart = may_be_lone | (layout.is_a_list & ~layout.outside) | (layout.gap == Gap.ITEM)
+        by_words = layout.new_line & (self._odds > np.where(apart, 0, CERTAIN.in_all))
         implied = names.implied & ~names.mentioned & (self._odds > 0)
         scene = places.scene & (by_words | implied | self._at_own_number)
         finds = by_segment([english.finds_something(s.words) for s in self._segments])
@@ -78,10 +81,8 @@ class Clues:
         return bool(2 * fitting.sum() >= own.any(axis=0).sum())
 
     def _of_being_in_a_scene(self) -> dict[str, Matrix]:
-        has_most = (self._odds == self._odds.max(axis=0)) & (self._odds > 0)
         return {
             "scene: has its words": self._damped,
-            "scene: has more of its words than any other segment": has_most,
             "scene: at its own number": self._at_own_number,
             "scene: headed elsewhere": self._layout.headed & ~self._layout.under,
         }
@@ -92,20 +93,21 @@ class Clues:
             "talk: goes on": self._stays,
             "talk: has its words": self._damped,
             "talk: of the game": self._of_the_game,
-            "talk: outside a list": layout.outside_the_list() | (layout.tie == Tie.AFTER_SIGN_OFF),
+            "talk: outside a list": layout.outside | (layout.tie == Tie.AFTER_SIGN_OFF),
         }
 
     def _of_staying(self) -> dict[str, Matrix]:
         layout, names = self._layout, self._names
         openings = [segment.words[:OPENING_WORDS] for segment in self._segments]
         points_back = [not english.POINTS_BACK.isdisjoint(words) for words in openings]
+        turns_away = names.any_named & ~names.named
         return {
             "stays: within a line": ~layout.new_line,
             "stays: in a new line": layout.gap == Gap.LINE,
             "stays: in a new paragraph": layout.gap == Gap.PARAGRAPH,
             "stays: in a new item": layout.gap == Gap.ITEM,
-            "stays: in a new line of a list": layout.new_line * layout.like_a_list,
             "stays: points back": by_segment(points_back),
+            "stays: in a line that opens with another name": turns_away & layout.new_line,
             "stays: mentions it": names.mentioned,
         }
 
@@ -120,7 +122,6 @@ class Clues:
 
     def _of_starting_by_name(self) -> dict[str, Matrix]:
         names, places, within_a_line = self._names, self.places, ~self._layout.new_line
-        named_before = np.cumsum(names.named, axis=0) > names.named
         roles = [role for role in Role if role > Role.PASSING]
         return {f"named: {role.name.lower()}": names.role == role for role in roles} | {
             "named: first of what is new": names.first,
@@ -128,7 +129,6 @@ class Clues:
             "named: among several things": np.array(names.things >= HABIT),
             "named: another thing": places.other,
             "named: scenery within a line": names.scenery & within_a_line,
-            "named: not for the first time": named_before & places.scene,
         }
 
     def _of_starting_unnamed(self) -> dict[str, Matrix]:

@@ -21,6 +21,7 @@ def _pattern(text: str) -> re.Pattern[str]:
 
 # Who is speaking, and about what.
 FIRST_PERSON = _words("i I'm I've I'd my mine me myself")
+TELLING_OF_ONESELF = FIRST_PERSON - {"me"}
 SECOND_PERSON = _words("you your you're you've you'd you'll yours yourself u ur")
 _GAME_WORDS = _words(
     """quiz psychology psychological psychoanalyse psychoanalyze analyse analyze analysis accurate
@@ -31,13 +32,14 @@ _GAME_PAIRS = _pairs(
     """this test, the test, this game, this exercise, the questions, the bot, thank you, about me,
     all means, this means, here's mine, is mine, are mine, here's my, here goes, here's what, that's
     all, as far, hope you, hope this, hope that, me know, was fun, how fun, I tag, everyone else,
-    your turn, sorry this, sorry for"""
+    your turn, sorry this, sorry for, the others, will send, will do, be gentle, judge me, curious
+    what, go easy, have fun, gotta go, gotta run"""
 )
 # What games of this kind say that their scenes stand for.
 MEANINGS = _words(
-    """childhood adolescence adulthood life death dying afterlife love sex sexuality passion
-    marriage relationship relationships partner career ambition ambitions future problems friends
-    friendship family children ego self personality"""
+    """adults parents romance libido outlook childhood adolescence adulthood life death dying
+    afterlife love sex sexuality passion marriage relationship relationships partner career ambition
+    ambitions future problems friends friendship family children ego self personality"""
 )
 POINTS_BACK = _words("it its it's he he's his she she's her they they're their this that which")
 
@@ -49,11 +51,11 @@ SCENERY = _words(
 )
 """These also turn up in answers to the scenes, as part of the view."""
 OTHER_THINGS = SCENERY | _words(
-    """house cottage cabin mansion hut shack farmhouse bungalow tower barn dwelling storm
-    thunderstorm cube knife dagger sword vase horse stallion mare pony unicorn dragon deer stag doe
-    fawn elk moose rabbit bunny hare squirrel fox wolf coyote puppy lion tiger panther leopard
-    cheetah cougar elephant giraffe monkey raccoon badger otter skunk hedgehog boar snake turtle owl
-    eagle hawk dolphin cow sheep goat pig"""
+    """porch storey house cottage cabin mansion hut shack farmhouse bungalow tower barn dwelling
+    storm thunderstorm cube knife dagger sword vase horse stallion mare pony unicorn dragon deer
+    stag doe fawn elk moose rabbit bunny hare squirrel fox wolf coyote puppy lion tiger panther
+    leopard cheetah cougar elephant giraffe monkey raccoon badger otter skunk hedgehog boar snake
+    turtle owl eagle hawk dolphin cow sheep goat pig"""
 )
 
 # Labels.
@@ -69,7 +71,7 @@ ASPECTS = _words(
 # The little words round a noun, which show whether a sentence is about it.
 INDEFINITE = _words("a an some another")
 DEFINITE = _words("the my this that our these those")
-DENYING = _words("no any enough more much without not like than as of")
+DENYING = _words("no any enough more much without not like than as of or nor")
 ARRIVING = _words("to into across upon onto at")
 COMING = _words(
     """come comes came coming get gets got arrive arrived ends ended leads led me us you stumble
@@ -84,11 +86,12 @@ PASSING = _words(
     """with for from beside near under underneath beneath behind between along alongside off over
     above below around past down up out outside against towards toward about beyond"""
 )
-JOINING = _words("and but so then when where while till until because if though although or")
+JOINING = _words("and but so then when where while till until because if though although")
 BEFORE_A_VERB = _words("I we can can't cannot could couldn't will won't would please")
 BEING = _words("is was are were")
+NEGATING = _words("never didn't don't couldn't like")
 HANGING = _words("a an the of in to and with like my from")
-AMOUNTS = _words("body kind sort type stretch pool patch bit expanse edge")
+AMOUNTS = _words("body kind sort type stretch pool patch bit expanse edge trickle ribbon")
 FUNCTION_WORDS = (
     INDEFINITE
     | DEFINITE
@@ -107,14 +110,15 @@ FUNCTION_WORDS = (
 )
 # These follow a noun without making a longer noun of it, as "pump" does of "water".
 AFTER_A_NOUN = FUNCTION_WORDS | _words(
-    """made full ahead just very too now itself that's came stood sat ran lay went rose got felt
-    stuck hung left set cut built hidden half maybe about quite not all deep high wide thick old big
-    small dark clear blocks don't didn't isn't wasn't round brought took led wound grew kept began
-    became gave saw swam shone bent split caught held met slept ate did I'd lol haha tho only really
-    still again nearby almost nearly even once first next today yet ever never always soon away back
-    far close alone itself half less least pretty rather fast slow cold warm huge tiny bright black
-    brown green blue white grey gray appear stand lie sit come go run look seem grow somewhere
-    covered right sort kind much long tall wasn't doesn't won't can't"""
+    """part bit question before after since whose made full ahead just very too now itself that's
+    came stood sat ran lay went rose got felt stuck hung left set cut built hidden half maybe about
+    quite not all deep high wide thick old big small dark clear blocks don't didn't isn't wasn't
+    round brought took led wound grew kept began became gave saw swam shone bent split caught held
+    met slept ate did I'd lol haha tho only really still again nearby almost nearly even once first
+    next today yet ever never always soon away back far close alone itself half less least pretty
+    rather fast slow cold warm huge tiny bright black brown green blue white grey gray appear stand
+    lie sit come go run look seem grow somewhere covered right sort kind much long tall wasn't
+    doesn't won't can't"""
 )
 VERB_ENDINGS = ("s", "ed", "ing", "ly", "en")
 
@@ -126,6 +130,7 @@ ASKS = _pattern(
     rf"{_LEAD_IN}(?:what|whats|how|which|where|who|why|is|are|was|were|do|does|did|can|would|will"
     r"|has|have|any|if)\b"
 )
+IS_THERE = _pattern(r"(?:is there|does it have) ")
 ASKS_WHO = _pattern(r"\bwho (?:is|are|do you)\b|\bwho['’]?s (?:with|there|it)\b")
 # Any thing might answer these, a scene's or not.
 ASKS_OPENLY = _pattern(
@@ -156,12 +161,16 @@ OF_CHARACTER = _pattern(
     r"\b(?:how (?:\w+ ){0,4}you|you(?:['’]re| are| were| tend| feel| have| value| want)"
     r"|your (?:view|attitude|outlook|approach|feelings|sense|desire|level|need))\b"
 )
-GENERALISES = _pattern(r"(?:people|those) who |this (?:implies|suggests|indicates|signifies) ")
+GENERALISES = _pattern(
+    r"(?:people|those) who |this (?:implies|suggests|indicates|signifies) "
+    r"|(?:meaning|interpretation|analysis):"
+)
 SKIPPED = _pattern(
     r"\W{0,3}(?:(?:sorry|honestly|hm+|um|i|i['’]?m|i['’]ll|just|gonna|totally|no idea|pass|skip)"
     r"\W{1,3}){0,4}"
     r"(?:(?:skip(?:ped|ping)?|pass(?: on)?)(?: (?:this|that)(?: one)?)?|n/?a|no answer|no comment"
     r"|tb[cd]|nothing (?:came|comes) to mind|dr[ae]w(?:ing)? a blank(?: here| on this one)?"
+    r"|(?:(?:do|did|ca)n['’]?t remember|forgot)(?: (?:this|that)(?: one)?)?"
     r"|(?:leaving|left) (?:this|it)(?: one)? blank"
     r"|c(?:an|ould)(?:no|n?['’]?)t (?:picture|imagine|think of|visuali[sz]e)"
     r" (?:this|that|it|anything|one)(?: one)?)(?:\W{1,3}(?:sorry|skip\w*))?\W{0,3}|[-–—?]"
@@ -172,19 +181,33 @@ GREETING = _pattern(r"(?:hi|hello|hey|hiya|dear|good (?:morning|afternoon|evenin
 SIGN_OFF = re.compile(
     r"(?i:(?:with )?(?:all the |very )?best(?: wishes)?|(?:with )?(?:\w+ )?(?:regards|greetings)"
     r"|(?:with )?(?:much |lots of )?love|(?:many )?thanks(?: again| so much| a lot)?|thank you|thx"
-    r"|cheers|(?:yours )?sincerely|yours(?: truly)?|warmly|take care|(?:talk|speak) soon|ta|hugs"
+    r"|cheers|(?:yours )?sincerely|yours(?: \w+ly)?|warmly|take care|(?:talk|speak) soon|ta|hugs"
     r"|see you(?: \w+){0,2}|bye(?: for now)?|have a \w+ (?:day|week|weekend|evening)"
     r"|xo[xo]*|x+)[,.!]*(?: [A-Z][\w.]*){0,2}|(?i:sent from .{0,40}|get outlook for .{0,20})|--"
 )
 MAIL_HEADER = _pattern(r"(?:from|to|cc|bcc|sent|date|subject|reply-to|name):(?: .*)?")
-ATTRIBUTION = _pattern(r".{0,200}\b(?:wrote|writes|said|schrieb[^:]{0,80}):")
 OLDER_MAIL = _pattern(
     r"[-_ ]*(?:original|forwarded) message[-_ ]*|begin forwarded message:|\*?from:.{0,200}@.{0,100}"
 )
 
 
+def is_attribution(line: str) -> bool:
+    """As in "On Monday, Jo wrote:", but not "For the key I wrote:"."""
+    return line.endswith(("wrote:", "writes:")) and not line.lower().endswith(
+        ("i wrote:", "you wrote:")
+    )
+
+
 def is_about_the_game(words: Sequence[str]) -> bool:
     return not _GAME_WORDS.isdisjoint(words) or not _GAME_PAIRS.isdisjoint(pairwise(words))
+
+
+def is_an_order(words: Sequence[str]) -> bool:
+    """Whether the words start with what looks like a verb and its object: "Top up the water"."""
+    match [word for word in words if word not in ("up", "out", "off")]:
+        case [verb, "the" | "a" | "an", *_]:
+            return verb not in FUNCTION_WORDS and verb not in FINDING and verb != "just"
+    return False
 
 
 def finds_something(words: Sequence[str]) -> bool:

@@ -1,6 +1,7 @@
 """What the topic model makes of a text's segments. Each word is looked up once."""
 
 from collections.abc import Mapping, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -40,7 +41,10 @@ class Evidence:
         chances = np.exp(odds)
         rest = (chances.sum(axis=1, keepdims=True) - chances) / self._odds.shape[1]
         telling = np.where(self._is_content[:, None], odds - np.log(rest), 0)
-        return np.array([telling[rows].sum(axis=0) for rows in self._rows])
+        # One running total serves every segment, which is far quicker than a sum for each.
+        totals = np.cumsum(telling[[row for rows in self._rows for row in rows]], axis=0)
+        totals = np.vstack([np.zeros(odds.shape[1]), totals])
+        return np.diff(totals[[0, *accumulate(map(len, self._rows))]], axis=0)
 
     def odds(self, segments: Sequence[int]) -> Matrix:
         """The log odds for each scene of these segments, taken as one text."""
@@ -49,8 +53,9 @@ class Evidence:
 
     def weight(self, answers: Mapping[int, Sequence[int]]) -> Weight:
         """`answers` has the positions of each scene's segments, by the scene's position."""
-        odds = sum(self.odds(segments)[scene] for scene, segments in answers.items())
-        return Weight(float(odds), sum(len(self._distinct(s)) for s in answers.values()))
+        cells = [(row, scene) for scene, each in answers.items() for row in self._distinct(each)]
+        rows, scenes = [row for row, _ in cells], [scene for _, scene in cells]
+        return Weight(float(self._odds[rows, scenes].sum()), len(cells))
 
     def _distinct(self, segments: Sequence[int]) -> list[int]:
         return sorted({row for i in segments for row in self._rows[i]})

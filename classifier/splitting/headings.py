@@ -1,5 +1,6 @@
 """Decides which of a text's labels are headings, and what each one heads."""
 
+from collections import Counter
 from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 from classifier.splitting import english
 from classifier.splitting.lines import Gap, Line
 from classifier.splitting.mentions import OTHER_THING
+from classifier.splitting.sentences import is_question
 from classifier.splitting.tuning import HABIT
 from classifier.splitting.wording import Wording, words_of
 
@@ -30,6 +32,8 @@ class Heading(NamedTuple):
     thing: str = ""
     tells: bool = False
     """Whether it is part of the answer too, as "Lake" is."""
+    asks: bool = False
+    """Whether what follows it on its line is the test's question."""
 
 
 def headings_of(lines: Sequence[Line], wording: Wording) -> list[Heading | None]:
@@ -39,7 +43,18 @@ def headings_of(lines: Sequence[Line], wording: Wording) -> list[Heading | None]
         wording, [line for line, scene in zip(lines, scenes, strict=True) if scene]
     )
     following = [*lines[1:], None]
-    return [reader.read(*each) for each in zip(lines, scenes, following, strict=False)]
+    headings = [reader.read(*each) for each in zip(lines, scenes, following, strict=False)]
+    # When label after label is followed by a question, those are the test's, however worded.
+    labels = {i: h for i, h in enumerate(headings) if h and h.kind == Kind.THING}
+    asking = [i for i in labels if _asks(lines[i].rest)]
+    if len(asking) >= HABIT and 2 * len(asking) > len(labels):
+        for i in asking:
+            headings[i] = labels[i]._replace(asks=True)
+    return headings
+
+
+def _asks(text: str) -> bool:
+    return is_question(text) or bool(english.INSTRUCTS.match(text))
 
 
 def _is_marked(line: Line) -> bool:
@@ -49,7 +64,7 @@ def _is_marked(line: Line) -> bool:
 class _HeadingReader:
     def __init__(self, wording: Wording, labelled: Sequence[Line]) -> None:
         self._wording = wording
-        self._styles = {line.style for line in labelled}
+        self._styles = Counter(line.style for line in labelled)
         self._thing = ""
         self._awaiting_answer = self._after_question = False
 
@@ -69,9 +84,13 @@ class _HeadingReader:
             return False
         if scene and not self._wording.scenes_named(line.label):
             return False
-        return bool(line.rest) or (after is not None and not line.gap == after.gap == Gap.ITEM)
+        if line.rest:
+            return self._styles[line.style] > 1
+        return after is not None and not line.gap == after.gap == Gap.ITEM
 
     def _heading(self, line: Line, scene: str | None) -> Heading | None:
+        if english.GENERALISES.match(line.text):
+            return None
         if self._wording.names_the_test(line.label):
             return Heading(Kind.TITLE)
         if scene:

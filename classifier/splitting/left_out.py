@@ -6,7 +6,7 @@ from itertools import groupby
 from classifier.splitting.lines import Gap
 from classifier.splitting.mail import Span
 from classifier.splitting.mentions import OTHER_THING, Role
-from classifier.splitting.segments import Segment, Tie
+from classifier.splitting.outline import Segment, Tie
 from classifier.splitting.signs import TALK
 from classifier.splitting.tuning import HABIT
 
@@ -51,7 +51,8 @@ def _is_small_talk(passage: list[int], segments: Sequence[Segment]) -> bool:
         return False
     if passage[0] == 0 or any(segments[i].is_about_the_game for i in passage):
         return True
-    return passage[-1] == len(segments) - 1 and len(words) < HABIT
+    is_a_name = len(words) <= HABIT and segments[passage[-1]].text.istitle()
+    return not words or (is_a_name and passage[-1] == len(segments) - 1)
 
 
 def _located(text: str, segments: Sequence[Segment]) -> list[Span]:

@@ -1,6 +1,7 @@
 """Reads a text's layout: its lines, with their quoting, list markers and labels."""
 
 import re
+import string
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -61,9 +62,10 @@ _LABEL = re.compile(
     r"(?P<ornament>(?::[a-z0-9_+-]{1,40}:|[^\w\"“'(]|_){0,40}+)"
     r"(?P<label>[^\W_][^:=*_\]\n.!?,(]{0,48}?)(?P<aside>\([^()]{0,200}\))?"
     r"(?: :[a-z0-9_+-]{1,40}:(?=[*_]{0,2} ?[:–—-]))?"
-    r"(?P<mark>[*_\]]{0,2} ?(?::(?!//|[a-z_]+:)|=>?|->|→|—|–|-(?= ))"
+    r"(?P<mark>[*_\]]{0,2} ?(?::(?!//|[a-z_]+:)|=>?(?![= ]*$)|->|→|➡\ufe0f?|—|–|-(?= ))"
     r"|[*_\]]{1,2}(?= )|(?:\.{1,3}|…)(?= )|[ *_#=~\]-]{0,40}$)"
 )
+_DIGITS = frozenset(string.digits)
 _RULE_CHARACTERS = "-=_*~─— "
 
 
@@ -118,6 +120,8 @@ def _is_divided(line: str, wording: Wording) -> bool:
 
 
 def _inline_numbers(line: str) -> list[int]:
+    if _DIGITS.isdisjoint(line):
+        return []
     found = list(_INLINE_NUMBER.finditer(line))
     rising = all(int(a["number"]) < int(b["number"]) for a, b in pairwise(found))
     is_list = len(found) > 1 and rising and (len(found) >= HABIT or found[0].start() == 0)

@@ -57,7 +57,7 @@ def _rows(text: str) -> list[_Row]:
 def _starts_older_mail(row: _Row, after: _Row) -> bool:
     if row.is_quoted():
         return False
-    if row.text.endswith("wrote:") and not row.text.lower().endswith(("i wrote:", "you wrote:")):
+    if english.is_attribution(row.text):
         return not after.is_quoted()
     if row.text.startswith("From:") and after.text.startswith(("Sent:", "Date:", "To:")):
         return True

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
+from itertools import takewhile
 from typing import NamedTuple
 
 from classifier.splitting import english
@@ -12,7 +13,7 @@ OTHER_THING = "#other"
 """Stands where a scene's id would, for something that the questionnaire does not ask about."""
 
 _TOKEN = re.compile(r"[^\W_]+|[,;:.!?()…—–]")
-_PAUSE = ","
+_STOP = "."
 
 
 class Role(IntEnum):
@@ -47,28 +48,54 @@ def mentions_in(text: str, things: Mapping[str, str]) -> list[Mention]:
     ]
 
 
+class _Phrase(NamedTuple):
+    """What stands round a noun and its adjectives."""
+
+    article: str
+    before: str
+    further_back: Sequence[str]
+    """Nearest first."""
+    after: str
+
+
 def _role(tokens: Sequence[str], noun: int, things: Mapping[str, str]) -> Role:
     if noun == 0:
-        return Role.SUBJECT  # "Path narrow, water cold"
-    after = tokens[noun + 1] if noun + 1 < len(tokens) else _PAUSE
-    if after in things or (_is_content(after) and _lengthens_a_noun(after)):
+        return Role.SUBJECT  # "Path narrow and rocky"
+    phrase = _phrase_round(tokens, noun)
+    article, before, (earlier, *_), after = phrase
+    if after in things or _lengthens_a_noun(after) or _is_denied(phrase) or _is_a_verb(phrase):
         return Role.PASSING
-    article, (before, earlier, *_) = _words_before(tokens, noun)
-    if before == "for" and earlier in (".", "as", "and") and article in english.DEFINITE:
+    if before == "for" and earlier in (_STOP, "as", "and") and article in english.DEFINITE:
         return Role.SUBJECT  # "As for the bear"
-    if before in english.DENYING and article != "my":
-        return Role.PASSING
     if before in english.PASSING:
         return Role.SETTING if article in english.INDEFINITE else Role.PASSING
     if before in english.FINDING or (before in english.ARRIVING and earlier in english.COMING):
         return Role.FOUND
     if article in english.INDEFINITE:
-        return Role.SETTING if before in english.PLACING else Role.INTRODUCED
-    if not article and (after in english.DEFINITE or before in english.BEFORE_A_VERB):
-        return Role.PASSING  # A verb: "water the plants", "I can't bear it"
-    if before.isalnum() and before not in english.JOINING:
+        return Role.SETTING if before in english.PLACING or article == "some" else Role.INTRODUCED
+    if not _starts_a_clause(before):
         return Role.SETTING
     return Role.DESCRIBED if after in english.BEING else Role.SUBJECT
+
+
+def _is_denied(phrase: _Phrase) -> bool:
+    """As in "no fence", "I never got to the wall" and "like hitting a wall"."""
+    if phrase.before in english.DENYING:
+        return phrase.article != "my" and phrase.further_back[0] not in english.AMOUNTS
+    nearby = takewhile(
+        lambda word: not _starts_a_clause(word), [phrase.before, *phrase.further_back[:2]]
+    )
+    return not english.NEGATING.isdisjoint(nearby)
+
+
+def _is_a_verb(phrase: _Phrase) -> bool:
+    """As in "water the plants" and "I can't bear it"."""
+    has_verbs_company = phrase.after in english.DEFINITE or phrase.before in english.BEFORE_A_VERB
+    return has_verbs_company and not phrase.article
+
+
+def _starts_a_clause(token: str) -> bool:
+    return not token.isalnum() or token in english.JOINING
 
 
 def _is_content(token: str) -> bool:
@@ -76,24 +103,23 @@ def _is_content(token: str) -> bool:
 
 
 def _lengthens_a_noun(word: str) -> bool:
-    return word not in english.AFTER_A_NOUN and not word.endswith(english.VERB_ENDINGS)
+    if not _is_content(word) or word in english.AFTER_A_NOUN:
+        return False
+    return not word.endswith(english.VERB_ENDINGS)
 
 
-def _words_before(tokens: Sequence[str], noun: int) -> tuple[str, list[str]]:
-    """The noun's article, if it has one, and what comes before its whole phrase, nearest first."""
-    earlier = [*reversed(tokens[max(0, noun - 2 * PHRASE_WORDS) : noun]), ".", ".", "."]
-    bare_start = None
+def _phrase_round(tokens: Sequence[str], noun: int) -> _Phrase:
+    after = tokens[noun + 1] if noun + 1 < len(tokens) else _STOP
+    earlier = [*reversed(tokens[max(0, noun - 2 * PHRASE_WORDS) : noun]), _STOP, _STOP]
+    without_article = None
     for i, token in enumerate(earlier):
-        if token == "of" and earlier[i + 1] in english.AMOUNTS:
+        if _is_content(token) or (token == "of" and earlier[i + 1] in english.AMOUNTS):
             continue
-        if token in english.INDEFINITE or token in english.DEFINITE:
-            if bare_start is None or i <= PHRASE_WORDS:
-                return token, earlier[i + 1 :]
-            break
-        if _is_content(token):
-            continue
-        bare_start = bare_start or earlier[i:]
+        is_article = token in english.INDEFINITE or token in english.DEFINITE
+        if is_article and (without_article is None or i <= PHRASE_WORDS):
+            return _Phrase(token, earlier[i + 1], earlier[i + 2 :], after)
+        without_article = without_article or _Phrase("", token, earlier[i + 1 :], after)
         # "A long, thin and winding road" is one phrase, but "a rug, water" is two.
-        if token not in (_PAUSE, "and", "but") or i == 0:
+        if token not in (",", "and", "but") or i == 0:
             break
-    return "", bare_start or earlier[-2:]
+    return without_article or _Phrase("", _STOP, [_STOP], after)

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 from classifier.splitting import english
 from classifier.splitting.mentions import Role
-from classifier.splitting.tuning import MOST_SEGMENTS, PHRASE_WORDS
+from classifier.splitting.tuning import MOST_SEGMENTS, OPENING_WORDS, PHRASE_WORDS
 from classifier.splitting.wording import Voice, Wording, words_of
 
-_SENTENCE_END = re.compile(r"(?:(?<=[.!?…])|(?<=[.!?][\"”’)*_])) |(?<=\w\.\.\.)(?=\w)")
+# Each starts with the space itself, which is far quicker to look for than what comes before it.
+_SENTENCE_END = re.compile(r" (?:(?<=[.!?…] )|(?<=[.!?][\"”’)*_] )|(?<=[.!?]\*\* ))")
 _CLAUSE_END = re.compile(
-    r"(?<=[,;:]) |(?<!\band) (?=(?:and|but|then|till|until|when|where|before) )"
+    r" (?:(?<=[,;:] )|(?<!\band )(?=(?:and|but|then|till|until|when|where|before) ))"
 )
 _RUN_ON = re.compile(r": | [-–—] |[,;] (?=(?:and |but |so )?(?:mine|my|I)\b)")
 _THE_TEST = (Voice.ASKS, Voice.EXPLAINS)
@@ -29,12 +30,15 @@ class Sentence:
     def is_question(self) -> bool:
         return is_question(self.text)
 
+    def is_greeting(self) -> bool:
+        return len(self.words) < PHRASE_WORDS and bool(english.GREETING.match(self.text))
+
 
 def is_question(text: str) -> bool:
     return text.rstrip('*_"”) ').endswith("?")
 
 
-def sentences_of(text: str, wording: Wording) -> list[Sentence]:
+def _sentences(text: str, wording: Wording) -> list[Sentence]:
     sentences = []
     for part in filter(None, _SENTENCE_END.split(text, MOST_SEGMENTS)):
         for piece in _without_run_on_answer(part, wording):
@@ -52,11 +56,12 @@ def _without_run_on_answer(sentence: str, wording: Wording) -> list[str]:
     return [sentence]
 
 
-def settle_free_line(sentences: list[Sentence], wording: Wording, awaited: bool) -> None:
-    """Gives the test those sentences of doubtful voice that stand among its own.
+def free_sentences(text: str, wording: Wording, awaited: bool) -> list[Sentence]:
+    """A line's sentences. Those of doubtful voice go to the test if they stand among its own.
 
     `awaited` says that the line comes straight after a question or a heading.
     """
+    sentences = _sentences(text, wording)
     voices = [sentence.voice for sentence in sentences]
     own = voices.index(Voice.OWN) if Voice.OWN in voices else len(voices)
     for sentence in sentences[own:]:
@@ -65,15 +70,12 @@ def settle_free_line(sentences: list[Sentence], wording: Wording, awaited: bool)
             sentence.voice = Voice.PLAIN
     asked = [i for i in range(own) if voices[i] in (Voice.ASKS, Voice.WONDERS)]
     if Voice.EXPLAINS in voices[:own]:
-        first = voices.index(Voice.EXPLAINS)
-        # "THE WALL is dying." opens an explanation, but "A tin cup." comes before one.
-        mostly = voices.count(Voice.EXPLAINS) > first or own < len(voices)
-        headed = any(word.isupper() for word in sentences[0].text.split()[1:2])
-        start = 0 if headed or (mostly and not awaited and first == 0) else first
-        _give(sentences[start:own], Voice.EXPLAINS)
+        # An explanation runs on until the player speaks.
+        _give(sentences[voices.index(Voice.EXPLAINS) : own], Voice.EXPLAINS)
     elif asked and _is_all_question(sentences, asked, awaited):
         _give(sentences, Voice.ASKS)
     _settle_questions(sentences, awaited)
+    return sentences
 
 
 def _is_all_question(sentences: list[Sentence], asked: list[int], awaited: bool) -> bool:
@@ -99,8 +101,9 @@ def _settle_questions(sentences: list[Sentence], awaited: bool) -> None:
         is_interview = sentences[0].voice == Voice.ASKS
 
 
-def settle_labelled_line(sentences: list[Sentence], wording: Wording) -> None:
+def labelled_sentences(text: str, wording: Wording) -> list[Sentence]:
     """After a scene's label, only what is beyond doubt is the test's."""
+    sentences = _sentences(text, wording)
     answered = False
     for sentence in sentences:
         if sentence.voice == Voice.EXPLAINS:
@@ -111,6 +114,7 @@ def settle_labelled_line(sentences: list[Sentence], wording: Wording) -> None:
             sentence.voice = Voice.EXPLAINS if sentence.voice == Voice.EXPLAINS else Voice.ASKS
         else:
             sentence.voice, answered = Voice.PLAIN, True
+    return sentences
 
 
 def _is_echo(sentence: Sentence, wording: Wording) -> bool:
@@ -119,16 +123,13 @@ def _is_echo(sentence: Sentence, wording: Wording) -> bool:
         return False
     if not sentence.is_question():
         return bool(wording.scenes_named(sentence.text))
-    return sentence.words[0] in ("what", "whats", "how") or "you" in sentence.words
+    is_open = sentence.words[0] in ("what", "whats", "how") and len(sentence.words) >= OPENING_WORDS
+    return is_open or "you" in sentence.words
 
 
 def _give(sentences: list[Sentence], voice: Voice) -> None:
     for sentence in sentences:
         sentence.voice = voice
-
-
-def is_greeting(sentence: Sentence) -> bool:
-    return len(sentence.words) < PHRASE_WORDS and bool(english.GREETING.match(sentence.text))
 
 
 def clauses_of(sentence: Sentence, wording: Wording) -> Iterator[str]:

@@ -14,7 +14,7 @@ from classifier.splitting import english
 from classifier.splitting.headings import UNKNOWN
 from classifier.splitting.lines import Gap
 from classifier.splitting.mentions import OTHER_THING, Role
-from classifier.splitting.segments import Outline, Segment, Tie
+from classifier.splitting.outline import Outline, Segment, Tie
 
 TALK = "#talk"
 _UNMENTIONED = -1
@@ -45,15 +45,22 @@ class Layout:
         self.under_unknown = by_segment([s.under == UNKNOWN for s in segments])
         self.under = by_segment([places.index.get(s.under, -1) for s in segments]) == places.each
         self.headed = (self.under & (self.tie == Tie.BOUND)).any(axis=0) & places.scene
-        numbered = by_segment([s.item - 1 for s in segments]) == places.each
-        self.at_own_number = numbered & places.scene & (outline.items == scenes)
-        self.in_an_item = by_segment([s.item > 0 for s in segments])
         lines = np.count_nonzero(self.new_line)
+        # With no markers, each line is an item.
+        item = (
+            by_segment([s.item for s in segments])
+            if outline.items
+            else self.new_line.cumsum(axis=0)
+        )
+        is_full = (outline.items or lines) == scenes
+        self.at_own_number = (item - 1 == places.each) & places.scene & is_full
+        self.in_an_item = by_segment([s.item > 0 for s in segments])
         # From 0 for a paragraph of prose, to 1 for a short line to each scene.
         self.like_a_list = min(lines / scenes, 1) * np.sqrt(lines / len(segments))
         self.is_a_list = 2 * self.like_a_list >= 1
+        self.outside = self._outside_the_list()
 
-    def outside_the_list(self) -> Matrix:
+    def _outside_the_list(self) -> Matrix:
         """Before the first item or heading, or past the last by a gap wider than any between."""
         heads = (self.opens_section & (self.tie == Tie.BOUND)) | (self.gap == Gap.ITEM)
         found = np.flatnonzero(heads)
@@ -76,8 +83,9 @@ class Names:
         seen: set[str] = set()
         for i, segment in enumerate(segments):
             for mention in sorted(segment.mentions, key=lambda mention: mention.role):
-                self.role[i, 0, places.index[mention.thing]] = mention.role
-                self.scenery[i, 0, places.index[mention.thing]] = mention.noun in english.SCENERY
+                at = (i, 0, places.index[mention.thing])
+                self.role[at] = mention.role
+                self.scenery[at] = mention.noun in english.SCENERY
             if named := [m.thing for m in segment.mentions if m.role > Role.PASSING]:
                 fresh = [thing for thing in named if thing not in seen]
                 self.first[i, 0, places.index[(fresh or named)[0]]] = True

@@ -3,10 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from classifier.splitting import english
 from classifier.splitting.evidence import Evidence
 from classifier.splitting.headings import UNKNOWN
-from classifier.splitting.mentions import OTHER_THING
-from classifier.splitting.segments import Outline, Tie
+from classifier.splitting.lines import Gap
+from classifier.splitting.mentions import OTHER_THING, Role
+from classifier.splitting.outline import Outline, Tie
 from classifier.splitting.tuning import CERTAIN, CLEAR_MARGIN, HABIT, LIKELY
 
 _NO_SCENE = {"", OTHER_THING, UNKNOWN}
@@ -32,14 +34,30 @@ def judge(outline: Outline, answers: Answers, evidence: Evidence) -> Verdict:
     if len(outline.asked - _NO_SCENE) >= HABIT and (headed or lone):
         # This is the test itself, however odd the answers are. A blank copy has none.
         convincing = bool(headed)
+    elif not headed and _is_a_list_of_chores(outline):
+        convincing = False
     elif lone:
         convincing = _is_lone_answer(outline, answers, evidence)
     else:
-        convincing = weight.reaches(CERTAIN if len(answers) > 1 else LIKELY)
+        # Any talk has a few words of several scenes, but it does not tell of each in turn.
+        is_told = len(answers) == 1 or len(headed | _told_of(outline)) >= min(len(answers), HABIT)
+        convincing = weight.reaches(LIKELY if is_told else CERTAIN)
     ambiguous = lone and _has_rival(answers, evidence)
     certain = convincing and not ambiguous and weight.reaches(LIKELY if labelled else CERTAIN)
     likely = convincing or (labelled and not _is_some_other_form(outline))
     return Verdict(likely, labelled, certain, ambiguous)
+
+
+def _told_of(outline: Outline) -> set[str]:
+    mentions = [mention for segment in outline.segments for mention in segment.mentions]
+    return {mention.thing for mention in mentions if mention.role >= Role.DESCRIBED} - _NO_SCENE
+
+
+def _is_a_list_of_chores(outline: Outline) -> bool:
+    """Whether most items go like "Sweep the path" and "Book a room"."""
+    items = [segment for segment in outline.segments if segment.gap == Gap.ITEM]
+    chores = [item for item in items if english.is_an_order(item.words)]
+    return len(chores) >= HABIT and 2 * len(chores) >= len(items)
 
 
 def _is_some_other_form(outline: Outline) -> bool:

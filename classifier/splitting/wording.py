@@ -19,6 +19,7 @@ from classifier.words import plain_words, stem
 _BRACKET = re.compile(r"(?P<bracket>\([^()]{0,400}\)|\[[^\[\]]{0,400}\])(?P<stop>[.,;:]?)")
 # These say what a thing stands for wherever they are used. "Shows" and "means" need not.
 _SYMBOLISM = ("represent", "symbol", "signif", "stand")
+_INFERENCE = ("impl", "indicat", "suggest")
 
 
 class Voice(Enum):
@@ -48,6 +49,7 @@ class Wording:
         self._things = dict.fromkeys(english.OTHER_THINGS - self._labels.keys(), OTHER_THING) | {
             noun: scene for name, scene in self._names.items() for noun in plain_words(name)[-1:]
         }
+        self._thing_stems = _stems(*self._things)
         self._subjects = {stem(word): s.id for s in scenes for word in s.subjects}
         self._cues = {cue for *_, category in questionnaire.categories() for cue in category.cues}
         self._meanings = (
@@ -88,6 +90,9 @@ class Wording:
 
     def mentions(self, text: str) -> list[Mention]:
         return mentions_in(text[:MOST_SENTENCE_CHARACTERS], self._things)
+
+    def may_mention(self, stems: set[str]) -> bool:
+        return not self._thing_stems.isdisjoint(stems)
 
     def things_named(self, text: str) -> list[str]:
         return self.things_among(words_of(text))
@@ -153,7 +158,7 @@ class Wording:
             return True
         link = english.EXPLAINS.search(sentence)
         if link is None:
-            return False
+            return self._equates(words)
         subject = words_of(sentence[: link.start()])
         # "An old key that represents freedom" is still a description of a key.
         if subject[-1:] in (["that"], ["which"]) and len(subject) > 1:
@@ -164,12 +169,21 @@ class Wording:
             return addressed or meaning or (subject[:1] == ["the"] and len(subject) <= HABIT)
         if link["equates"] or link[0] == "=":
             return addressed or meaning
+        if meaning and link[0].lower().startswith(_INFERENCE):
+            return True
         return addressed and (meaning or bool(english.OF_CHARACTER.search(sentence)))
+
+    def _equates(self, words: list[str]) -> bool:
+        """As in "The cup is romance"."""
+        match words:
+            case ["the", thing, "is", meaning, *_]:
+                return thing in self._things and meaning in self._meanings
+        return False
 
     def gives_a_meaning(self, text: str) -> bool:
         """A looser test, for a bracket or for a label that is repeated in a key to the game."""
         words = words_of(text)
-        if "like" in words:
+        if "like" in words or "can" in words or "cant" in words:
             return False
         if not english.FIRST_PERSON.isdisjoint(words) and not english.EXPLAINS.search(text):
             return len(words) < PHRASE_WORDS and not self._meanings.isdisjoint(words)
@@ -178,6 +192,8 @@ class Wording:
 
     def without_interpretations(self, text: str) -> str:
         """Blanks the brackets that give a scene's meaning or repeat its question."""
+        if not _BRACKET.search(text):
+            return text
         line_ends = [m for line in text.splitlines() for m in _last_bracket(line)]
         meanings = [bracket for bracket in line_ends if self.gives_a_meaning(bracket)]
         # When most lines end in an interpretation, so do the rest, however they are worded.

@@ -15,7 +15,7 @@ def splitter(analyzer):
 
 
 @pytest.mark.parametrize(
-    ("name", "least"), [("dev", 29), ("more", 116), ("dev-real", 7), ("page", 60), ("awkward", 26)]
+    ("name", "least"), [("dev", 29), ("more", 116), ("dev-real", 7), ("page", 88), ("awkward", 82)]
 )
 def test_most_submissions_are_split_right(splitter, name, least):
     cases = submissions(name)
