@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from classifier.questionnaire import Questionnaire
 from storage.labels import Label
-from storage.votes import Vote, VoteKind
+from storage.votes import BY_FORM, Vote, VoteKind
 
 
 def newest_by_voter(votes: Iterable[Vote], facet: str, kind: VoteKind) -> list[Vote]:
@@ -34,3 +34,10 @@ def elect(questionnaire: Questionnaire, scene: str, votes: Sequence[Vote]) -> di
             winner = Counter(reversed(choices)).most_common(1)[0][0]
             labels[facet] = Label(winner, max(vote.id for vote in counted))
     return labels
+
+
+def standing_picks(votes: Iterable[Vote], voter: str) -> dict[str, str]:
+    """By facet, a person's picks in the form that no reaction of theirs has overtaken."""
+    opinions = (VoteKind.LABEL, VoteKind.DISPUTE)
+    newest = {v.facet: v for v in votes if v.voter == voter and v.kind in opinions and v.category}
+    return {facet: vote.category for facet, vote in newest.items() if vote.via == BY_FORM}

@@ -20,6 +20,7 @@ def attach(
     readers: str | Iterable[str] | None = None,
     review_channel: str | None = None,
     retention_days: str | float | None = None,
+    support_message: str | None = None,
 ) -> Service:
     """Start the bot on this app, and return a handle whose `stop()` ends it.
 
@@ -32,5 +33,6 @@ def attach(
         readers=readers,
         review_channel=review_channel,
         retention_days=retention_days,
+        support_message=support_message,
     )
     return Service(app, settings)

@@ -2,75 +2,103 @@
 
 import os
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, fields
 from pathlib import Path
+from typing import Any
 
 from classifier.analyzer import DEFAULT_MODEL, MODELS
 from classifier.errors import BearTestError, suggestion
 
 SLACK_ID = re.compile(r"[A-Z][A-Z0-9_]+")
+_LONGEST_MESSAGE = 2500
+
+
+def _store(text: str) -> Path:
+    # Imported on use, to keep every command's start quick.
+    from platformdirs import user_data_path
+
+    return _file(text) or user_data_path("bear-test") / "bear-test.db"
+
+
+def _file(text: str) -> Path | None:
+    return Path(text).expanduser() if text else None
+
+
+def _model(text: str) -> str:
+    if text and text not in MODELS:
+        raise BearTestError(f"There is no model '{text}'. {suggestion(text, MODELS)}")
+    return text or DEFAULT_MODEL
+
+
+def _ids(text: str, example: str) -> list[str]:
+    ids = text.replace(",", " ").split()
+    for id in ids:
+        if not SLACK_ID.fullmatch(id):
+            raise ValueError(f"takes Slack ids such as {example}, not '{id}'")
+    return ids
+
+
+def _users(text: str) -> frozenset[str]:
+    return frozenset(_ids(text, "U0123ABCD"))
+
+
+def _channel(text: str) -> str | None:
+    return next(iter(_ids(text, "C0123ABCD")), None)
+
+
+def _days(text: str) -> float | None:
+    if not text:
+        return None
+    if not re.fullmatch(r"\d*\.?\d+", text) or not float(text):
+        raise ValueError(f"takes a number of days above 0, not '{text}'")
+    return float(text)
+
+
+def _message(text: str) -> str:
+    if len(text) > _LONGEST_MESSAGE:
+        raise ValueError(f"takes up to {_LONGEST_MESSAGE:,} characters")
+    return text
+
+
+def _setting(parse: Callable[[str], object], metavar: str, help: str, slack: bool = False) -> Any:
+    return field(metadata={"parse": parse, "metavar": metavar, "help": help, "slack": slack})
 
 
 @dataclass(frozen=True)
 class Settings:
-    db: Path
-    questionnaire: Path | None
-    model: str
-    readers: frozenset[str]
-    review_channel: str | None
-    retention_days: float | None
+    """Each field is also a flag, an environment variable and an argument of `attach`."""
 
-
-def load_settings(
-    *,
-    db: str | Path | None = None,
-    questionnaire: str | Path | None = None,
-    model: str | None = None,
-    readers: str | Iterable[str] | None = None,
-    review_channel: str | None = None,
-    retention_days: str | float | None = None,
-) -> Settings:
-    if readers is not None and not isinstance(readers, str):
-        readers = ",".join(readers)
-    model = _setting("MODEL", model) or DEFAULT_MODEL
-    if model not in MODELS:
-        raise BearTestError(f"There is no model '{model}'. {suggestion(model, MODELS)}")
-    return Settings(
-        db=_path("DB", db) or _default_store(),
-        questionnaire=_path("QUESTIONNAIRE", questionnaire),
-        model=model,
-        readers=frozenset(_ids("READERS", readers, "U0123ABCD")),
-        review_channel=next(iter(_ids("REVIEW_CHANNEL", review_channel, "C0123ABCD")), None),
-        retention_days=_days("RETENTION_DAYS", retention_days),
+    db: Path = _setting(_store, "FILE", "The store.")
+    questionnaire: Path | None = _setting(_file, "FILE", "Your own questionnaire.")
+    model: str = _setting(_model, "NAME", f"One of {', '.join(MODELS)}.")
+    support_message: str = _setting(_message, "TEXT", "What to say after a grave answer.")
+    readers: frozenset[str] = _setting(
+        _users, "IDS", "The readers' user ids, with commas between.", slack=True
+    )
+    review_channel: str | None = _setting(_channel, "ID", "Where review cards go.", slack=True)
+    retention_days: float | None = _setting(
+        _days, "N", "Forget unlabelled answers then.", slack=True
     )
 
 
-def _setting(name: str, given: object) -> str:
-    return (os.environ.get(f"BEAR_TEST_{name}", "") if given is None else str(given)).strip()
+def variable_of(name: str) -> str:
+    return f"BEAR_TEST_{name.upper()}"
 
 
-def _path(name: str, given: object) -> Path | None:
-    return Path(value).expanduser() if (value := _setting(name, given)) else None
+def load_settings(**given: object) -> Settings:
+    values = {}
+    for setting in fields(Settings):
+        variable, value = variable_of(setting.name), given.get(setting.name)
+        text = os.environ.get(variable, "") if value is None else _as_text(value)
+        try:
+            values[setting.name] = setting.metadata["parse"](text.strip())
+        except ValueError as error:
+            raise BearTestError(f"{variable} {error}.") from None
+    return Settings(**values)
 
 
-def _default_store() -> Path:
-    from platformdirs import user_data_path
-
-    return user_data_path("bear-test") / "bear-test.db"
-
-
-def _ids(name: str, given: object, example: str) -> list[str]:
-    ids = _setting(name, given).replace(",", " ").split()
-    for id in ids:
-        if not SLACK_ID.fullmatch(id):
-            raise BearTestError(f"BEAR_TEST_{name} takes Slack ids such as {example}, not '{id}'.")
-    return ids
-
-
-def _days(name: str, given: object) -> float | None:
-    if not (value := _setting(name, given)):
-        return None
-    if not re.fullmatch(r"\d*\.?\d+", value) or not float(value):
-        raise BearTestError(f"BEAR_TEST_{name} takes a number of days above 0, not '{value}'.")
-    return float(value)
+def _as_text(value: object) -> str:
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return ",".join(value)
+    return str(value)

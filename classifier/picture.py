@@ -1,18 +1,23 @@
 """Draws a picture of someone's readings by stacking the SVG layers that the questionnaire names."""
 
+import subprocess
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 from textwrap import shorten
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
+from classifier import rendering
 from classifier.errors import BearTestError
 from classifier.questionnaire import Questionnaire
+from classifier.rendering import render
 
 WIDTH = 1200
 MAX_ALT_TEXT = 990  # Slack takes 1,000 characters.
 
 _TRIAL_WIDTH = 24
+_LONGEST_DRAWING = 120
 _SVG = "{http://www.w3.org/2000/svg}"
 
 
@@ -32,10 +37,22 @@ def layers_of(
 
 def draw(questionnaire: Questionnaire, layers: Sequence[str]) -> bytes:
     """The layers as one PNG. resvg holds the GIL throughout, so other threads wait for it."""
-    drawings = [_read(questionnaire, name) for name in layers]
-    if not drawings:
+    return render(_stacked(_drawings(questionnaire, layers)), WIDTH)
+
+
+def draw_apart(questionnaire: Questionnaire, layers: Sequence[str]) -> bytes:
+    """The same, in a process of its own, so that no thread of this one waits."""
+    svg = _stacked(_drawings(questionnaire, layers))
+    command = [sys.executable, "-P", rendering.__file__, str(WIDTH)]
+    return subprocess.run(
+        command, input=svg.encode(), capture_output=True, check=True, timeout=_LONGEST_DRAWING
+    ).stdout
+
+
+def _drawings(questionnaire: Questionnaire, layers: Sequence[str]) -> list[Element]:
+    if not layers:
         raise BearTestError(f"'{questionnaire.title}' has no picture for these answers.")
-    return _render(drawings, WIDTH)
+    return [_read(questionnaire, name) for name in layers]
 
 
 def alt_text(questionnaire: Questionnaire, layers: Sequence[str]) -> str:
@@ -61,7 +78,7 @@ def check_layers(questionnaire: Questionnaire) -> None:
                 f"The layer {name} holds text, and pictures have no fonts. Turn it into paths."
             )
         try:
-            _render([drawing], _TRIAL_WIDTH)
+            render(_stacked([drawing]), _TRIAL_WIDTH)
         except ValueError as error:
             raise BearTestError(f"The layer {name} cannot be drawn: {error}.") from None
 
@@ -109,12 +126,9 @@ def _read(questionnaire: Questionnaire, name: str) -> Element:
     return drawing
 
 
-def _render(drawings: Sequence[Element], width: int) -> bytes:
-    import resvg_py
-
-    # One document, so that a layer can use another's shapes and restyle them.
+def _stacked(drawings: Sequence[Element]) -> str:
+    """One document, so that a layer can use another's shapes and restyle them."""
     picture = Element(f"{_SVG}svg", viewBox=drawings[0].attrib["viewBox"])
     for drawing in drawings:
         ElementTree.SubElement(picture, f"{_SVG}g", drawing.attrib).extend(drawing)
-    svg = ElementTree.tostring(picture, encoding="unicode")
-    return resvg_py.svg_to_bytes(svg, width=width, skip_system_fonts=True)
+    return ElementTree.tostring(picture, encoding="unicode")

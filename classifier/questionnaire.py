@@ -23,10 +23,6 @@ class Wordings(tuple[str, ...]):
         return self[steady_number(seed, place) % len(self)] if self else ""
 
 
-# Each ends in a colon, so that it can stand before any sentence and leave it as it was written.
-_PLAIN_MAYBES = Wordings(
-    ["If I read you right:", "My best guess:", "I am less sure of this:", "As far as I can tell:"]
-)
 _PLAIN_MORE_DETAIL = Wordings(["Say a little more, and I can read it."])
 _NO_WORDINGS = Wordings()
 
@@ -72,6 +68,8 @@ class Facet:
     """What to count, for the categories with `fewest_things`."""
     unstated_layers: tuple[str, ...] = ()
     question: str = ""
+    talk: Wordings = _NO_WORDINGS
+    """Something for a team to talk about, once it has seen how it fell on this facet."""
 
     @property
     def asking(self) -> str:
@@ -96,7 +94,7 @@ class Scene:
     prompt: str = ""
     opening: Wordings = _NO_WORDINGS
     more_detail: Wordings = _PLAIN_MORE_DETAIL
-    maybe: Wordings = _PLAIN_MAYBES
+    maybe: Wordings = _NO_WORDINGS
     stands_for: str = ""
     names: tuple[str, ...] = ()
     questions: tuple[str, ...] = ()
@@ -107,21 +105,16 @@ class Scene:
     emoji: str = ""
     sensitive: bool = False
     """Too personal to show beside someone's name."""
+    in_rounds: bool = False
+    """Whether a round shows how the team split on it."""
+    riddle: str = ""
+    """The question with which a round quotes answers to it, for the team to guess whose."""
 
     @property
     def telling(self) -> str:
         """How the guided walk tells this scene."""
         choices = [facet.choice for facet in self.facets.values() if facet.choice]
         return self.story or " ".join([self.prompt, *choices])
-
-    def paragraph(self, labels: Mapping[str, str]) -> str:
-        """The opening, then one sentence for each facet that the answer spoke to."""
-        sentences = [
-            facet.categories[labels[facet.id]].sentence[0]
-            for facet in self.facets.values()
-            if labels.get(facet.id) in facet.categories
-        ]
-        return " ".join([*self.opening[:1], *(sentences or self.more_detail[:1])]).strip()
 
 
 @dataclass(frozen=True)
@@ -160,6 +153,15 @@ class Questionnaire:
             for facet in scene.facets.values():
                 for category in facet.categories.values():
                     yield scene, facet, category
+
+    @property
+    def has_rounds(self) -> bool:
+        """Only a file that says what a team may see can be played by one."""
+        return any(scene.in_rounds for scene in self.scenes.values())
+
+    @property
+    def riddle_scene(self) -> Scene | None:
+        return next((scene for scene in self.scenes.values() if scene.riddle), None)
 
     def facet(self, scene: str, facet: str) -> Facet | None:
         return self.scenes[scene].facets.get(facet) if scene in self.scenes else None

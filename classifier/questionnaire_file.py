@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from classifier.emoji import CONFIRM_EMOJI, UNSTATED_EMOJI, plain_name
+from classifier.emoji import CONFIRM_EMOJI, UNSTATED_EMOJI, primary_name
 from classifier.errors import BearTestError, suggestion
 from classifier.portrait import BLANK, BLANK_NAMES
 from classifier.questionnaire import (
@@ -131,9 +131,11 @@ def _files(table: dict[str, Any], key: str, folder: Path, built_in: str) -> tupl
 def _scene(id: str, table: dict[str, Any], place: str) -> Scene:
     children = _children(table, "facets", place, MAX_FACETS)
     facets = {child[0]: _facet(*child) for child in children}
-    return _build(
-        Scene, {"title": id.title(), **table}, place, {"id": id, "facets": facets}, ["prompt"]
-    )
+    given = {"id": id, "facets": facets}
+    scene = _build(Scene, {"title": id.title(), **table}, place, given, ["prompt"])
+    if scene.sensitive and (scene.in_rounds or scene.riddle):
+        raise _Mistake(place, "A round cannot show a sensitive scene. Drop one of those keys.")
+    return scene
 
 
 def _facet(id: str, table: dict[str, Any], place: str) -> Facet:
@@ -284,7 +286,7 @@ def _with_vote_emoji(scene: Scene, votes: dict[str, str]) -> Scene:
 
 
 def _free_emoji(written: str, votes: dict[str, str], place: str) -> str:
-    name = plain_name(written)
+    name = primary_name(written)
     if not _EMOJI.fullmatch(name):
         raise _Mistake(place, "'emoji' takes Slack's name for it, such as \"seedling\".")
     if name in votes:

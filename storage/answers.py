@@ -1,66 +1,83 @@
 """Answers, and the bot's original reading of each."""
 
-import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+import msgspec
 
 from classifier.readings import Basis, Reading
 from storage.connection import Connection
 
+_STRINGS = msgspec.json.Decoder(tuple[str, ...])
+
+
+class Care(StrEnum):
+    """All that is kept of something serious."""
+
+    NONE = ""
+    LOSS = "loss"
+    GRAVE = "grave"
+
 
 @dataclass(frozen=True)
 class Answer:
-    id: int
     submission_id: int | None
     """None for an answer that came from a file or the terminal."""
     scene: str
     text: str
+    withheld: Care = Care.NONE
+    other_language: bool = False
     junk: bool = False
+    id: int = 0
 
 
 class Answers:
     def __init__(self, db: Connection) -> None:
         self._db = db
 
-    def add(self, submission_id: int | None, scene: str, text: str) -> Answer:
-        id = self._db.insert("answers", submission_id=submission_id, scene=scene, text=text)
-        return Answer(id, submission_id, scene, text)
+    def add(self, answer: Answer) -> Answer:
+        sql = """INSERT INTO answers (submission_id, scene, text, withheld, other_language)
+            VALUES (?, ?, ?, ?, ?) RETURNING id"""
+        values = (answer.submission_id, answer.scene, answer.text)
+        with self._db.transaction():
+            id = self._db.value(sql, *values, answer.withheld, answer.other_language)
+        return replace(answer, id=id)
 
-    def get(self, id: int) -> Answer | None:
+    def get(self, id: int | None) -> Answer | None:
         return self._db.record(Answer, "SELECT * FROM answers WHERE id = ?", id)
 
     def of_submission(self, submission_id: int) -> list[Answer]:
         sql = "SELECT * FROM answers WHERE submission_id = ? ORDER BY id"
         return self._db.records(Answer, sql, submission_id)
 
-    def delete(self, id: int) -> None:
-        self._db.write("DELETE FROM answers WHERE id = ?", id)
+    def update(self, id: int, **columns: object) -> None:
+        self._db.update("answers", id, **columns)
 
-    def set_junk(self, id: int, junk: bool) -> None:
-        self._db.write("UPDATE answers SET junk = ? WHERE id = ?", junk, id)
+    def delete(self, id: int) -> None:
+        self._db.delete("answers", "id = ?", id)
 
     def set_readings(self, id: int, readings: Mapping[str, Reading]) -> None:
-        rows = [
-            (
-                *(id, facet, r.category, r.confidence, r.sure, r.doubtful, r.basis),
-                json.dumps(r.rivals),
-                json.dumps(r.words, ensure_ascii=False),
-            )
-            for facet, r in readings.items()
-        ]
-        self._db.write_many("INSERT INTO readings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+        sql = """INSERT OR REPLACE INTO readings
+            (answer_id, facet, category, confidence, sure, doubtful, basis, rivals, words)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"""
+        self._db.write_many(sql, [(id, facet, *_columns(r)) for facet, r in readings.items()])
 
     def readings(self, id: int) -> dict[str, Reading]:
         sql = """SELECT facet, category, confidence, sure, basis, rivals, words
             FROM readings WHERE answer_id = ?"""
-        return {
-            facet: Reading(
-                category,
-                confidence,
-                bool(sure),
-                Basis(basis),
-                tuple(json.loads(rivals)),
-                tuple(json.loads(words)),
-            )
-            for facet, category, confidence, sure, basis, rivals, words in self._db.rows(sql, id)
-        }
+        return {facet: _reading(*columns) for facet, *columns in self._db.rows(sql, id)}
+
+
+def _columns(reading: Reading) -> tuple[object, ...]:
+    rivals = msgspec.json.encode(reading.rivals).decode()
+    words = msgspec.json.encode(reading.words).decode()
+    trust = (reading.confidence, reading.sure, reading.doubtful)
+    return (reading.category, *trust, reading.basis, rivals, words)
+
+
+def _reading(
+    category: str, confidence: float, sure: int, basis: str, rivals: str, words: str
+) -> Reading:
+    lists = (_STRINGS.decode(rivals), _STRINGS.decode(words))
+    return Reading(category, confidence, bool(sure), Basis(basis), *lists)

@@ -7,14 +7,17 @@ import numpy as np
 
 from classifier.counts import COUNT, Matrix, Tally
 from storage.connection import Connection
+from storage.facts import Facts
+
+_VERSION = "counts_version"
 
 
 class StoredCounts:
-    """Nothing is cached, so every process sees each lesson at once, and memory stays flat."""
+    """The classifier keeps rows in memory, and `version` tells it when they are out of date."""
 
-    def __init__(self, db: Connection) -> None:
+    def __init__(self, db: Connection, facts: Facts) -> None:
         self._db = db
-        self._changes = 0
+        self._facts = facts
 
     def rows(self, scope: str, features: Sequence[str], width: int) -> Matrix:
         found = self._db.rows(
@@ -32,18 +35,18 @@ class StoredCounts:
         return self._db.column("SELECT feature FROM counts WHERE scope = ?", scope)
 
     def version(self) -> Hashable:
-        return self._db.value("PRAGMA data_version"), self._changes
+        return self._facts.get(_VERSION)
 
     def add(self, change: Tally) -> None:
         """A feature whose counts all reach zero is deleted, so an undone lesson leaves no trace."""
         with self._db.transaction():
-            self._changes += 1
+            self._facts.mark_changed(_VERSION)
             for scope, features, amounts in change.matrices():
                 totals = self.rows(scope, features, amounts.shape[1]) + amounts
                 used = np.count_nonzero(totals, axis=1)
                 rows = list(zip(features, totals.astype(COUNT), used, strict=True))
                 self._db.write_many(
-                    """INSERT INTO counts VALUES (?, ?, ?)
+                    """INSERT INTO counts (scope, feature, tally) VALUES (?, ?, ?)
                     ON CONFLICT DO UPDATE SET tally = excluded.tally""",
                     [(scope, feature, row.tobytes()) for feature, row, kept in rows if kept],
                 )

@@ -34,12 +34,17 @@ class Labels:
         sql = "SELECT facet, category FROM labels WHERE answer_id = ?"
         return dict(self._db.rows(sql, answer_id))
 
+    def in_full(self, answer_id: int) -> dict[str, Label]:
+        sql = "SELECT facet, category, newest_vote, corrects FROM labels WHERE answer_id = ?"
+        return {facet: Label(*label) for facet, *label in self._db.rows(sql, answer_id)}
+
     def replace(self, answer: Answer, labels: Mapping[str, Label]) -> None:
         key = _text_key(answer.scene, answer.text)
         self._db.write("DELETE FROM labels WHERE answer_id = ?", answer.id)
         self._db.write_many(
-            "INSERT INTO labels VALUES (?, ?, ?, ?, ?, ?, 0)",
-            [(answer.id, facet, label[0], key, *label[1:]) for facet, label in labels.items()],
+            """INSERT INTO labels (answer_id, facet, text_key, category, newest_vote, corrects)
+            VALUES (?, ?, ?, ?, ?, ?)""",
+            [(answer.id, facet, key, *label) for facet, label in labels.items()],
         )
 
     def newest_for_text(self, scene: str, text: str, facets: Iterable[str]) -> dict[str, str]:
@@ -53,7 +58,7 @@ class Labels:
         sql = """WITH same AS (
                 SELECT answer_id, facet, category FROM labels JOIN answers a ON a.id = answer_id
                 WHERE text_key = ? AND text = ?
-            ) SELECT facet, category FROM (SELECT * FROM same UNION
+            ) SELECT facet, category FROM (SELECT answer_id, facet, category FROM same UNION
                 SELECT answer_id, facet, v.category FROM same JOIN votes v USING (answer_id, facet)
                 WHERE voter = '')"""
         return Counter(self._db.rows(sql, _text_key(scene, text), text))

@@ -1,4 +1,4 @@
-"""The lock that a running bot holds on its store. It dies with the process."""
+"""Locks on a store, which die with the process that holds them."""
 
 from pathlib import Path
 
@@ -30,3 +30,8 @@ def is_served(store: Path) -> bool:
     except StoreError:
         return True
     return False
+
+
+def lock_for_importing(store: Path) -> BaseFileLock:
+    """Imports take turns, or two of one file would each find it new."""
+    return FileLock(f"{store.resolve()}.import.lock", mode=OWNER_ONLY)

@@ -3,6 +3,8 @@
 import sqlite3
 from typing import TYPE_CHECKING
 
+from storage.second_format import m002_second_format
+
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
@@ -186,7 +188,7 @@ def m001_first_format(db: "Database") -> None:
         """)
 
 
-STEPS = (m001_first_format,)
+STEPS = (m001_first_format, m002_second_format)
 
 
 def migrate(connection: sqlite3.Connection) -> None:

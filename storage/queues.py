@@ -2,14 +2,21 @@
 
 import json
 import threading
-import time
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
-from typing import Literal
+from enum import IntEnum
 
 from storage.connection import Connection
 
-_COLUMNS = "id, kind, lane, payload, created_at, revision, attempts, error"
+_COLUMNS = "id, kind, lane, payload, created_at, revision, attempts, error, source"
+# A job is also due if it was put off "in the future", which means that the clock was set back.
+_DUE = "(due_at <= ?1 OR due_at - delay > ?1)"
+
+
+class Priority(IntEnum):
+    URGENT = -1
+    NORMAL = 0
+    BACKGROUND = 1
 
 
 @dataclass(frozen=True)
@@ -22,14 +29,17 @@ class Job:
     revision: int
     attempts: int
     error: str | None
+    source: str | None
+    """Set if it holds someone's words."""
 
 
 class Queue:
-    def __init__(self, db: Connection, name: Literal["inbox", "outbox"]) -> None:
+    def __init__(self, db: Connection, name: str, clock: Callable[[], float]) -> None:
         self._db = db
+        self._clock = clock
         self.name = name
-        self.stirred = threading.Event()
-        """Set when this process queues a job. Whoever then looks waits for the commit."""
+        self.has_news = threading.Event()
+        """Set when this process has queued a job."""
 
     def put(
         self,
@@ -39,70 +49,98 @@ class Queue:
         *,
         key: str | None = None,
         delay: float = 0,
-        priority: int = 0,
-    ) -> None:
-        """Jobs with one key merge, and rerun if one arrives mid-run. Low priorities go first."""
-        now = time.time()
-        self._db.write(
-            f"""INSERT INTO {self.name} (key, kind, lane, payload, priority, created_at, due_at)
-            VALUES (?, ?, ?, ?, ?, ?, ?)
+        priority: Priority = Priority.NORMAL,
+    ) -> int:
+        """Jobs with one key merge, and rerun if one arrives mid-run. A failed one starts afresh."""
+        sql = f"""INSERT INTO {self.name}
+                (key, kind, lane, payload, priority, created_at, due_at, delay)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?)
             ON CONFLICT (key) DO UPDATE SET
-                revision = revision + 1, due_at = min(due_at, excluded.due_at), error = NULL""",
-            *(key, kind, lane, payload, priority, now, now + delay),
-        )
-        self.stirred.set()
+                revision = revision + 1,
+                priority = min(priority, excluded.priority),
+                due_at = min(due_at, excluded.due_at),
+                delay = iif(due_at < excluded.due_at, delay, excluded.delay),
+                attempts = iif(error IS NULL, attempts, 0),
+                created_at = iif(error IS NULL, created_at, excluded.created_at),
+                error = NULL
+            RETURNING id"""
+        now = self._clock()
+        with self._db.transaction():
+            self._db.after_commit(self.has_news.set)
+            times = (now, now + delay, delay)
+            return int(self._db.value(sql, key, kind, lane, payload, priority, *times))
 
-    def next_due(self, skipping_lanes: Collection[str]) -> Job | None:
-        return self._db.record(
-            Job,
-            f"""SELECT {_COLUMNS} FROM {self.name}
-            WHERE error IS NULL AND due_at <= ? AND lane NOT IN (SELECT value FROM json_each(?))
-            ORDER BY priority, id LIMIT 1""",
-            time.time(),
-            json.dumps(list(skipping_lanes)),
-        )
+    def _jobs(self, condition: str, *values: object) -> list[Job]:
+        rows = self._db.rows(f"SELECT {_COLUMNS} FROM {self.name} job WHERE {condition}", *values)
+        return [Job(*row) for row in rows]
+
+    def next_due(self, closed_lanes: Collection[str], background: bool = False) -> Job | None:
+        """A job that is waiting to be tried again holds back those behind it in its lane."""
+        priority = "priority > 0" if background else "priority <= 0"
+        condition = f"""error IS NULL AND {priority} AND {_DUE}
+            AND lane NOT IN (SELECT value FROM json_each(?2))
+            AND NOT EXISTS (SELECT 1 FROM {self.name} ahead
+                WHERE lane = job.lane AND attempts > 0 AND error IS NULL
+                AND (priority, id) < (job.priority, job.id))
+            ORDER BY priority, id LIMIT 1"""
+        return next(iter(self._jobs(condition, self._clock(), json.dumps([*closed_lanes]))), None)
 
     def holds(self, job: Job) -> bool:
         return bool(self._db.value(f"SELECT 1 FROM {self.name} WHERE id = ?", job.id))
 
     def finish(self, job: Job) -> None:
         sql = f"DELETE FROM {self.name} WHERE id = ? AND revision = ?"
-        self._db.write(sql, job.id, job.revision)
+        if not self._db.write(sql, job.id, job.revision):
+            self._db.update(self.name, job.id, attempts=0)
 
     def postpone(self, job: Job, seconds: float) -> None:
-        sql = f"UPDATE {self.name} SET due_at = ?, attempts = attempts + 1 WHERE id = ?"
-        self._db.write(sql, time.time() + seconds, job.id)
+        due_at = self._clock() + seconds
+        self._db.update(self.name, job.id, due_at=due_at, delay=seconds, attempts=job.attempts + 1)
 
     def fail(self, job: Job, error: str) -> None:
         sql = f"UPDATE {self.name} SET error = ? WHERE id = ? AND revision = ?"
         self._db.write(sql, error, job.id, job.revision)
 
     def failed(self) -> list[Job]:
-        sql = f"SELECT {_COLUMNS} FROM {self.name} WHERE error IS NOT NULL ORDER BY id"
-        return self._db.records(Job, sql)
+        return self._jobs("error IS NOT NULL ORDER BY id")
 
     def retry_failed(self) -> int:
-        now = time.time()
-        return self._db.write(
-            f"""UPDATE {self.name} SET error = NULL, attempts = 0, due_at = ?, created_at = ?
-            WHERE error IS NOT NULL""",
-            *(now, now),
-        )
+        sql = f"""UPDATE {self.name} SET error = NULL, attempts = 0, due_at = 0, created_at = ?
+            WHERE error IS NOT NULL"""
+        return self._db.write(sql, self._clock())
 
     def discard_failed(self, before: float) -> int:
         sql = f"DELETE FROM {self.name} WHERE error IS NOT NULL AND created_at < ?"
         return self._db.write(sql, before)
 
-    def mentioning(self, text: str) -> list[Job]:
-        sql = f"SELECT {_COLUMNS} FROM {self.name} WHERE instr(payload, ?)"
-        return self._db.records(Job, sql, text)
-
     def discard(self, job: Job) -> None:
-        self._db.write(f"DELETE FROM {self.name} WHERE id = ?", job.id)
+        self._db.delete(self.name, "id = ?", job.id)
 
     def has_urgent_work(self, within: float) -> bool:
         sql = f"SELECT 1 FROM {self.name} WHERE error IS NULL AND priority <= 0 AND due_at < ?"
-        return bool(self._db.value(f"{sql} LIMIT 1", time.time() + within))
+        return bool(self._db.value(f"{sql} LIMIT 1", self._clock() + within))
 
     def waiting(self) -> int:
         return int(self._db.value(f"SELECT count(*) FROM {self.name} WHERE error IS NULL"))
+
+
+class Inbox(Queue):
+    """Its jobs may hold people's words, so it knows whose, and forgetting can find them."""
+
+    def __init__(self, db: Connection, clock: Callable[[], float]) -> None:
+        super().__init__(db, "inbox", clock)
+
+    def set_whose(
+        self, id: int, owner: str | None, source: str | None, authors: Iterable[str]
+    ) -> None:
+        self._db.update("inbox", id, owner=owner, source=source)
+        sql = "INSERT OR IGNORE INTO inbox_authors (job_id, user) VALUES (?, ?)"
+        self._db.write_many(sql, [(id, user) for user in authors])
+
+    def sent_or_written_by(self, user: str) -> list[Job]:
+        authored = "SELECT job_id FROM inbox_authors WHERE user = ?1"
+        return self._jobs(f"owner = ?1 OR id IN ({authored})", user)
+
+    def taken_from(self, key: str) -> list[Job]:
+        """Those for this message, and for shortcuts on it, whose sources go on after a slash."""
+        return self._jobs("source = ?1 OR instr(source, ?1 || '/') = 1", key)

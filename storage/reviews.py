@@ -1,7 +1,6 @@
-"""The readers' queue."""
+"""The readers' queue. A review is about one facet, and a card shows all of an answer's."""
 
-import time
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from enum import StrEnum
 
 from storage.connection import Connection
@@ -19,72 +18,65 @@ class Reason(StrEnum):
 
 @dataclass(frozen=True)
 class Review:
-    id: int
     answer_id: int
     facet: str
-    reason: str
+    reason: Reason
     rank: float
     """The lowest is read first."""
     after_vote: int
     """Only a vote with a higher id settles it, so a second look needs a fresh vote."""
     created_at: float
-    dealt: bool
-    """Whether it has a card in the review channel."""
-    settled: bool
+    not_before: float = 0
+    """It stays out of the review channel until then, while the player is asked."""
+    dealt: bool = False
+    """Whether it is on a card in the review channel."""
+    settled: bool = False
+    id: int = 0
 
 
 class Reviews:
     def __init__(self, db: Connection) -> None:
         self._db = db
 
-    def add(self, answer_id: int, facet: str, reason: Reason, rank: float) -> int:
-        return self._db.insert(
-            "reviews",
-            answer_id=answer_id,
-            facet=facet,
-            reason=reason,
-            rank=rank,
-            after_vote=self._db.value("SELECT coalesce(max(id), 0) FROM votes"),
-            created_at=time.time(),
-        )
+    def add(self, review: Review) -> None:
+        self._db.insert("reviews", **asdict(review) | {"id": None})
 
-    def get(self, id: int | None) -> Review | None:
-        return self._db.record(Review, "SELECT * FROM reviews WHERE id = ?", id)
+    def update(self, id: int, **columns: object) -> None:
+        self._db.update("reviews", id, **columns)
+
+    def delete(self, id: int) -> None:
+        self._db.delete("reviews", "id = ?", id)
 
     def of_answer(self, answer_id: int) -> list[Review]:
-        return self._db.records(Review, "SELECT * FROM reviews WHERE answer_id = ?", answer_id)
+        sql = "SELECT * FROM reviews WHERE answer_id = ? ORDER BY id"
+        return self._db.records(Review, sql, answer_id)
 
-    def undealt_disputes(self) -> list[Review]:
-        sql = "SELECT * FROM reviews WHERE NOT settled AND rank <= ? AND NOT dealt ORDER BY id"
+    def of_submission(self, submission_id: int) -> list[Review]:
+        sql = """SELECT r.* FROM answers a JOIN reviews r ON answer_id = a.id
+            WHERE submission_id = ?"""
+        return self._db.records(Review, sql, submission_id)
+
+    def open_disputes(self) -> list[Review]:
+        sql = "SELECT * FROM reviews WHERE NOT settled AND rank <= ? ORDER BY id"
         return self._db.records(Review, sql, DISPUTE_RANK)
-
-    def next_to_deal(self) -> Review | None:
-        """The most urgent whose answer is not on an open card already."""
-        sql = """SELECT * FROM reviews r WHERE NOT settled AND NOT dealt AND NOT EXISTS (
-                SELECT 1 FROM reviews WHERE answer_id = r.answer_id AND dealt AND NOT settled
-            ) ORDER BY rank, id LIMIT 1"""
-        return self._db.record(Review, sql)
-
-    def next_for(self, reader: str) -> Review | None:
-        """The most urgent whose answer is not open in this reader's DM already."""
-        sql = """SELECT * FROM reviews r WHERE NOT settled AND NOT EXISTS (
-                SELECT 1 FROM reviews other JOIN messages ON review_id = other.id
-                WHERE other.answer_id = r.answer_id AND NOT other.settled AND destination = ?
-            ) ORDER BY rank, id LIMIT 1"""
-        return self._db.record(Review, sql, reader)
 
     def on_open_cards(self) -> list[Review]:
         sql = "SELECT * FROM reviews INDEXED BY reviews_on_cards WHERE dealt AND NOT settled"
         return self._db.records(Review, sql)
 
-    def set_dealt(self, id: int, dealt: bool) -> None:
-        self._db.write("UPDATE reviews SET dealt = ? WHERE id = ?", dealt, id)
+    def next_for_the_channel(self, now: float) -> Review | None:
+        # One that was made "in the future" is from before the clock was set back.
+        sql = """SELECT * FROM reviews WHERE NOT settled AND NOT dealt
+            AND (not_before <= ? OR created_at > ?) ORDER BY rank, id LIMIT 1"""
+        return self._db.record(Review, sql, now, now)
 
-    def set_settled(self, id: int, settled: bool) -> None:
-        self._db.write("UPDATE reviews SET settled = ? WHERE id = ?", settled, id)
-
-    def delete(self, id: int) -> None:
-        self._db.write("DELETE FROM reviews WHERE id = ?", id)
+    def next_for(self, reader: str) -> Review | None:
+        """The most urgent whose answer has had no card in this reader's DM."""
+        sql = """SELECT * FROM reviews r WHERE NOT settled AND NOT EXISTS (
+                SELECT 1 FROM messages
+                WHERE answer_id = r.answer_id AND kind = 'card' AND destination = ?
+            ) ORDER BY rank, id LIMIT 1"""
+        return self._db.record(Review, sql, reader)
 
     def facets_waiting(self) -> list[tuple[int, str, str]]:
         """The id, scene and facet of every unsettled review."""

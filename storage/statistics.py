@@ -1,15 +1,19 @@
 """The sums behind "Can I stop reading these?"."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from storage.connection import Connection
 from storage.reviews import Reason
 from storage.votes import VoteKind
 
 _MONDAY = "date(created_at, 'unixepoch', 'weekday 0', '-6 days')"
+_COUNTED = (
+    """NOT junk AND withheld = '' AND submission_id NOT IN (SELECT submission_id FROM walks)"""
+)
 
 
-class Week(NamedTuple):
+@dataclass(frozen=True)
+class Week:
     monday: str
     submissions: int
     answers: int
@@ -17,7 +21,8 @@ class Week(NamedTuple):
     """Answers with no doubtful reading, no dispute and no correction."""
 
 
-class FacetRecord(NamedTuple):
+@dataclass(frozen=True)
+class FacetRecord:
     scene: str
     facet: str
     readings: int
@@ -26,16 +31,31 @@ class FacetRecord(NamedTuple):
     either: int
 
 
+@dataclass(frozen=True)
+class VoterRecord:
+    voter: str
+    on_sure: int
+    """Their votes on readings that were marked sure."""
+    against_sure: int
+
+
 class Statistics:
     def __init__(self, db: Connection) -> None:
         self._db = db
 
     def weeks(self) -> list[Week]:
-        sql = f"""SELECT {_MONDAY}, count(DISTINCT s.id), count(*), sum(NOT (
-                EXISTS (SELECT 1 FROM readings WHERE answer_id = a.id AND doubtful)
-                OR EXISTS (SELECT 1 FROM labels WHERE answer_id = a.id AND corrects)
-                OR EXISTS (SELECT 1 FROM votes WHERE answer_id = a.id AND kind = ?)))
-            FROM submissions s JOIN answers a ON submission_id = s.id GROUP BY 1 ORDER BY 1"""
+        sql = f"""SELECT {_MONDAY} AS monday, count(DISTINCT s.id) AS submissions,
+                count(*) AS answers, sum(NOT (
+                    other_language
+                    OR EXISTS (SELECT 1 FROM readings WHERE answer_id = a.id AND doubtful)
+                    OR EXISTS (SELECT 1 FROM labels WHERE answer_id = a.id AND corrects)
+                    OR EXISTS (SELECT 1 FROM questions q JOIN readings r USING (answer_id, facet)
+                        WHERE answer_id = a.id AND tap != category)
+                    OR EXISTS (SELECT 1 FROM votes
+                        WHERE answer_id = a.id AND kind = ? AND NOT revoked)
+                )) AS unaided
+            FROM submissions s JOIN answers a ON submission_id = s.id
+            WHERE {_COUNTED} GROUP BY 1 ORDER BY 1"""
         return self._db.records(Week, sql, VoteKind.DISPUTE)
 
     def spot_checks(self) -> dict[str, tuple[int, int]]:
@@ -51,8 +71,18 @@ class Statistics:
         return size, since
 
     def facets(self) -> list[FacetRecord]:
-        sql = """SELECT scene, facet, count(*), sum(doubtful), sum(corrects IS 1),
-                sum(doubtful OR corrects IS 1)
+        sql = f"""SELECT scene, facet, count(*) AS readings, sum(doubtful) AS doubtful,
+                sum(corrects IS 1) AS corrected, sum(doubtful OR corrects IS 1) AS either
             FROM readings JOIN answers a ON a.id = answer_id
-            LEFT JOIN labels USING (answer_id, facet) GROUP BY 1, 2"""
+            LEFT JOIN labels USING (answer_id, facet)
+            WHERE submission_id IS NOT NULL AND NOT other_language AND {_COUNTED} GROUP BY 1, 2"""
         return self._db.records(FacetRecord, sql)
+
+    def voters(self) -> list[VoterRecord]:
+        """Those who have corrected a sure reading, with the most corrections first."""
+        sql = """SELECT voter, count(*) AS on_sure, sum(v.category != r.category) AS against_sure
+            FROM votes v JOIN readings r USING (answer_id, facet)
+            WHERE voter != '' AND NOT revoked AND kind IN (?, ?)
+                AND sure AND r.category != 'unstated'
+            GROUP BY 1 HAVING against_sure > 0 ORDER BY against_sure DESC, voter"""
+        return self._db.records(VoterRecord, sql, VoteKind.LABEL, VoteKind.CONFIRMATION)

@@ -1,7 +1,7 @@
-"""The store as a whole: its parts, its lock, and its upkeep."""
+"""The store as a whole: its parts, and its upkeep."""
 
-import threading
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from classifier.errors import BearTestError
@@ -9,61 +9,69 @@ from storage.answers import Answers
 from storage.connection import OWNER_ONLY, Connection
 from storage.counts import StoredCounts
 from storage.cues import Cues
+from storage.facts import Facts
 from storage.labels import Labels
 from storage.messages import Messages
-from storage.queues import Queue
+from storage.notes import Notes
+from storage.pictures import Pictures
+from storage.pieces import Pieces
+from storage.questions import Questions
+from storage.queues import Inbox, Queue
 from storage.reviews import Reviews
+from storage.rounds import Rounds
+from storage.sources import Sources
 from storage.statistics import Statistics
 from storage.submissions import Submissions
 from storage.votes import Votes
+from storage.walks import Walks
+
+Clock = Callable[[], float]
+"""Seconds since 1970."""
 
 
 class Store:
-    def __init__(self, path: Path, patience: float = 30) -> None:
+    def __init__(self, path: Path, patience: float = 30, clock: Clock = time.time) -> None:
         """`patience` is how many seconds a write waits for another process's."""
         self.path = path
         self._db = db = Connection(path, patience)
-        self._log_holds_erased_text = threading.Event()
+        self._log_holds_erased_text = False
         self.transaction = db.transaction
         self.snapshot = db.snapshot
+        self.facts = Facts(db)
+        self.sources = Sources(db)
         self.submissions = Submissions(db)
+        self.pieces = Pieces(db)
         self.answers = Answers(db)
+        self.questions = Questions(db)
+        self.walks = Walks(db)
         self.votes = Votes(db)
         self.labels = Labels(db)
-        self.counts = StoredCounts(db)
-        self.cues = Cues(db)
+        self.counts = StoredCounts(db, self.facts)
+        self.cues = Cues(db, self.facts)
         self.reviews = Reviews(db)
+        self.notes = Notes(db)
+        self.pictures = Pictures(db)
+        self.rounds = Rounds(db)
         self.messages = Messages(db)
         self.statistics = Statistics(db)
-        self.inbox = Queue(db, "inbox")
-        self.outbox = Queue(db, "outbox")
-
-    def fact(self, key: str) -> str | None:
-        value: str | None = self._db.value("SELECT value FROM facts WHERE key = ?", key)
-        return value
-
-    def set_fact(self, key: str, value: str) -> None:
-        self._db.write("INSERT OR REPLACE INTO facts VALUES (?, ?)", key, value)
+        self.inbox = Inbox(db, clock)
+        self.outbox = Queue(db, "outbox", clock)
 
     def prove_writable(self) -> None:
-        self.set_fact("written_at", str(time.time()))
+        self.facts.mark_changed("written_at")
 
     def note_erasure(self) -> None:
         """Ask the next `scrub` to clear the write-ahead log."""
-        self._log_holds_erased_text.set()
+        with self._db.between_transactions():
+            self._log_holds_erased_text = True
 
     def scrub(self, wait: bool = False) -> bool:
         """Clear erased text from the write-ahead log. False if that must be tried again."""
-        if not self._log_holds_erased_text.is_set():
-            return True
-        self._log_holds_erased_text.clear()
-        done = False
-        try:
-            done = self._db.empty_log(wait)
-        finally:
-            if not done:
-                self.note_erasure()
-        return done
+        if self._log_holds_erased_text:
+            with self._db.between_transactions():
+                self._log_holds_erased_text = not self._db.empty_log(wait)
+                return not self._log_holds_erased_text
+        return True
 
     def damage(self) -> list[str]:
         faults = [fault for fault in self._db.column("PRAGMA integrity_check") if fault != "ok"]

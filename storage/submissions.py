@@ -1,24 +1,34 @@
-"""Submissions, the Slack messages that they came from, and who they belong to."""
+"""Submissions: each is one set of answers, with its owner and the place of its reply."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
+from enum import StrEnum
 
+from storage.answers import Care
 from storage.connection import Connection
 
 
-@dataclass(frozen=True)
-class Source:
-    """What is known of one Slack message, command or form. It holds no text."""
+class Problem(StrEnum):
+    """Why a submission has no answers."""
 
-    key: str
-    version: float
-    digest: str
-    forgotten: bool
+    NONE = ""
+    HELP = "help"
+    GREETING = "greeting"
+    THANKS = "thanks"
+    MY_TYPE = "my_type"
+    TEAM = "team"
+    EMPTY = "empty"
+    TOO_LONG = "too_long"
+    NO_ANSWERS = "no_answers"
+    OTHER_LANGUAGE = "other_language"
+    UNKNOWN_SCENE = "unknown_scene"
+    WHICH_SCENE = "which_scene"
+    AWAITING_LINK = "awaiting_link"
+    OBSTACLE = "obstacle"
 
 
 @dataclass(frozen=True)
 class Submission:
-    id: int
     source: str
     part: int
     """0, unless the message held several people's answers."""
@@ -27,116 +37,88 @@ class Submission:
     channel: str
     thread_ts: str | None
     private: bool
-    problem: str
-    """Why there are no answers, or empty."""
-    remark: str
-    unplaced: str
-    """Text that awaits the sender's word on its scene."""
     created_at: float
     reviewable: bool
     """Whether its reply said that a reader may see it."""
-    moves: str
-    """The sender's moves, as JSON, to be made again after an edit. It holds no text."""
-    owner_told: bool
+    own_words: bool = False
+    """Whether its owner wrote the answers, and so can be asked about them."""
+    problem: Problem = Problem.NONE
+    remark: str = ""
+    """What could not be read, or the label that names no scene."""
+    care: Care = Care.NONE
+    """For something serious that was in no scene."""
+    moves: str = "[]"
+    """The moves that were made in a store of format 1, as JSON with no text."""
+    owner_told: bool = False
+    id: int = 0
 
 
 class Submissions:
     def __init__(self, db: Connection) -> None:
         self._db = db
 
-    def source(self, key: str) -> Source | None:
-        return self._db.record(Source, "SELECT * FROM sources WHERE key = ?", key)
+    def add(self, submission: Submission) -> Submission:
+        id = self._db.insert("submissions", **asdict(submission) | {"id": None})
+        return replace(submission, id=id)
 
-    def note_source(self, key: str, version: float, digest: str) -> None:
-        self._db.write("INSERT OR REPLACE INTO sources VALUES (?, ?, ?, 0)", key, version, digest)
+    def update(self, id: int, **columns: object) -> None:
+        self._db.update("submissions", id, **columns)
 
-    def mark_forgotten(self, key: str) -> None:
-        sql = """INSERT INTO sources VALUES (?, 0, '', 1)
-            ON CONFLICT DO UPDATE SET digest = '', forgotten = 1"""
-        self._db.write(sql, key)
+    def delete(self, id: int) -> None:
+        self._db.delete("submissions", "id = ?", id)
 
-    def add(
-        self,
-        *,
-        source: str,
-        part: int,
-        owner: str | None,
-        channel: str,
-        thread_ts: str | None,
-        private: bool,
-        created_at: float,
-        reviewable: bool,
-    ) -> Submission:
-        sql = """INSERT INTO submissions
-            VALUES (NULL, ?, ?, ?, ?, ?, ?, '', '', '', ?, ?, '[]', 0) RETURNING *"""
-        fields = (source, part, owner, channel, thread_ts, private, created_at, reviewable)
-        with self._db.transaction():
-            return self._db.records(Submission, sql, *fields)[0]
+    def strip(self, id: int) -> None:
+        """Delete what belongs to it, apart from its answers, authors and taught words."""
+        for table in ("pieces", "notes", "pictures", "walks"):
+            self._db.delete(table, "submission_id = ?", id)
+        self.update(id, problem=Problem.NO_ANSWERS, remark="")
 
-    def set_outcome(self, id: int, problem: str = "", remark: str = "", unplaced: str = "") -> None:
-        sql = "UPDATE submissions SET problem = ?, remark = ?, unplaced = ? WHERE id = ?"
-        self._db.write(sql, problem, remark, unplaced, id)
-
-    def set_moves(self, id: int, moves: str) -> None:
-        self._db.write("UPDATE submissions SET moves = ? WHERE id = ?", moves, id)
-
-    def set_owner_told(self, id: int, told: bool) -> None:
-        self._db.write("UPDATE submissions SET owner_told = ? WHERE id = ?", told, id)
+    def _where(self, condition: str, *values: object) -> list[Submission]:
+        return self._db.records(Submission, f"SELECT * FROM submissions WHERE {condition}", *values)
 
     def get(self, id: int | None) -> Submission | None:
-        return self._db.record(Submission, "SELECT * FROM submissions WHERE id = ?", id)
+        return next(iter(self._where("id = ?", id)), None)
 
     def from_source(self, key: str) -> list[Submission]:
-        sql = "SELECT * FROM submissions WHERE source = ? ORDER BY part"
-        return self._db.records(Submission, sql, key)
+        return self._where("source = ? ORDER BY part", key)
 
     def taken_from(self, key: str) -> list[Submission]:
         """Those from this message, and from shortcuts on it, whose keys go on after a slash."""
-        sql = """SELECT * FROM submissions
-            WHERE source = ?1 OR (source > ?1 || '/' AND source < ?1 || '0')"""
-        return self._db.records(Submission, sql, key)
+        # "0" follows "/", so the range holds every key with that beginning, and uses the index.
+        return self._where("source = ? OR (source > ? AND source < ?)", key, f"{key}/", f"{key}0")
 
     def newest_results(self, owner: str, most: int) -> list[Submission]:
-        sql = """SELECT * FROM submissions WHERE owner = ? AND problem = ''
+        """Without a walk that is under way."""
+        condition = """owner = ? AND problem = '' AND id NOT IN (SELECT submission_id FROM walks)
             ORDER BY created_at DESC LIMIT ?"""
-        return self._db.records(Submission, sql, owner, most)
+        return self._where(condition, owner, most)
 
-    def count_since(self, owner: str, since: float) -> int:
-        sql = "SELECT count(*) FROM submissions WHERE owner = ? AND created_at > ? AND NOT part"
-        return int(self._db.value(sql, owner, since))
+    def count_between(self, owner: str, start: float, end: float) -> int:
+        sql = """SELECT count(*) FROM submissions
+            WHERE owner = ? AND created_at BETWEEN ? AND ? AND NOT part"""
+        return int(self._db.value(sql, owner, start, end))
 
-    def sent_or_written_by(self, user: str) -> list[Submission]:
-        sql = """SELECT * FROM submissions
-            WHERE owner = ? OR id IN (SELECT submission_id FROM authors WHERE user = ?)"""
-        return self._db.records(Submission, sql, user, user)
+    def sent_or_written_by(self, user: str, most: int) -> list[Submission]:
+        condition = """owner = ? OR id IN (SELECT submission_id FROM authors WHERE user = ?)
+            LIMIT ?"""
+        return self._where(condition, user, user, most)
 
-    def expired(self, before: float, most: int) -> list[Submission]:
-        """Old submissions that still hold anything but answers that have taught something."""
-        sql = """SELECT * FROM submissions s WHERE created_at < ? AND (
-                NOT EXISTS (SELECT 1 FROM answers WHERE submission_id = s.id)
-                OR EXISTS (SELECT 1 FROM answers a WHERE submission_id = s.id
-                    AND NOT EXISTS (SELECT 1 FROM labels WHERE answer_id = a.id)
-                    AND NOT EXISTS (SELECT 1 FROM cues WHERE answer_id = a.id))
-            ) LIMIT ?"""
-        return self._db.records(Submission, sql, before, most)
-
-    def delete(self, id: int) -> None:
-        self._db.write("DELETE FROM submissions WHERE id = ?", id)
+    def expired(self, before: float, after_id: int, most: int) -> list[Submission]:
+        """Old submissions that hold anything besides labelled answers, in order of id."""
+        condition = """id > ? AND created_at < ? AND (
+                NOT EXISTS (SELECT 1 FROM answers WHERE submission_id = submissions.id)
+                    AND NOT EXISTS (SELECT 1 FROM cues WHERE submission_id = submissions.id)
+                OR EXISTS (SELECT 1 FROM pieces WHERE submission_id = submissions.id
+                    AND scene IS NULL)
+                OR EXISTS (SELECT 1 FROM answers a WHERE submission_id = submissions.id
+                    AND NOT EXISTS (SELECT 1 FROM labels WHERE answer_id = a.id))
+            ) ORDER BY id LIMIT ?"""
+        return self._where(condition, after_id, before, most)
 
     def set_authors(self, id: int, users: Iterable[str]) -> None:
         self._db.write("DELETE FROM authors WHERE submission_id = ?", id)
-        self._db.write_many("INSERT OR IGNORE INTO authors VALUES (?, ?)", [(id, u) for u in users])
+        sql = "INSERT OR IGNORE INTO authors (submission_id, user) VALUES (?, ?)"
+        self._db.write_many(sql, [(id, user) for user in users])
 
     def authors(self, id: int) -> list[str]:
         return self._db.column("SELECT user FROM authors WHERE submission_id = ?", id)
-
-    def note(self, id: int) -> str:
-        return self._db.value("SELECT text FROM notes WHERE submission_id = ?", id) or ""
-
-    def set_note(self, id: int, author: str, text: str) -> None:
-        self._db.write("DELETE FROM notes WHERE submission_id = ?", id)
-        if text:
-            self._db.insert("notes", submission_id=id, author=author, text=text)
-
-    def noted_by(self, author: str) -> list[int]:
-        return self._db.column("SELECT submission_id FROM notes WHERE author = ?", author)

@@ -5,12 +5,19 @@ from enum import StrEnum
 
 from storage.connection import Connection
 
+# The routes by which a vote comes, besides a reaction and an import.
+BY_FORM = "form"
+BY_APPROVAL = "all right"
+BY_OBJECTION = "not me"
+
 
 class VoteKind(StrEnum):
     LABEL = "label"
     CONFIRMATION = "confirmation"
     DISPUTE = "dispute"
     """From someone who does not teach. It only sends the answer to review."""
+    APPROVAL = "approval"
+    """A reader's "all right". It only settles a review."""
 
 
 @dataclass(frozen=True)
@@ -18,7 +25,7 @@ class Vote:
     answer_id: int
     facet: str
     category: str
-    kind: str
+    kind: VoteKind
     voter: str
     via: str
     """The reaction, form or file that it came by. Withdrawing that withdraws the vote."""
@@ -27,7 +34,17 @@ class Vote:
     id: int = 0
 
 
-_COLUMNS = "answer_id, facet, category, kind, voter, via, at, comment"
+@dataclass(frozen=True)
+class Lesson:
+    """A person's teaching vote, beside what the bot had read."""
+
+    voter: str
+    scene: str
+    facet: str
+    category: str
+    read_as: str | None
+    against_sure: bool
+    revoked: bool
 
 
 class Votes:
@@ -36,19 +53,28 @@ class Votes:
 
     def cast(self, vote: Vote) -> int:
         """It replaces the person's earlier vote by the same route, and gets a new id."""
-        sql = f"""INSERT OR REPLACE INTO votes ({_COLUMNS})
+        sql = """INSERT OR REPLACE INTO votes
+            (answer_id, facet, category, kind, voter, via, at, comment)
             VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id"""
         fields = (vote.answer_id, vote.facet, vote.category, vote.kind, vote.voter, vote.via)
         with self._db.transaction():
             return int(self._db.value(sql, *fields, vote.at, vote.comment))
 
     def withdraw(self, vote: Vote) -> None:
-        self._db.write("DELETE FROM votes WHERE id = ?", vote.id)
+        self._db.delete("votes", "id = ?", vote.id)
+
+    def cast_by(self, answer_id: int, voter: str, via: str) -> list[Vote]:
+        """Revoked ones too, so that one that is then withdrawn cannot be restored."""
+        sql = "SELECT * FROM votes WHERE answer_id = ? AND voter = ? AND via = ?"
+        return self._db.records(Vote, sql, answer_id, voter, via)
 
     def on(self, answer_id: int) -> list[Vote]:
         """Oldest first, in an order that does not depend on how the events arrived."""
-        sql = f"SELECT {_COLUMNS}, id FROM votes WHERE answer_id = ? ORDER BY at, voter, via"
+        sql = "SELECT * FROM votes WHERE answer_id = ? AND NOT revoked ORDER BY at, voter, via"
         return self._db.records(Vote, sql, answer_id)
+
+    def newest_id(self) -> int:
+        return int(self._db.value("SELECT coalesce(max(id), 0) FROM votes"))
 
     def erase_comments_by(self, voter: str) -> list[int]:
         """Returns the answers that they were on."""
@@ -56,17 +82,38 @@ class Votes:
         with self._db.transaction():
             return self._db.column(sql, voter)
 
+    def answers_voted_on_by(self, voter: str) -> list[int]:
+        return self._db.column("SELECT DISTINCT answer_id FROM votes WHERE voter = ?", voter)
+
+    def set_revoked(self, answer_id: int, voter: str, revoked: bool) -> int:
+        """Returns how many votes that changed."""
+        sql = "UPDATE votes SET revoked = ?1 WHERE answer_id = ?2 AND voter = ?3 AND revoked != ?1"
+        return self._db.write(sql, revoked, answer_id, voter)
+
+    def lessons(self) -> list[Lesson]:
+        """Oldest first. Imported labels are nobody's, and are left out."""
+        sql = """SELECT voter, scene, v.facet, v.category, r.category AS read_as, revoked,
+                coalesce(sure AND r.category NOT IN (v.category, 'unstated'), 0) AS against_sure
+            FROM votes v JOIN answers a ON a.id = v.answer_id
+            LEFT JOIN readings r USING (answer_id, facet)
+            WHERE voter != '' AND kind IN (?, ?) ORDER BY v.id"""
+        return self._db.records(Lesson, sql, VoteKind.LABEL, VoteKind.CONFIRMATION)
+
     def voted_answers(self, after: int, most: int) -> list[int]:
         sql = "SELECT DISTINCT answer_id FROM votes WHERE answer_id > ? ORDER BY answer_id LIMIT ?"
         return self._db.column(sql, after, most)
+
+    def count_voted_answers(self) -> int:
+        return int(self._db.value("SELECT count(DISTINCT answer_id) FROM votes"))
 
     def categories_in_use(self) -> list[tuple[str, str, str, int]]:
         """Each scene, facet and category that teaching votes or taught cues name, and how often."""
         return self._db.rows(
             """SELECT scene, facet, category, count(*) FROM (
                 SELECT scene, facet, category FROM votes JOIN answers a ON a.id = answer_id
-                WHERE kind != ?
+                WHERE kind IN (?, ?)
                 UNION ALL SELECT scene, facet, category FROM cues
             ) GROUP BY 1, 2, 3""",
-            VoteKind.DISPUTE,
+            VoteKind.LABEL,
+            VoteKind.CONFIRMATION,
         )

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from benchmarks.common import fresh_analyzer
 from bot.cli import main
 from bot.settings import load_settings
-from bot.wiring import Purpose, open_core
+from bot.wiring import Purpose, open_game
 from classifier.analyzer import DEFAULT_MODEL
 from tests.fake_slack import ids
 from tests.fake_slack.workspace import Workspace
@@ -40,7 +40,7 @@ def analyzer():
 @pytest.fixture(scope="session")
 def fresh_store(tmp_path_factory):
     path = tmp_path_factory.mktemp("fresh") / "store.db"
-    with open_core(load_settings(db=path, questionnaire="", model=DEFAULT_MODEL), Purpose.WRITE):
+    with open_game(load_settings(db=path, questionnaire="", model=DEFAULT_MODEL), Purpose.WRITE):
         return path
 
 
@@ -69,20 +69,9 @@ def slack(monkeypatch):
 
 
 @pytest.fixture
-def unstarted_bot(slack, db, monkeypatch):
-    """Its pauses are shortened. The tests of the real process keep them."""
-    for name in (
-        "slack.sender.POST_INTERVAL",
-        "slack.sender._SETTLING_TIME",
-        "slack.sender._CATCH_UP_INTERVAL",
-        "slack.upkeep._TICK",
-        "slack.worker._BETWEEN_MESSAGES",
-        "outgoing._UPDATE_DELAY",
-        "jobs._POLL",
-    ):
-        monkeypatch.setattr(f"bot.{name}", 0.01)
-    monkeypatch.setattr("bot.jobs._LONGEST_BACKOFF", 0.05)
-    monkeypatch.setattr("bot.reviewing.SPOT_CHECK_SHARE", 0)
+def unstarted_bot(slack, db):
+    # Drawing takes a quarter of a second, so only the tests of pictures grant the scope.
+    slack.api.scopes.discard("files:write")
     bot = Attached(slack, db)
     yield bot
     bot.stop()

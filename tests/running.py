@@ -2,23 +2,63 @@
 
 import json
 import os
+import random
 import subprocess
 import sys
+import time
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 from slack_bolt import App, BoltRequest
 from slack_sdk import WebClient
 
-from bot import counting
-from bot.plugin import attach
 from bot.settings import load_settings
-from bot.wiring import Purpose, open_core
+from bot.slack.service import Service
+from bot.timings import Timings
+from bot.wiring import Purpose, Surroundings, open_game
 from storage.store import Store
 from tests.fake_slack import ids
 from tests.waiting import wait_for
 
 BEAR_TEST = str(Path(sys.executable).with_name("bear-test"))
+
+QUICK = Timings(
+    between_posts=0.005,
+    before_redrawing=0.01,
+    between_messages=0,
+    between_catch_ups=0.01,
+    between_pictures=0.02,
+    link_patience=0.05,
+    post_settles=0.01,
+    late_post_settles=0.05,
+    last_look_for_twins=0.1,
+    players_head_start=0,
+    poll=0.02,
+    upkeep_tick=0.02,
+    longest_backoff=0.05,
+)
+
+
+class Dice(random.Random):
+    """Loaded, so that a test says when there is a spot check."""
+
+    spot_checks = False
+
+    def random(self):
+        return 0.0 if self.spot_checks else 0.999
+
+    def getrandbits(self, bits):
+        # Defined here so that choosing and shuffling go on using it, and not `random`.
+        return super().getrandbits(bits)
+
+
+class Clock:
+    """Real time, which a test can move."""
+
+    ahead = 0
+
+    def __call__(self):
+        return time.time() + self.ahead
 
 
 class _Bot:
@@ -26,9 +66,9 @@ class _Bot:
         self.slack, self.db, self.settings = slack, db, {}
 
     @contextmanager
-    def core(self):
-        with open_core(load_settings(db=self.db, **self.settings), Purpose.INSPECT) as core:
-            yield core
+    def game(self):
+        with open_game(load_settings(db=self.db, **self.settings), Purpose.INSPECT) as game:
+            yield game
 
     def settle(self):
         """Wait until the inbox and the outbox are both empty."""
@@ -36,12 +76,16 @@ class _Bot:
 
             def idle():
                 with store.snapshot():
-                    return not any(map(self._has_work, (store.inbox, store.outbox)))
+                    queued = any(map(self._has_work, (store.inbox, store.outbox)))
+                    return not queued and not self._is_painting(store)
 
             wait_for(idle, 60)
 
     def _has_work(self, queue):
         return queue.waiting()
+
+    def _is_painting(self, store):
+        return store.pictures.next_to_draw() is not None
 
     def reply(self, channel=ids.MIRA):
         """The one message in a channel or a person's DM, once all is done."""
@@ -60,8 +104,8 @@ class _Bot:
 
     def counts_equal_a_rebuild(self):
         self.settle()
-        with self.core() as core, core.store.snapshot():
-            return core.store.counts.equals(counting.from_votes(core))
+        with self.game() as game, game.store.snapshot():
+            return game.store.counts.equals(game.actions.counting.from_votes())
 
     def holds(self, text):
         """Whether the text is anywhere in the store's files, the write-ahead log included."""
@@ -71,7 +115,13 @@ class _Bot:
 
 
 class Attached(_Bot):
+    """Its pauses are shortened. The tests of the real process keep them."""
+
     service = None
+
+    def __init__(self, slack, db):
+        super().__init__(slack, db)
+        self.clock, self.dice, self.timings = Clock(), Dice(0), QUICK
 
     def new_app(self):
         return App(client=WebClient(ids.BOT_TOKEN, self.slack.environment["SLACK_API_URL"]))
@@ -79,7 +129,8 @@ class Attached(_Bot):
     def start(self, **settings):
         self.stop()
         self.settings, app = settings, self.new_app()
-        self.service = attach(app, db=self.db, **settings)
+        around = Surroundings(self.clock, self.timings, self.dice)
+        self.service = Service(app, load_settings(db=self.db, **settings), around)
         self.listen_through(app)
         return self
 
@@ -104,6 +155,10 @@ class Served(_Bot):
     def _has_work(self, queue):
         """Catching up on reactions goes on slowly after every start, and is not waited for."""
         return queue.has_urgent_work(within=3600)
+
+    def _is_painting(self, store):
+        """Pictures come one a second, and are not waited for either."""
+        return False
 
     def launch(self, *arguments, **environment):
         environment = {**os.environ, **self.slack.environment, **environment}

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from bot.cli import main
-from bot.slack.commands import SUBCOMMANDS
+from bot.slack.inbound.slash import SUBCOMMANDS
 from bot.slack.setup.manifest import SCOPES
 from tests.conftest import ROOT
 

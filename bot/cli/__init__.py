@@ -5,7 +5,18 @@ import sys
 
 import click
 
-from bot.cli import archives, check, classify, conversation, cues, evaluate, operating, reading
+from bot.cli import (
+    archives,
+    check,
+    classify,
+    conversation,
+    cues,
+    evaluate,
+    operating,
+    portrait,
+    reading,
+    votes,
+)
 from bot.cli.options import slack_options, store_options
 from bot.cli.terminal import printable
 from classifier.errors import BearTestError
@@ -32,6 +43,7 @@ class _Commands(click.Group):
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     commands=[
         *(reading.analyze, classify.classify, reading.categories, conversation.try_it),
+        *(portrait.portrait, votes.votes),
         *(archives.import_answers, archives.export, cues.cues, evaluate.evaluate, check.check),
         *(operating.serve, operating.manifest, operating.questionnaire, operating.stats),
         *(operating.backup, operating.rebuild, operating.forget, operating.failed),

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bot import importing
+from bot.actions.importing import batches
 from bot.cli import output, table_input, terminal
 from bot.cli.options import FILE, opened, store_options
-from bot.cli.terminal import counted
+from bot.reports.wording import counted
 from bot.wiring import Purpose
 from classifier.errors import BearTestError
 from classifier.questionnaire import Questionnaire
@@ -32,18 +32,18 @@ def import_answers(file: Path, columns: dict[str, str], dry_run: bool, skip_bad:
     FILE, or standard input, is JSON, CSV, TSV or a workbook. It has the columns scene, text, facet
     and category, or scene, text and a column for each facet. Importing it again adds nothing.
     """
+    from storage.lock import lock_for_importing
 
-    with opened(Purpose.READ if dry_run else Purpose.WRITE) as core:
-        archive = _checked(core.questionnaire, file, columns, skip_bad)
-        new = importing.new_labels(core, archive.samples)
-        if differing := importing.count_differing(core, new):
-            terminal.remark(
-                f"The store has another label for the same text in {counted(differing, 'case')}. "
-                "Both count as samples, and that text is read as the newer."
-            )
-        if not dry_run:
-            for batch in terminal.progress(importing.batches(new), "Learning"):
-                importing.add_samples(core, batch)
+    with opened(Purpose.READ if dry_run else Purpose.WRITE) as game:
+        archive, importing = (
+            _checked(game.questionnaire, file, columns, skip_bad),
+            game.actions.importing,
+        )
+        with lock_for_importing(game.settings.db):
+            new = importing.new_labels(archive.samples)
+            _warn_of_clashes(importing.count_differing(new))
+            for batch in [] if dry_run else terminal.progress(batches(new), "Learning"):
+                importing.add_samples(batch)
     labels = counted(sum(len(sample.labels) for sample in new), "label")
     summary = [
         f"{'Would add' if dry_run else 'Added'} {counted(len(new), 'answer')} with {labels}."
@@ -54,6 +54,14 @@ def import_answers(file: Path, columns: dict[str, str], dry_run: bool, skip_bad:
         "Bad rows skipped": len(archive.faults),
     }
     click.echo(" ".join([*summary, *(f"{why}: {n:,}." for why, n in left_out.items() if n)]))
+
+
+def _warn_of_clashes(differing: int) -> None:
+    if differing:
+        terminal.remark(
+            f"The store has another label for the same text in {counted(differing, 'case')}. "
+            "Both count as samples, and that text is read as the newer."
+        )
 
 
 def _checked(
@@ -95,14 +103,14 @@ def export(file: Path | None, chosen_format: str | None) -> None:
     from bot.tables import labelled
 
     as_csv = output.format_of(file, chosen_format) == output.CSV
-    with opened(Purpose.READ) as core:
-        live = (live_part(core.questionnaire, sample) for sample in core.store.labels.samples())
+    with opened(Purpose.READ) as game:
+        live = (live_part(game.questionnaire, sample) for sample in game.store.labels.samples())
         samples = [sample for sample in live if sample.labels]
     text = (
-        labelled.to_csv(core.questionnaire, samples) if as_csv else labelled.to_json_lines(samples)
+        labelled.to_csv(game.questionnaire, samples) if as_csv else labelled.to_json_lines(samples)
     )
     if not samples and file and file.is_file() and file.stat().st_size:
-        raise BearTestError(f"{core.settings.db} has no labelled answers, so I left {file} alone.")
-    output.write(text, file, sparing=[core.settings.db])
+        raise BearTestError(f"{game.settings.db} has no labelled answers, so I left {file} alone.")
+    output.write(text, file, sparing=[game.settings.db])
     if file:
         terminal.remark(f"Wrote {counted(len(samples), 'answer')} to {file}.")

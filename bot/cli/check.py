@@ -6,13 +6,13 @@ from functools import partial
 
 import click
 
-from bot import counting
 from bot.cli import options, terminal
 from bot.cli.options import slack_options, store_options
 from bot.settings import Settings, load_settings
-from bot.wiring import Purpose, open_core
+from bot.wiring import Purpose, open_game, refuse_orphans
 from classifier.emoji import is_custom, is_recent
 from classifier.errors import BearTestError
+from classifier.picture import check_layers
 from classifier.questionnaire_file import load_questionnaire
 from classifier.samples import starter_samples
 
@@ -23,8 +23,8 @@ from classifier.samples import starter_samples
 def check() -> None:
     """Test the set-up, and say how to mend it.
 
-    It covers the questionnaire, store, tokens, scopes, WebSocket, readers and review channel.
-    Exits with 1 if anything needs mending.
+    It covers the questionnaire, store, tokens, scopes, WebSocket, readers, review channel
+    and views. Exits with 1 if anything needs mending.
     """
     from bot.slack.setup import checks, credentials
 
@@ -42,6 +42,8 @@ def check() -> None:
             passed.append(_run("App token", partial(checks.app_token, url)))
         passed.append(_run("Readers", partial(checks.readers, url, settings)))
         passed.append(_run("Review channel", partial(checks.review_channel, url, settings)))
+        if passed[0]:
+            passed.append(_run("Views", partial(_views, url, settings)))
     if not all(passed):
         raise SystemExit(1)
 
@@ -57,6 +59,7 @@ def _run(name: str, test: Callable[[], str]) -> bool:
 
 def _questionnaire(settings: Settings) -> str:
     questionnaire = load_questionnaire(settings.questionnaire)
+    check_layers(questionnaire)
     categories, starters = list(questionnaire.categories()), list(starter_samples(questionnaire))
     found = (
         f"{questionnaire.title}, {len(categories)} categories, {len(starters):,} starter answers"
@@ -70,32 +73,39 @@ def _questionnaire(settings: Settings) -> str:
 
 
 def _store(settings: Settings) -> str:
-    from bot.slack.setup import machine
+    from storage import machine
 
     machine.require_sqlite()
     machine.require_room(settings.db)
-    with open_core(settings, Purpose.INSPECT) as core:
-        if damage := core.store.damage():
+    with open_game(settings, Purpose.INSPECT) as game:
+        if damage := game.store.damage():
             raise BearTestError(f"{settings.db} is damaged ({damage[0]}). Restore a backup.")
-        core.store.prove_writable()
-        if not core.store.is_private():
+        game.store.prove_writable()
+        if not game.store.is_private():
             raise BearTestError(f"Other users can read it. Run: chmod 600 {settings.db}")
     return f"{settings.db} is sound, writable and private"
 
 
 def _counts(settings: Settings) -> str:
-    with open_core(settings, Purpose.INSPECT) as core, core.store.snapshot():
-        counting.refuse_orphans(core)
-        if not counting.is_current(core):
+    with open_game(settings, Purpose.INSPECT) as game, game.store.snapshot():
+        refuse_orphans(game)
+        if not game.actions.counting.is_current():
             return "they will be built when the bot next starts"
-        if not core.store.counts.equals(counting.from_votes(core)):
+        if not game.store.counts.equals(game.actions.counting.from_votes()):
             raise BearTestError("They differ from what the votes give. Run `bear-test rebuild`.")
     return "they equal a rebuild from the votes"
 
 
+def _views(url: str | None, settings: Settings) -> str:
+    from bot.slack.setup import checks
+    from bot.slack.views.samples import sample_views
+
+    return checks.views(url, sample_views(load_questionnaire(settings.questionnaire)))
+
+
 def _queues(settings: Settings) -> str:
-    with open_core(settings, Purpose.INSPECT) as core:
-        queues = (core.store.inbox, core.store.outbox)
+    with open_game(settings, Purpose.INSPECT) as game:
+        queues = (game.store.inbox, game.store.outbox)
         failed = sum(len(queue.failed()) for queue in queues)
         found = f"{sum(queue.waiting() for queue in queues):,} waiting, {failed:,} failed"
     return f"{found}, which `bear-test failed` lists" if failed else found

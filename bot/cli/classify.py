@@ -9,8 +9,10 @@ import click
 from bot.cli import output, table_input, terminal
 from bot.cli.options import FILE, json_option, opened, store_options
 from bot.cli.reading import json_of, why_option
-from bot.core import Core
-from bot.results import Result, read_now
+from bot.game import Game
+from bot.reports import wording
+from bot.reports.results import Result, read_now
+from bot.reports.wording import counted
 from bot.wiring import Purpose
 from classifier.errors import BearTestError
 
@@ -40,23 +42,23 @@ def classify(
     if as_json:
         chosen = output.JSON_LINES
     kind = output.format_of(target, chosen) if target else chosen
-    with opened(Purpose.READ) as core:
-        entries = _entries(core, file, columns)
+    with opened(Purpose.READ) as game:
+        entries = _entries(game, file, columns)
         shown = terminal.progress(entries, "Reading") if kind else entries
-        read = ((entry, read_now(core, _scene(core, entry), entry.text, why)) for entry in shown)
+        read = ((entry, _read(game, entry, why)) for entry in shown)
         if kind is None:
             _show(read, why)
         else:
-            text = _csv(core, entries, read) if kind == output.CSV else _json(read, why)
-            output.write(text, target, sparing=[file, core.settings.db])
+            text = _csv(game, entries, read) if kind == output.CSV else _json(read, why)
+            output.write(text, target, sparing=[file, game.settings.db])
 
 
-def _entries(core: Core, file: Path, columns: dict[str, str]) -> list["Entry"]:
+def _entries(game: Game, file: Path, columns: dict[str, str]) -> list["Entry"]:
     from bot.tables.files import name_of
     from bot.tables.rows import Roles
     from bot.tables.unlabelled import AnswerTables
 
-    answers = AnswerTables(core.questionnaire, core.splitter, Roles(columns)).read(file)
+    answers = AnswerTables(game.questionnaire, game.splitter, Roles(columns)).read(file)
     for remark in answers.remarks:
         terminal.remark(remark)
     table_input.report_faults(file, answers.faults, "Mend the file, and run this again.")
@@ -64,17 +66,21 @@ def _entries(core: Core, file: Path, columns: dict[str, str]) -> list["Entry"]:
         raise BearTestError(f"{name_of(file)} holds no answers.")
     if guessed := sum(entry.scene is None for entry in answers.entries):
         terminal.remark(
-            f"Guessed the scene of {terminal.counted(guessed, 'answer')}. "
+            f"Guessed the scene of {counted(guessed, 'answer')}. "
             'If a column gives it, add --column "scene=HEADING".'
         )
     return answers.entries
 
 
-def _scene(core: Core, entry: "Entry") -> str:
+def _read(game: Game, entry: "Entry", why: bool) -> Result:
+    return read_now(game.analyzer, _scene(game, entry), entry.text, why)
+
+
+def _scene(game: Game, entry: "Entry") -> str:
     if entry.scene:
         return entry.scene
-    likeliest = int(core.analyzer.topic(entry.text).log_odds.argmax())
-    return list(core.questionnaire.scenes)[likeliest]
+    likeliest = int(game.analyzer.topic(entry.text).log_odds.argmax())
+    return list(game.questionnaire.scenes)[likeliest]
 
 
 def _show(read: Iterator[tuple["Entry", Result]], why: bool) -> None:
@@ -93,11 +99,11 @@ def _json(read: Iterator[tuple["Entry", Result]], why: bool) -> str:
     )
 
 
-def _csv(core: Core, entries: Sequence["Entry"], read: Iterator[tuple["Entry", Result]]) -> str:
+def _csv(game: Game, entries: Sequence["Entry"], read: Iterator[tuple["Entry", Result]]) -> str:
     from bot.tables.spreadsheet_text import as_csv
 
     others = list(dict.fromkeys(heading for entry in entries for heading in entry.other_cells))
-    facets = [f"{s.id}.{facet}" for s in core.questionnaire.scenes.values() for facet in s.facets]
+    facets = [f"{s.id}.{facet}" for s in game.questionnaire.scenes.values() for facet in s.facets]
     own = ["scene", "text", *facets, "unsure", "paragraph"]
     numbered = ["row"] if any(entry.person for entry in entries) else []
 
@@ -106,9 +112,9 @@ def _csv(core: Core, entries: Sequence["Entry"], read: Iterator[tuple["Entry", R
         return [
             *([str(entry.person or "")] if numbered else []),
             *(entry.other_cells.get(heading, "") for heading in others),
-            *(result.scene.id, entry.text, *(categories.get(facet, "") for facet in facets)),
+            *(result.scene.id, result.text, *(categories.get(facet, "") for facet in facets)),
             " ".join(facet for facet, reading in result.readings.items() if reading.doubtful),
-            result.paragraph,
+            wording.paragraph(result),
         ]
 
     given = [f"given {name}" if name in (*own, *numbered) else name for name in others]

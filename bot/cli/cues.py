@@ -1,16 +1,15 @@
 """`cues`: the words that readers have taught."""
 
-from dataclasses import asdict, astuple, replace
+from dataclasses import asdict, astuple
 from pathlib import Path
 
 import click
 
 from bot.cli import output, table_input, terminal
 from bot.cli.options import FILE, json_option, opened, store_options
-from bot.core import Core
+from bot.reports.wording import counted
 from bot.wiring import Purpose
 from classifier.errors import BearTestError
-from classifier.samples import TaughtCue
 
 
 @click.group()
@@ -18,21 +17,13 @@ def cues() -> None:
     """Manage the words that readers have taught."""
 
 
-def _current(core: Core) -> dict[int, TaughtCue]:
-    current_id = core.questionnaire.current_id
-    return {
-        id: replace(cue, category=current_id(cue.scene, cue.facet, cue.category))
-        for id, cue in core.store.cues.by_id().items()
-    }
-
-
 @cues.command("list")
 @json_option
 @store_options
 def list_cues(as_json: bool) -> None:
     """List the taught words."""
-    with opened(Purpose.READ) as core:
-        taught = _current(core)
+    with opened(Purpose.READ) as game:
+        taught = game.reports.memory.cues_by_id()
     if as_json:
         output.write("".join(output.json_line({"id": id, **asdict(x)}) for id, x in taught.items()))
     elif taught:
@@ -47,8 +38,8 @@ def list_cues(as_json: bool) -> None:
 @store_options
 def remove(id: int) -> None:
     """Remove the taught word with this ID."""
-    with opened(Purpose.WRITE) as core:
-        if not core.store.cues.remove(id):
+    with opened(Purpose.WRITE) as game:
+        if not game.store.cues.remove(id):
             raise BearTestError(f"No taught word has the id {id}. See `bear-test cues list`.")
     click.echo("Removed.")
 
@@ -62,14 +53,18 @@ def export(file: Path | None, chosen_format: str | None) -> None:
     from bot.tables.cues import COLUMNS
     from bot.tables.spreadsheet_text import as_csv
 
-    with opened(Purpose.READ) as core:
-        is_live = core.questionnaire.is_live
-        taught = [x for x in _current(core).values() if is_live(x.scene, x.facet, x.category)]
+    with opened(Purpose.READ) as game:
+        is_live = game.questionnaire.is_live
+        taught = [
+            x
+            for x in game.reports.memory.cues_by_id().values()
+            if is_live(x.scene, x.facet, x.category)
+        ]
     if output.format_of(file, chosen_format) == output.CSV:
         text = as_csv([COLUMNS, *map(astuple, taught)])
     else:
         text = "".join(output.json_line(asdict(cue)) for cue in taught)
-    output.write(text, file, sparing=[core.settings.db])
+    output.write(text, file, sparing=[game.settings.db])
 
 
 @cues.command("import")
@@ -79,9 +74,9 @@ def import_cues(file: Path) -> None:
     """Teach the words in FILE, which has the columns scene, facet, category and phrase."""
     from bot.tables.cues import read_cues
 
-    with opened(Purpose.WRITE) as core:
-        taught, faults = read_cues(core.questionnaire, file, terminal.remark)
+    with opened(Purpose.WRITE) as game:
+        taught, faults = read_cues(game.questionnaire, file, terminal.remark)
         table_input.report_faults(file, faults, "Nothing was imported.")
-        with core.store.transaction():
-            added = sum(map(core.store.cues.add, taught))
-    click.echo(f"Taught {terminal.counted(added, 'new word')}.")
+        with game.store.transaction():
+            added = sum(map(game.store.cues.add, taught))
+    click.echo(f"Taught {counted(added, 'new word')}.")

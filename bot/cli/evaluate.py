@@ -7,10 +7,9 @@ from pathlib import Path
 
 import click
 
-from bot import counting
 from bot.cli import options, output, table_input, terminal
 from bot.cli.options import FILE, json_option, opened, store_options
-from bot.core import Core
+from bot.game import Game
 from bot.settings import load_settings
 from bot.wiring import Purpose
 from classifier import evaluation
@@ -56,23 +55,23 @@ def evaluate(
     if train:
         _run(_trial_from_files(train, file, columns), plot, as_json)
         return
-    with opened(Purpose.READ) as core:
-        _run(_trial_of_store(core, file, columns), plot, as_json)
+    with opened(Purpose.READ) as game:
+        _run(_trial_of_store(game, file, columns), plot, as_json)
 
 
-def _trial_of_store(core: Core, file: Path | None, columns: dict[str, str]) -> _Trial:
-    questionnaire = core.questionnaire
-    live = (live_part(questionnaire, sample) for sample in core.store.labels.samples())
+def _trial_of_store(game: Game, file: Path | None, columns: dict[str, str]) -> _Trial:
+    questionnaire = game.questionnaire
+    live = (live_part(questionnaire, sample) for sample in game.store.labels.samples())
     groups = {"people": [s for s in live if s.labels], "starter": [*starter_samples(questionnaire)]}
     training = [sample for group in groups.values() for sample in group]
     if file is None:
-        analyzer = core.analyzer.with_counts(counting.from_votes(core))
+        analyzer = game.analyzer.with_counts(game.actions.counting.from_votes())
         return _Trial(analyzer, training, None, groups, uses_cues=True)
     test = _read(questionnaire, [file], columns, plain_allowed=False)[1][0]
     learned = {(sample.scene, sample.text) for sample in training}
     if seen := sum((sample.scene, sample.text) in learned for sample in test):
         terminal.remark(f"It has learned from {seen:,} of these answers, which flatters the score.")
-    return _Trial(core.analyzer, training, test, uses_cues=True)
+    return _Trial(game.analyzer, training, test, uses_cues=True)
 
 
 def _trial_from_files(train: Path, file: Path | None, columns: dict[str, str]) -> _Trial:

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import click
 
-from bot import counting, forgetting
 from bot.cli import options, output, terminal
-from bot.cli.options import FILE, json_option, opened, slack_options, store_options
-from bot.cli.terminal import counted
-from bot.settings import SLACK_ID, load_settings
+from bot.cli.options import FILE, json_option, opened, require_store, slack_options, store_options
+from bot.reports import statistics
+from bot.reports.wording import counted
+from bot.settings import SLACK_ID
 from bot.wiring import Purpose
 from classifier.errors import BearTestError
 from classifier.questionnaire_file import BUILT_IN
@@ -35,7 +35,8 @@ def serve(http: str | None) -> None:
 
 @click.command()
 @click.option("--url", help="For `serve --http`: the address at which Slack can reach it.")
-def manifest(url: str | None) -> None:
+@click.option("--link", is_flag=True, help="Print a link that opens Slack with it filled in.")
+def manifest(url: str | None, link: bool) -> None:
     """Print the manifest to paste into Slack."""
     from bot.slack.setup import manifest
 
@@ -45,7 +46,7 @@ def manifest(url: str | None) -> None:
                 "Slack needs an https:// address, such as https://bear.example.com."
             )
         url = url.rstrip("/").removesuffix(manifest.EVENTS_PATH) + manifest.EVENTS_PATH
-    output.write(manifest.manifest(url))
+    output.write(f"{manifest.new_app_link(url)}\n" if link else manifest.manifest(url))
 
 
 @click.command()
@@ -64,24 +65,17 @@ def questionnaire(file: Path | None) -> None:
 @store_options
 def stats(as_json: bool) -> None:
     """Show how much is read unaided, and how well."""
-    from bot import statistics
-
-    with opened(Purpose.READ) as core:
-        figures = statistics.figures(core)
+    with opened(Purpose.READ) as game:
+        figures = game.reports.statistics.figures()
         if as_json:
             output.write(output.json_line(asdict(figures)))
             return
-        tables = figures.tables() | {"Telling words": statistics.words_table(core)}
+        tables = figures.tables(with_voters=True)
+        tables["Telling words"] = game.reports.statistics.words_table()
     terminal.say(f"{statistics.TITLE} {figures.verdict()}", "bold")
     terminal.say("\n".join([*figures.lines(), ""]))
     for title, table in tables.items():
         terminal.show_table(table, title)
-
-
-def _require_store() -> None:
-    """A mistyped path must not pass for a store with nothing in it."""
-    if not (db := load_settings(**options.setting_flags()).db).exists():
-        raise BearTestError(f"There is no store at {db}. Name it with --db or BEAR_TEST_DB.")
 
 
 @click.command()
@@ -89,18 +83,21 @@ def _require_store() -> None:
 @store_options
 def backup(file: Path) -> None:
     """Copy the store to a new FILE. It is safe while the bot runs."""
-    _require_store()
-    with opened(Purpose.INSPECT) as core:
-        core.store.back_up(file)
-    click.echo(f"Copied {core.settings.db} to {file}.")
+    require_store()
+    with opened(Purpose.INSPECT) as game:
+        game.store.back_up(file)
+    click.echo(f"Copied {game.settings.db} to {file}.")
 
 
 @click.command()
 @store_options
 def rebuild() -> None:
     """Work the counts out afresh from the votes."""
-    with opened(Purpose.WRITE) as core:
-        counting.rebuild(core)
+    from bot.logs import log_to_stderr
+
+    log_to_stderr()
+    with opened(Purpose.WRITE) as game:
+        game.actions.counting.rebuild()
     click.echo("Rebuilt the counts.")
 
 
@@ -114,15 +111,17 @@ def forget(user: str) -> None:
     """
     if not SLACK_ID.fullmatch(user):
         raise BearTestError(f"USER is a Slack id such as U0123ABCD, not '{user}'.")
-    _require_store()
-    with opened(Purpose.WRITE) as core:
-        forgotten = forgetting.forget_person(core, user, time.time())
-        if not core.store.scrub(wait=True):
+    require_store()
+    with opened(Purpose.WRITE) as game:
+        forgotten = game.actions.forgetting.forget_person(user)
+        if not game.store.scrub(wait=True):
             raise BearTestError(
                 "It is deleted, but another program is reading the store, so the text is still "
                 "in the write-ahead log. Run this again when that has finished."
             )
-    replies = " The bot deletes its replies in Slack now, or when it next runs." * bool(forgotten)
+    replies = (
+        " The bot deletes its replies in Slack now, or when it next runs." if forgotten else ""
+    )
     click.echo(f"Forgot {counted(forgotten, 'submission')}.{replies}")
 
 
@@ -132,9 +131,9 @@ def forget(user: str) -> None:
 @store_options
 def failed(retry: bool, as_json: bool) -> None:
     """List the events and replies that the bot gave up on."""
-    _require_store()
-    with opened(Purpose.INSPECT) as core:
-        queues = (core.store.inbox, core.store.outbox)
+    require_store()
+    with opened(Purpose.INSPECT) as game:
+        queues = (game.store.inbox, game.store.outbox)
         if retry:
             click.echo(f"Queued {counted(sum(q.retry_failed() for q in queues), 'job')} again.")
             return

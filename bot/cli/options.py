@@ -3,15 +3,16 @@
 import os
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from dataclasses import fields
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
-from bot.core import Core
-from bot.settings import load_settings
-from bot.wiring import Purpose, open_core
-from classifier.analyzer import MODELS
+from bot.game import Game
+from bot.settings import Settings, load_settings, variable_of
+from bot.wiring import Purpose, open_game
+from classifier.errors import BearTestError
 
 FILE = click.Path(path_type=Path, readable=False)
 _API_URL = "slack_api_url"
@@ -30,33 +31,29 @@ def _remember(_: click.Context, option: click.Parameter, value: str | None) -> N
         _given()[str(option.name)] = value
 
 
-def _options(*flags: tuple[str, str, str]) -> Callable[[_Command], _Command]:
-    def add(command: _Command) -> _Command:
-        for flag, metavar, text in reversed(flags):
-            option = click.option(
-                flag, metavar=metavar, help=text, expose_value=False, callback=_remember
-            )
-            command = option(command)
-        return command
+def _with_flag(command: _Command, name: str, metavar: str, help: str) -> _Command:
+    flag = f"--{name.replace('_', '-')}"
+    option = click.option(flag, metavar=metavar, help=help, expose_value=False, callback=_remember)
+    return option(command)
 
-    return add
+
+def _with_settings(command: _Command, for_slack: bool) -> _Command:
+    for setting in reversed(fields(Settings)):
+        if setting.metadata["slack"] == for_slack:
+            help = f"{setting.metadata['help']}  [{variable_of(setting.name)}]"
+            command = _with_flag(command, setting.name, setting.metadata["metavar"], help)
+    return command
 
 
 def store_options(command: _Command) -> _Command:
-    return _options(
-        ("--db", "FILE", "The store.  [BEAR_TEST_DB]"),
-        ("--questionnaire", "FILE", "Your own questionnaire.  [BEAR_TEST_QUESTIONNAIRE]"),
-        ("--model", "NAME", f"One of {', '.join(MODELS)}.  [BEAR_TEST_MODEL]"),
-    )(command)
+    return _with_settings(command, for_slack=False)
 
 
 def slack_options(command: _Command) -> _Command:
-    return _options(
-        ("--readers", "IDS", "The readers' user ids, with commas between.  [BEAR_TEST_READERS]"),
-        ("--review-channel", "ID", "Where review cards go.  [BEAR_TEST_REVIEW_CHANNEL]"),
-        ("--retention-days", "N", "Forget unlabelled answers then.  [BEAR_TEST_RETENTION_DAYS]"),
-        ("--slack-api-url", "URL", "For GovSlack or a test server.  [SLACK_API_URL]"),
-    )(command)
+    command = _with_flag(
+        command, _API_URL, "URL", "For GovSlack or a test server.  [SLACK_API_URL]"
+    )
+    return _with_settings(command, for_slack=True)
 
 
 def setting_flags() -> dict[str, Any]:
@@ -67,5 +64,11 @@ def slack_api_url() -> str | None:
     return _given().get(_API_URL) or os.environ.get("SLACK_API_URL", "").strip() or None
 
 
-def opened(purpose: Purpose) -> AbstractContextManager[Core]:
-    return open_core(load_settings(**setting_flags()), purpose)
+def opened(purpose: Purpose, **overrides: object) -> AbstractContextManager[Game]:
+    return open_game(load_settings(**setting_flags() | overrides), purpose)
+
+
+def require_store() -> None:
+    """A mistyped path must not pass for a store with nothing in it."""
+    if not (db := load_settings(**setting_flags()).db).exists():
+        raise BearTestError(f"There is no store at {db}. Name it with --db or BEAR_TEST_DB.")

@@ -2,23 +2,28 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from textwrap import shorten
 from typing import Any
 
 import click
 
 from bot.cli import output, terminal
 from bot.cli.options import json_option, opened, store_options
-from bot.core import Core
-from bot.results import Result, read_now
+from bot.game import Game
+from bot.reports import wording
+from bot.reports.results import Result, care_for, gravest, read_now
 from bot.wiring import Purpose
 from classifier.emoji import glyph
 from classifier.errors import BearTestError, suggestion
 from classifier.samples import starter_samples
 from classifier.splitting import MAX_CHARACTERS, TooLong
 from classifier.text_files import decode
+from storage.answers import Care
+from storage.submissions import Problem
 
 # No character takes more than four bytes.
 _MOST_BYTES = 4 * MAX_CHARACTERS + 4
+_LEFT_OUT_SHOWN = 100
 
 why_option = click.option("--why", is_flag=True, help="Show the words that decided each reading.")
 
@@ -29,8 +34,9 @@ def json_of(result: Result, why: bool) -> dict[str, Any]:
         | ({"words": r.words} if why else {})
         for facet, r in result.readings.items()
     }
-    answer = {"scene": result.scene.id, "text": result.text}
-    return answer | {"paragraph": result.paragraph, "readings": readings}
+    answer: dict[str, Any] = {"scene": result.scene.id, "text": result.text}
+    answer |= {"paragraph": wording.paragraph(result), "readings": readings}
+    return (answer | {"withheld": True}) if result.withheld else answer
 
 
 @click.command()
@@ -48,39 +54,68 @@ def analyze(file: str, scene: str | None, why: bool, as_json: bool) -> None:
     Example:
       echo "Forest: huge old pines, hardly any light" | bear-test analyze --why
     """
+    text = text_from(file)
+    with opened(Purpose.READ) as game:
+        results, _ = read_submission(game, text, scene, why)
+    if as_json:
+        output.write("".join(output.json_line(json_of(result, why)) for result in results))
+        return
+    for result in results:
+        terminal.show_result(result, why)
+    if disclaimer := game.questionnaire.disclaimer:
+        terminal.say(disclaimer, "dim")
+
+
+def text_from(file: str) -> str:
     with click.open_file(file, "rb") as source:
         if source.isatty():
             terminal.remark("Type or paste the answers, then press Ctrl-D.")
         data = source.read(_MOST_BYTES + 1)
     if len(data) > _MOST_BYTES or len(text := decode(data, "The input").strip()) > MAX_CHARACTERS:
         raise TooLong
-    with opened(Purpose.READ) as core:
-        results = [read_now(core, *answer, why) for answer in _answers(core, text, scene).items()]
-    if as_json:
-        output.write("".join(output.json_line(json_of(result, why)) for result in results))
-        return
-    for result in results:
-        terminal.show_result(result, why)
-    if disclaimer := core.questionnaire.disclaimer:
-        terminal.say(disclaimer, "dim")
+    return text
 
 
-def _answers(core: Core, text: str, scene_name: str | None) -> dict[str, str]:
-    scene = core.questionnaire.scene_named(scene_name or "")
+def read_submission(
+    game: Game, text: str, scene: str | None = None, why: bool = False
+) -> tuple[list[Result], Care]:
+    """With the gravest thing in it, for which a word of support goes to standard error."""
+    care = care_for(game.questionnaire, text)
+    answers = _answers(game, text, scene)
+    results = [read_now(game.analyzer, id, answer, why) for id, answer in answers.items()]
+    if care := gravest([care, *(result.withheld for result in results)]):
+        terminal.show_support(game.reports.installation, care == Care.GRAVE, to_stderr=True)
+    if not results:
+        raise SystemExit(1)
+    return results, care
+
+
+def _answers(game: Game, text: str, scene_name: str | None) -> dict[str, str]:
+    scene = game.questionnaire.scene_named(scene_name or "")
     if scene_name is not None and scene is None:
-        hint = suggestion(scene_name, core.questionnaire.scenes)
+        hint = suggestion(scene_name, game.questionnaire.scenes)
         raise BearTestError(f"There is no scene called '{scene_name}'. {hint}")
     if not text:
         raise BearTestError("The input is empty. Give a file of answers, or pipe them in.")
     if scene:
         return {scene.id: text}
-    split = core.splitter.split(text)
-    if not split.answers:
-        raise BearTestError(core.splitter.why_empty(split))
+    split = game.splitter.split(text)
+    if not split.answers and not care_for(game.questionnaire, text):
+        if game.analyzer.is_foreign(text):
+            raise BearTestError(wording.ONLY_ENGLISH)
+        problem = Problem.UNKNOWN_SCENE if split.other_labels else Problem.NO_ANSWERS
+        label = "".join(split.other_labels[:1])
+        raise BearTestError(wording.problem(game.questionnaire, problem, label))
     if split.ambiguous:
         terminal.remark("That could describe another scene too. To say which, use --scene.")
     for label in split.other_labels if split.labelled else ():
         terminal.remark(f"Skipped '{label}': this test has no such scene.")
+    for passage in split.left_out if split.answers else ():
+        if not care_for(game.questionnaire, passage):
+            shown = shorten(passage, _LEFT_OUT_SHOWN, placeholder="…")
+            terminal.remark(
+                f"Left out: “{shown}”. To have it read, put its scene's name before it."
+            )
     return split.answers
 
 
@@ -90,8 +125,8 @@ def _answers(core: Core, text: str, scene_name: str | None) -> dict[str, str]:
 @store_options
 def categories(words: bool, as_json: bool) -> None:
     """List the categories, with their emoji and counts."""
-    with opened(Purpose.READ) as core:
-        rows = list(_category_rows(core, words))
+    with opened(Purpose.READ) as game:
+        rows = list(_category_rows(game, words))
     if as_json:
         output.write("".join(map(output.json_line, rows)))
         return
@@ -106,16 +141,14 @@ def categories(words: bool, as_json: bool) -> None:
     terminal.show_table(table)
 
 
-def _category_rows(core: Core, words: bool) -> Iterator[dict[str, Any]]:
-    from bot.statistics import words_by_category
-
-    samples = starter_samples(core.questionnaire)
+def _category_rows(game: Game, words: bool) -> Iterator[dict[str, Any]]:
+    samples = starter_samples(game.questionnaire)
     starter = Counter((s.scene, *label) for s in samples for label in s.labels.items())
     labelled: Counter[tuple[str, str, str]] = Counter()
-    for (scene_id, facet_id, label), n in core.store.labels.count_by_category().items():
-        labelled[scene_id, facet_id, core.questionnaire.current_id(scene_id, facet_id, label)] += n
-    telling = words_by_category(core) if words else {}
-    for scene, facet, category in core.questionnaire.categories():
+    for (scene_id, facet_id, label), n in game.store.labels.count_by_category().items():
+        labelled[scene_id, facet_id, game.questionnaire.current_id(scene_id, facet_id, label)] += n
+    telling = game.reports.statistics.words_by_category() if words else {}
+    for scene, facet, category in game.questionnaire.categories():
         path = (scene.id, facet.id, category.id)
         yield {
             **dict(zip(("scene", "facet", "category"), path, strict=True)),

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from bot.cli import terminal
+from bot.reports.wording import counted
 from classifier.errors import BearTestError
 
 if TYPE_CHECKING:
@@ -56,4 +57,4 @@ def report_faults(path: Path, faults: "Faults", refusal: str | None) -> None:
     if len(lines) > _FAULTS_SHOWN:
         terminal.remark(f"... and {len(lines) - _FAULTS_SHOWN:,} more.")
     if faults and refusal:
-        raise BearTestError(f"{name} has {terminal.counted(len(faults), 'bad row')}. {refusal}")
+        raise BearTestError(f"{name} has {counted(len(faults), 'bad row')}. {refusal}")

@@ -9,16 +9,17 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from bot.results import Result
+from bot.reports import wording
+from bot.reports.installation import Installation
+from bot.reports.results import Result
 from classifier.emoji import glyph
-from classifier.errors import BearTestError
+from classifier.portrait import Portrait
 
 if TYPE_CHECKING:
     from rich.console import Console
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _NUMBER = re.compile(r"[\d.,%]*")
-_FAULTS_SHOWN = 50
 _STYLES: dict[str, dict[str, Any]] = {
     **{name: {name: True} for name in ("bold", "dim", "italic", "reverse")},
     **{colour: {"fg": colour} for colour in ("green", "yellow", "red")},
@@ -47,10 +48,6 @@ def remark(text: str) -> None:
     click.echo(printable(text), err=True)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def show_table(rows: Sequence[Sequence[str]], title: str = "") -> None:
     """The first row is the header."""
     from rich import box
@@ -66,16 +63,31 @@ def show_table(rows: Sequence[Sequence[str]], title: str = "") -> None:
 
 
 def show_result(result: Result, why: bool = False) -> None:
-    scene = result.scene
-    say(f"{scene.title}: {scene.stands_for}" if scene.stands_for else scene.title, "bold")
-    say(f"“{result.text}”", "italic")
-    for facet in scene.facets.values() if why else result.shown_facets():
-        category, standing = result.category(facet.id), result.standing(facet.id)
+    say(wording.heading(result), "bold")
+    if result.text:
+        say(f"“{result.text}”", "italic")
+    everything = why and not result.withheld
+    for facet in result.scene.facets.values() if everything else result.shown_facets():
+        category, trust = result.category(facet.id), wording.trust(result, facet.id)
         emoji = glyph(facet.categories[category].emoji) if category in facet.categories else "  "
-        reason = f", {result.reason(facet.id)}" if why else ""
-        doubt = "yellow" if result.readings[facet.id].doubtful else ""
-        say(f"  {emoji} {facet.title}: {category} ({standing}){reason}", doubt)
-    say(f"{result.paragraph}\n")
+        reason = f", {wording.reason(result, facet.id)}" if why else ""
+        doubt = "yellow" if result.is_unsure(facet.id) else ""
+        say(f"  {emoji} {facet.title}: {category} ({trust}){reason}", doubt)
+    say(f"{wording.paragraph(result)}\n")
+
+
+def show_portrait(portrait: Portrait | None) -> None:
+    if portrait:
+        say(f"{glyph(portrait.emoji)} {portrait.name}" if portrait.emoji else portrait.name, "bold")
+        say("\n".join([*portrait.lines, ""]))
+
+
+def show_support(installation: Installation, grave: bool, to_stderr: bool = False) -> None:
+    text = f"{wording.support(installation, grave)}\n{wording.ONLY_A_BOT}\n"
+    if to_stderr:
+        remark(text)
+    else:
+        say(text)
 
 
 def progress(items: Iterable[_Item], description: str, total: int | None = None) -> Iterable[_Item]:
@@ -84,13 +96,3 @@ def progress(items: Iterable[_Item], description: str, total: int | None = None)
     errors = console(stderr=True)
     quiet = not errors.is_terminal
     return track(items, description, total, console=errors, transient=True, disable=quiet)
-
-
-def report_faults(name: object, faults: Sequence[str], refusal: str | None) -> None:
-    """List a file's bad rows. With a `refusal`, which says what was not done, stop there."""
-    for fault in faults[:_FAULTS_SHOWN]:
-        remark(f"{name}, {fault}")
-    if len(faults) > _FAULTS_SHOWN:
-        remark(f"... and {len(faults) - _FAULTS_SHOWN:,} more.")
-    if faults and refusal:
-        raise BearTestError(f"{name} has {counted(len(faults), 'bad row')}. {refusal}")

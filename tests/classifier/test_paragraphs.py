@@ -73,12 +73,11 @@ def test_a_maybe_runs_on_into_its_sentence_unless_it_ends_in_a_colon(maybes, exp
     assert paragraph(scene, {"team": "fault"}, "", ["team"]) == f"Thanks for writing in. {expected}"
 
 
-def test_a_file_without_maybes_is_given_some_that_leave_its_sentences_whole():
+def test_a_file_without_maybes_keeps_its_paragraphs_as_they_were_written():
     scene = load_questionnaire(SUPPORT).scenes["request"]
 
-    assert paragraph(scene, {"team": "fault"}, "", ["team"]).endswith(
-        ": This is one for the engineers."
-    )
+    unsure = paragraph(scene, {"team": "fault"}, "", ["team"])
+    assert unsure == "Thanks for writing in. This is one for the engineers."
 
 
 def test_everything_has_at_least_four_wordings_and_none_is_used_twice():

@@ -92,6 +92,10 @@ class _Handler(BaseHTTPRequestHandler):
         if url.path.startswith("/upload/"):
             self._take_upload(url.path.removeprefix("/upload/"), body)
             return
+        if url.path == "/response":
+            wire.calls.append(Call("response_url", json.loads(body), time.monotonic()))
+            self._send(200, b"ok")
+            return
         is_json = "json" in self.headers.get("Content-Type", "") and body
         arguments = json.loads(body) if is_json else dict(parse_qsl(body.decode() or url.query))
         method, token = url.path.removeprefix("/api/"), arguments.pop("token", self._token())

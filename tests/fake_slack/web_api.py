@@ -66,10 +66,9 @@ class Posted:
 
     @property
     def headers(self):
-        blocks = self.content["blocks"]
-        return [
-            block["text"]["text"].split(":")[0] for block in blocks if block["type"] == "header"
-        ]
+        """The scenes that it shows. A type's header starts with an emoji, and is left out."""
+        titles = [b["text"]["text"] for b in self.content["blocks"] if b["type"] == "header"]
+        return [title.split(":")[0] for title in titles if not title.startswith(":")]
 
 
 class WebApi:
@@ -234,7 +233,7 @@ class WebApi:
         offset = int(datetime.now(ZoneInfo(zone)).utcoffset().total_seconds())
         # Slack's own system users are not marked as bots.
         info = {"id": user, "team_id": team, "is_bot": user in (ids.OTHER_BOT, ids.BOT_USER)}
-        return {"user": {**info, "tz": zone, "tz_offset": offset}}
+        return {"user": {**info, "real_name": user[2:].title(), "tz": zone, "tz_offset": offset}}
 
     def files_info(self, file):
         if file not in self.files:

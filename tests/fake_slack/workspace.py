@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tests.fake_slack import block_kit, ids
 from tests.fake_slack.server import Fault, Wire
-from tests.fake_slack.web_api import MANIFEST
+from tests.fake_slack.web_api import MANIFEST, Posted
 from tests.waiting import wait_for
 
 PAYLOADS = Path(__file__).parents[1] / "payloads"
@@ -23,6 +23,15 @@ def escaped(text):
 def forward_of(text, author=ids.OTTO, **more):
     flags = {"is_share": True, "is_msg_unfurl": True}
     return {**flags, "author_id": author, "text": escaped(text), **more}
+
+
+def content_of(surface):
+    return getattr(surface, "content", surface)
+
+
+def buttons_of(surface):
+    items = block_kit.objects_in(content_of(surface))
+    return [item["text"]["text"] for item in items if item.get("type") == "button"]
 
 
 def text_of(view):
@@ -84,9 +93,10 @@ class Workspace:
     def forward(self, user, text, channel=None, author=ids.OTTO):
         return self.say(user, "", channel, attachments=[forward_of(text, author)])
 
-    def edit(self, message, text):
+    def edit(self, message, text, **more):
         new = {
             **message,
+            **more,
             "text": text,
             "edited": {"user": message["user"], "ts": self.api.new_ts()},
         }
@@ -124,12 +134,17 @@ class Workspace:
     def _interact(self, body):
         trigger = self.api.new_ts()
         self.api.triggers[trigger] = time.monotonic()
-        self._trigger = trigger
+        self._trigger, self._calls_before = trigger, len(self.wire.calls)
+        self._open_view = body.get("view", {}) if body.get("type") == "block_actions" else {}
         return self.deliver({**body, "trigger_id": trigger})
 
     def modal(self):
-        """The one that the last command or button opened."""
-        return wait_for(lambda: self.api.modals.get(self._trigger))
+        """The one that the last command or button opened, or put in place of its own."""
+        if self._open_view.get("type") != "modal":
+            return wait_for(lambda: self.api.modals.get(self._trigger))
+        later = slice(self._calls_before, None)
+        update = wait_for(lambda: [c for c in self.wire.calls[later] if c.method == "views.update"])
+        return {"id": self._open_view["id"], **update[-1].arguments["view"]}
 
     def command(self, user, text=""):
         """Returns what only the sender sees."""
@@ -140,33 +155,57 @@ class Workspace:
 
     def press(self, user, surface, label):
         """Press a button, or choose from a menu, on a message or a view."""
-        for item in block_kit.objects_in(getattr(surface, "content", surface)):
+        for item in block_kit.objects_in(content_of(surface)):
             if item.get("type") == "button" and item["text"]["text"] == label:
-                return self.act(user, item["action_id"], value=item["value"])
+                return self.act(user, item["action_id"], surface, value=item.get("value"))
             for option in block_kit.options_of(item) if item.get("type") == "static_select" else ():
                 if option["text"]["text"] == label:
-                    return self.act(user, item["action_id"], selected_option=option)
+                    return self.act(user, item["action_id"], surface, selected_option=option)
         raise AssertionError(f"Nothing to press is labelled {label!r}.")
 
-    def act(self, user, action_id, **action):
+    def act(self, user, action_id, surface=None, **action):
         actions = [{"action_id": action_id, "block_id": "b", **action}]
-        self._interact({"type": "block_actions", **_by(user), "actions": actions})
+        self._interact(
+            {"type": "block_actions", **_by(user), **self._on(surface), "actions": actions}
+        )
         return self
+
+    def _on(self, surface):
+        """What Slack says of where a button was."""
+        if isinstance(surface, Posted):
+            message = {"ts": surface.ts, "thread_ts": surface.thread_ts}
+            return {"channel": {"id": surface.channel}, "message": message}
+        if surface and "type" in surface:
+            return {"view": surface}
+        return {"response_url": f"{self.wire.origin}/response"}
+
+    def tick(self, user, view, filled):
+        """Tick boxes in a form that reports each change. Returns the form as it is then."""
+        block = next(b for b in view["blocks"] if b.get("dispatch_action"))
+        return self.act(user, block["element"]["action_id"], _filled_in(view, filled)).modal()
+
+    def correct(self, user, reply, scene):
+        """Open the correction form for one scene of several."""
+        return self.press(user, self.press(user, reply, "Correct").modal(), scene).modal()
 
     def submit(self, user, view, filled=()):
         """Fields are found by id or the start of their label, and options by a part of theirs."""
-        inputs = [block for block in view["blocks"] if block["type"] == "input"]
-        given = {}
-        for label, value in dict(filled).items():
-            (block,) = [
-                b for b in inputs if b["block_id"] == label or b["label"]["text"].startswith(label)
-            ]
-            given[block["block_id"]] = value
-        values = {b["block_id"]: _state(b, given.get(b["block_id"])) for b in inputs}
-        sent = {**view, "state": {"values": values}}
+        sent = _filled_in(view, filled)
         response = self._interact({"type": "view_submission", **_by(user), "view": sent})
-        assert set(response.get("errors", ())) <= set(values)
+        assert set(response.get("errors", ())) <= set(sent["state"]["values"])
         return response
+
+
+def _filled_in(view, filled):
+    inputs = [block for block in view["blocks"] if block["type"] == "input"]
+    given = {}
+    for label, value in dict(filled).items():
+        (block,) = [
+            b for b in inputs if b["block_id"] == label or b["label"]["text"].startswith(label)
+        ]
+        given[block["block_id"]] = value
+    values = {b["block_id"]: _state(b, given.get(b["block_id"])) for b in inputs}
+    return {**view, "state": {"values": values}}
 
 
 def _by(user):
@@ -181,6 +220,11 @@ def _state(block, value):
             o for o in block_kit.options_of(element) if value and value in o["text"]["text"]
         )
         state = {"selected_option": next(matching) if value else element.get("initial_option")}
+    elif element["type"] == "checkboxes":
+        ticked = [o for o in element["options"] if o["text"]["text"].startswith(tuple(value or ()))]
+        state = {
+            "selected_options": element.get("initial_options", []) if value is None else ticked
+        }
     elif element["type"] == "conversations_select":
         state = {"selected_conversation": value}
     else:

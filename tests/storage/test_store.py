@@ -22,12 +22,12 @@ def test_a_transaction_is_all_or_nothing(store):
     def interrupted():
         with store.transaction():
             store.inbox.put("kind", "lane", "payload")
-            store.set_fact("key", "value")
+            store.facts.set("key", "value")
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
         interrupted()
-    assert (store.inbox.waiting(), store.fact("key")) == (0, None)
+    assert (store.inbox.waiting(), store.facts.get("key")) == (0, None)
 
 
 def test_a_job_that_is_queued_again_while_it_runs_runs_again(store):
@@ -43,7 +43,7 @@ def test_a_job_that_is_queued_again_while_it_runs_runs_again(store):
 
 def newer(path):
     Store(path).close()
-    run_sql(path, "UPDATE _sqlite_migrations SET name = 'm999_from_the_future'")
+    run_sql(path, "UPDATE _sqlite_migrations SET name = 'm999_from_the_future' WHERE rowid = 1")
 
 
 @pytest.mark.parametrize(

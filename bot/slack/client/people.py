@@ -23,6 +23,7 @@ _REMEMBERED_FOR = 3600
 class _Person:
     is_member: bool
     timezone: tzinfo
+    name: str = ""
 
 
 _UNKNOWN = _Person(is_member=False, timezone=UTC)
@@ -37,11 +38,19 @@ class People:
     @cached_property
     def own_identity(self) -> Json:
         response = self._api.call("auth.test")
-        return {key: response.get(key) for key in ("user_id", "team_id", "enterprise_id")}
+        return {key: response.get(key) for key in ("user_id", "team_id", "enterprise_id", "url")}
 
     def is_member(self, user: str) -> bool:
         """Raises `Later` if Slack cannot say, so that a vote waits and is not lost."""
         return self._person(user).is_member
+
+    def name_of(self, user: str) -> str:
+        return self._person(user).name or user
+
+    def link_to(self, channel: str, ts: str) -> str:
+        """A message's address in this workspace."""
+        home = (self.own_identity["url"] or "https://slack.com").rstrip("/")
+        return f"{home}/archives/{channel}/p{ts.replace('.', '')}"
 
     def timezone(self, user: str) -> tzinfo:
         """UTC if Slack does not know, or cannot say just now."""
@@ -64,7 +73,7 @@ class People:
             return _UNKNOWN
         try:
             info = self._api.call("users.info", user=user)["user"]
-            return _Person(_belongs(info, self.own_identity), _timezone_of(info))
+            return _Person(_belongs(info, self.own_identity), _timezone_of(info), _name_of(info))
         except Refused as refusal:
             if refusal.code in ("user_not_found", "user_not_visible"):
                 return _UNKNOWN
@@ -77,6 +86,11 @@ def _belongs(info: Json, own: Json) -> bool:
     enterprise = (info.get("enterprise_user") or {}).get("enterprise_id")
     same_enterprise = enterprise and enterprise == own["enterprise_id"]
     return bool(same_enterprise or info.get("team_id", own["team_id"]) == own["team_id"])
+
+
+def _name_of(info: Json) -> str:
+    display_name = (info.get("profile") or {}).get("display_name")
+    return str(display_name or info.get("real_name") or info.get("name") or "")
 
 
 def _timezone_of(info: Json) -> tzinfo:

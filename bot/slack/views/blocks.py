@@ -1,13 +1,15 @@
 """Block Kit's pieces, within its limits. People's words only ever go into plain text."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from bot.slack.markup import Json, clip
 
 _SECTION = 3000
 _LABEL = 75
 _TITLE = 24
+# chat.update refuses more than 4,000.
+_MESSAGE_TEXT = 3500
 
 
 def plain(text: str, most: int = _SECTION, emoji: bool = False) -> Json:
@@ -19,8 +21,40 @@ def markup(text: str) -> Json:
     return {"type": "mrkdwn", "text": clip(text, _SECTION), "verbatim": True}
 
 
-def header(text: str) -> Json:
-    return {"type": "header", "text": plain(text, 150)}
+def header(text: str, emoji: str = "") -> Json:
+    shown = f":{emoji}: {text}" if emoji else text
+    return {"type": "header", "text": plain(shown, 150, emoji=bool(emoji))}
+
+
+def divider() -> Json:
+    return {"type": "divider"}
+
+
+def image(file_id: str, alt_text: str) -> Json:
+    return {"type": "image", "slack_file": {"id": file_id}, "alt_text": alt_text}
+
+
+def quotation(text: str, most: int) -> Json:
+    return context(plain(f"“{clip(text, most)}”"))
+
+
+def small(text: str) -> Json:
+    return context(markup(text))
+
+
+def message(text: str, body: Sequence[Json]) -> Json:
+    """`text` is markup, for notifications and screen readers."""
+    return {"text": clip(text, _MESSAGE_TEXT), "blocks": list(body)}
+
+
+def line(text: str, *buttons: Json) -> Json:
+    """A message of one piece of markup."""
+    return message(text, [section(text), *([actions(*buttons)] if buttons else [])])
+
+
+def date(seconds: float, form: str, fallback: str) -> str:
+    """Slack shows it in each person's own time zone."""
+    return f"<!date^{int(seconds)}^{form}|{fallback}>"
 
 
 def section(text: str, accessory: Json | None = None) -> Json:
@@ -50,7 +84,7 @@ def actions(*elements: Json) -> Json:
 
 
 def button(label: str, action: str, value: object = "-", **more: str) -> Json:
-    text = plain(label, _LABEL)
+    text = plain(label, _LABEL, emoji=True)
     return {"type": "button", "text": text, "action_id": action, "value": str(value), **more}
 
 
@@ -64,6 +98,12 @@ def menu(
     initial = next(({"initial_option": o} for o in options if o["value"] == chosen), {})
     select = {"type": "static_select", "action_id": action, "options": list(options)}
     return {**select, "placeholder": plain(placeholder, 150, emoji=True), **initial}
+
+
+def checkboxes(options: Sequence[Json], ticked: Collection[str], action: str) -> Json:
+    boxes = {"type": "checkboxes", "action_id": action, "options": list(options)}
+    initial = [option for option in options if option["value"] in ticked]
+    return {**boxes, "initial_options": initial} if initial else boxes
 
 
 def text_box(most: int, multiline: bool = True, initial: str = "") -> Json:

@@ -1,17 +1,13 @@
 """A review card: one answer, with no name."""
 
-from bot.core import Core
-from bot.results import Result, result_of
-from bot.slack.markup import Json, escape
+from bot.reports import wording
+from bot.reports.cards import Card, Doubt, Words
+from bot.slack.markup import Json, clip, escape
 from bot.slack.views import blocks, result
 from bot.slack.views.names import Button
 from classifier.emoji import UNSTATED_EMOJI
-from classifier.questionnaire import UNSTATED, Facet
-from storage.answers import Answer
-from storage.messages import Message
-from storage.reviews import Reason, Review
+from storage.reviews import Reason
 
-_MOST_CANDIDATES = 5
 _MOST_COMMENTS = 5
 _ANSWER_SHOWN = 2500
 _WHY_IT_IS_HERE = {
@@ -23,78 +19,81 @@ _WHY_IT_IS_HERE = {
 }
 
 
-def _subject(core: Core, card: Message) -> tuple[Review, Answer, Result, Facet] | None:
-    review = core.store.reviews.get(card.review_id)
-    answer = core.store.answers.get(review.answer_id) if review else None
-    read = result_of(core, answer) if answer else None
-    if review and answer and read and review.facet in read.scene.facets:
-        return review, answer, read, read.scene.facets[review.facet]
-    return None
-
-
-def _candidates(core: Core, read: Result, facet: Facet) -> dict[str, str]:
-    """The emoji for each label, in the questionnaire's order so that it gives no hint."""
-    reading = read.readings[facet.id]
-    voted = [
-        vote.category for vote in core.store.votes.on(read.answer_id) if vote.facet == facet.id
+def message(card: Card) -> Json:
+    read = card.result
+    readings = "\n".join(result.reading(read, facet) for facet in read.scene.facets.values())
+    body = [
+        blocks.header(wording.heading(read)),
+        blocks.plain_section(f"“{clip(read.text, _ANSWER_SHOWN)}”"),
+        blocks.section(readings),
+        *(blocks.plain_section(f"They wrote: {x}") for x in card.comments[-_MOST_COMMENTS:]),
     ]
-    ranked = dict.fromkeys([*voted, reading.category, *reading.rivals, *facet.categories])
-    likeliest = [label for label in ranked if label in facet.categories][:_MOST_CANDIDATES]
-    emoji = {c.id: c.emoji for c in facet.categories.values() if c.id in likeliest}
-    return emoji | {UNSTATED: UNSTATED_EMOJI}
-
-
-def candidate_emoji(core: Core, card: Message) -> list[str]:
-    """What to add to a message, if it is an open card."""
-    subject = _subject(core, card)
-    if not subject or subject[0].settled:
-        return []
-    return list(_candidates(core, *subject[2:]).values())
-
-
-def message(core: Core, card: Message) -> Json | None:
-    still_for_readers = card.destination in (core.settings.review_channel, *core.settings.readers)
-    if not still_for_readers or not (subject := _subject(core, card)):
-        return None
-    review, answer, read, facet = subject
-    heading, *_, readings = result.scene_blocks(read, paragraph=False)
-    body = [heading, blocks.plain_section(f"“{read.text[:_ANSWER_SHOWN]}”"), readings]
-    comments = [
-        v.comment for v in core.store.votes.on(answer.id) if v.facet == facet.id and v.comment
-    ]
-    body += [blocks.plain_section(f"They wrote: {x}") for x in comments[:_MOST_COMMENTS]]
-    if answer.junk:
-        status = "*Settled* as junk: nothing is learned from this answer."
-    elif review.settled:
-        status = f"*Settled:* {escape(facet.title)} is *{read.category(facet.id)}*."
+    if card.doubts:
+        body += [blocks.section(_question(doubt)) for doubt in card.doubts]
+        how = f"Tap the right emoji, or :{UNSTATED_EMOJI}: if the answer does not say."
+        body.append(blocks.small(f"{how} *All right* keeps whatever is left."))
     else:
-        status = _question(core, review, read, facet)
-    body += [blocks.section(status), _buttons(answer, in_dm=core.is_reader(card.destination))]
-    title = f"{'Settled' if review.settled else 'To review'}: {read.scene.title}, {facet.title}"
-    return {"text": escape(title), "blocks": body}
+        body.append(blocks.section(_settled(card)))
+    body += [*_words(card.words), _buttons(card)]
+    facets = ", ".join(facet.title for facet in card.asked_about)
+    state = "To review" if card.doubts else "Settled"
+    return blocks.message(escape(f"{state}: {read.scene.title}, {facets}"), body)
 
 
-def _question(core: Core, review: Review, read: Result, facet: Facet) -> str:
-    votes = [vote for vote in core.store.votes.on(read.answer_id) if vote.facet == facet.id]
-    said = ", ".join(dict.fromkeys(facet.current_id(v.category) for v in votes if v.category))
-    lines = [
-        f"{_WHY_IT_IS_HERE[Reason(review.reason)]}{f' Votes so far: {said}.' if said else ''}",
-        f"*{escape(facet.title)}?* Tap one below.",
-    ]
-    for label, emoji in _candidates(core, read, facet).items():
-        meaning = (
-            facet.categories[label].meaning if label != UNSTATED else "the answer does not say"
-        )
-        lines.append(f":{emoji}: {label}" + (f" ({escape(meaning)})" if meaning else ""))
+def _question(doubt: Doubt) -> str:
+    why = [_WHY_IT_IS_HERE[reason] for reason in doubt.reasons]
+    if doubt.votes:
+        why.append(f"Votes so far: {', '.join(doubt.votes)}.")
+    lines = [f"*{escape(doubt.facet.title)}?* {' '.join(why)}"]
+    for category in doubt.candidates:
+        meaning = f" ({escape(category.meaning)})" if category.meaning else ""
+        lines.append(f":{category.emoji}: {category.id}{meaning}")
     return "\n".join(lines)
 
 
-def _buttons(answer: Answer, in_dm: bool) -> Json:
-    junk = ("Not junk", Button.NOT_JUNK) if answer.junk else ("Junk", Button.JUNK)
-    buttons = [blocks.button("Correct or teach a word", Button.CORRECT_CARD, answer.id)]
-    if answer.submission_id:
+def _settled(card: Card) -> str:
+    if card.answer.junk:
+        return "*Settled* as junk: nothing is learned from this answer."
+    if card.superseded:
+        return "*Settled* here. This answer has a newer card."
+    told = [f"{escape(f.title)} is *{card.result.category(f.id)}*" for f in card.asked_about]
+    return f"*Settled:* {wording.listed(told)}."
+
+
+def _words(words: Words) -> list[Json]:
+    body = [
+        blocks.plain_section(f"Taught: “{cue.phrase}” points to {cue.category} from now on.")
+        for cue in words.taught[:_MOST_COMMENTS]
+    ]
+    for cue in words.suggested:
+        value = f"{words.answer_id} {cue.facet} {cue.category} {cue.phrase}"
+        body.append(
+            blocks.plain_section(
+                f"Does “{cue.phrase}” point to {cue.category}? Teach it, and I'll know next time.",
+                blocks.button(f"Teach “{cue.phrase}”", Button.TEACH, value),
+            )
+        )
+    return body
+
+
+def suggestion(words: Words) -> Json:
+    return blocks.message("A word to teach, from your correction", _words(words))
+
+
+def _buttons(card: Card) -> Json:
+    answer, buttons = card.answer, []
+    if card.doubts:
+        buttons.append(blocks.button("All right", Button.APPROVE, answer.id, style="primary"))
+    elif card.approved and not answer.junk:
+        buttons.append(blocks.button("Undo", Button.UNDO_APPROVAL, answer.id))
+    if not answer.junk:
+        buttons.append(blocks.button("Correct or teach a word", Button.CORRECT_CARD, answer.id))
+    if card.takes_notes:
         buttons.append(blocks.button("Add a note", Button.NOTE, answer.submission_id))
-    buttons.append(blocks.button(*junk, answer.id))
-    if in_dm:
+    if answer.junk:
+        buttons.append(blocks.button("Not junk", Button.NOT_JUNK, answer.id))
+    else:
+        buttons.append(blocks.button("Junk", Button.JUNK, answer.id))
+    if card.in_dm:
         buttons.append(blocks.button("Next card", Button.NEXT_CARD))
     return blocks.actions(*buttons)

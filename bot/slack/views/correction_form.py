@@ -1,26 +1,37 @@
-"""The form that corrects readings, and where a reader teaches a word."""
+"""The form that corrects one scene's readings, and where a reader teaches a word."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from bot import voting
-from bot.core import Core
-from bot.results import Result
-from bot.slack.markup import Json
+from bot.jobs.commands import WITHDRAW
+from bot.reports.results import Result
+from bot.slack.markup import Json, escape
 from bot.slack.views import blocks
-from bot.slack.views.names import Field, Form, facet_field
+from bot.slack.views.names import Button, Field, Form, facet_field
 from bot.slack.views.result import quoted
 from classifier.emoji import UNSTATED_EMOJI
 from classifier.questionnaire import UNSTATED, Category, Facet
+from classifier.taught_phrase import MAX_CUE_CHARACTERS
 
 
-def view(core: Core, user: str, results: Sequence[Result], form: Form, subject: str) -> Json:
-    body: list[Json] = []
+def choose_scene(results: Sequence[Result], submission: int) -> Json:
+    body = []
     for result in results:
-        body += [blocks.header(result.scene.title), *quoted(result)]
-        body += [_choice(core, user, result, facet) for facet in result.scene.facets.values()]
-    if body and core.is_reader(user):
-        body += _teaching(results)
-    return blocks.form("Correct the reading", body, form, "Save", subject)
+        read = ", ".join(result.category(facet.id) for facet in result.shown_facets())
+        button = blocks.button(
+            result.scene.title, Button.CORRECT_SCENE, f"{submission} {result.answer_id}"
+        )
+        body.append(blocks.section(f"*{escape(result.scene.title)}*: {read or 'not read'}", button))
+    return blocks.modal("Which scene is wrong?", body)
+
+
+def view(
+    result: Result, picks: Mapping[str, str], is_reader: bool, form: Form, subject: int
+) -> Json:
+    body = [blocks.header(result.scene.title), *quoted(result)]
+    body += [_choice(result, facet, picks) for facet in result.scene.facets.values()]
+    if is_reader:
+        body += _teaching(result)
+    return blocks.form("Correct the reading", body, form, "Save", str(subject))
 
 
 def _label(category: Category) -> str:
@@ -28,33 +39,29 @@ def _label(category: Category) -> str:
     return f":{category.emoji}: {category.id}{meaning}"
 
 
-def _choice(core: Core, user: str, result: Result, facet: Facet) -> Json:
+def _choice(result: Result, facet: Facet, picks: Mapping[str, str]) -> Json:
     """Nothing is chosen in advance but the person's own pick: saving must not confirm a guess."""
     options = [blocks.option(_label(c), c.id) for c in facet.categories.values()]
-    options.append(
-        blocks.option(f":{UNSTATED_EMOJI}: {UNSTATED} (the answer does not say)", UNSTATED)
-    )
-    options.append(blocks.option("Withdraw my pick", voting.WITHDRAW))
-    pick = voting.standing_pick(core, core.store.votes.on(result.answer_id), facet.id, user)
-    chosen = facet.current_id(pick.category) if pick else ""
+    unsaid = f":{UNSTATED_EMOJI}: {UNSTATED} (the answer does not say)"
+    options += [blocks.option(unsaid, UNSTATED), blocks.option("Withdraw my pick", WITHDRAW)]
+    chosen = facet.current_id(picks.get(facet.id, ""))
     menu = blocks.menu(options, f"Now read as {result.category(facet.id)}", chosen)
     return blocks.field(facet_field(result.answer_id, facet.id), facet.title, menu)
 
 
-def _teaching(results: Sequence[Result]) -> list[Json]:
+def _teaching(result: Result) -> list[Json]:
     groups = [
         {
-            "label": blocks.plain(f"{result.scene.title}: {facet.title}", 75),
+            "label": blocks.plain(facet.title, 75),
             "options": [
                 blocks.option(_label(c), f"{result.answer_id} {facet.id} {c.id}")
                 for c in facet.categories.values()
             ],
         }
-        for result in results
         for facet in result.scene.facets.values()
     ]
     menu = {"type": "static_select", "action_id": "answer", "option_groups": groups}
-    box = blocks.text_box(voting.MAX_CUE_CHARACTERS, multiline=False)
+    box = blocks.text_box(MAX_CUE_CHARACTERS, multiline=False)
     return [
         blocks.header("Teach a word"),
         blocks.field(

@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 
-from bot.results import Result
+from bot.reports.results import Result
 from bot.slack.markup import Json, clip
 from bot.slack.views import blocks
-from bot.slack.views.names import DROP, Field, Form, facet_field
-from classifier.questionnaire import Questionnaire
+from bot.slack.views.names import DROP, Button, Field, Form, facet_field
+from classifier.questionnaire import Questionnaire, Scene
+from storage.votes import Vote
 
 _LONGEST_ANSWER = 3000
 _LONGEST_REMARK = 1000
 _ANSWER_SHOWN = 300
+_MOST_OBJECTIONS = 20
 
 
 def test_form(questionnaire: Questionnaire) -> Json:
@@ -29,7 +31,13 @@ def test_form(questionnaire: Questionnaire) -> Json:
     return blocks.form(questionnaire.title, body, Form.TEST, "Read my answers")
 
 
-def not_me(results: Sequence[Result], submission: str) -> Json:
+def answer_again(scene: Scene, submission: int) -> Json:
+    box = blocks.text_box(_LONGEST_ANSWER)
+    body = [blocks.field(Field.ANSWER, scene.telling, box, optional=False)]
+    return blocks.form(scene.title, body, Form.ANSWER_AGAIN, "Send", f"{submission} {scene.id}")
+
+
+def not_me(results: Sequence[Result], earlier: Sequence[Vote], submission: str) -> Json:
     options = [
         blocks.option(
             f"{result.scene.title}, {facet.title}: {result.category(facet.id)}",
@@ -45,6 +53,13 @@ def not_me(results: Sequence[Result], submission: str) -> Json:
             Field.COMMENT, "What is wrong with it?", blocks.text_box(_LONGEST_REMARK), hint
         ),
     ]
+    scenes = {result.answer_id: result.scene.title for result in results}
+    for vote in earlier[-_MOST_OBJECTIONS:]:
+        sent = f"You sent: {scenes[vote.answer_id]}, {vote.facet}. {vote.comment}".strip()
+        value = f"{submission} {vote.answer_id} {vote.id}"
+        body.append(
+            blocks.plain_section(sent, blocks.button("Withdraw", Button.WITHDRAW_OBJECTION, value))
+        )
     return blocks.form("That's not me", body if options else [], Form.NOT_ME, "Send", submission)
 
 
@@ -65,19 +80,8 @@ def move(questionnaire: Questionnaire, results: Sequence[Result], submission: st
     return blocks.form("Move or drop", body, Form.MOVE, "Save", submission)
 
 
-def share(submission: str) -> Json:
-    channels = {
-        "type": "conversations_select",
-        "action_id": "answer",
-        "filter": {"include": ["public", "private"]},
-    }
-    hint = "I post the paragraphs only, never the answers. I must be in the channel."
-    body = [blocks.field(Field.CHANNEL, "Channel", channels, hint, optional=False)]
-    return blocks.form("Share this reading", body, Form.SHARE, "Share", submission)
-
-
 def note(current: str, submission: str) -> Json:
-    hint = "It appears on the result, without your name. Empty it to remove the note."
+    hint = "It goes to them privately, without your name. Empty it to remove your note."
     box = blocks.text_box(_LONGEST_REMARK, initial=current)
     return blocks.form(
         "A personal note",

@@ -1,41 +1,41 @@
-"""The Home tab: a person's past results, and the statistics."""
+"""The Home tab: a person's past results and, for a reader, the desk."""
 
-from bot.core import Core
-from bot.results import results_of
+from collections.abc import Sequence
+
+from bot.reports import wording
+from bot.reports.installation import Installation
+from bot.reports.outcomes import Outcome
 from bot.slack.markup import Json, clip
-from bot.slack.views import blocks, guides, result, statistics
+from bot.slack.views import blocks, guides, result
 from bot.slack.views.names import Button
-from storage.submissions import Submission
 
 _MOST_BLOCKS = 100
-_MOST_RESULTS = 20
 
 
-def view(core: Core, user: str, charts: bool) -> Json:
-    top = guides.welcome(core)
-    figures = statistics.figures_blocks(core, user, charts)
-    past = [blocks.header("Your results")]
-    room = _MOST_BLOCKS - len(top) - len(figures) - 1
-    for submission in core.store.submissions.newest_results(user, _MOST_RESULTS):
-        if len(past) + len(one := _past_result(core, submission)) > room:
+def view(installation: Installation, outcomes: Sequence[Outcome], figures: list[Json]) -> Json:
+    """Only a reader has `figures`."""
+    body = guides.welcome(installation)
+    if installation.questionnaire.has_rounds:
+        body.append(blocks.small(guides.how_to_host(installation)))
+    if figures:
+        body += [*figures, blocks.actions(blocks.button("Send me the next card", Button.NEXT_CARD))]
+    body.append(blocks.header("Your results"))
+    for outcome in outcomes:
+        past = _past_result(outcome)
+        if len(body) + len(past) > _MOST_BLOCKS:
             break
-        past += one
-    if len(past) == 1:
-        past.append(blocks.section("None yet."))
-    if not core.is_reader(user):
-        return {"type": "home", "blocks": [*top, *past, *figures]}
-    desk = blocks.actions(blocks.button("Send me the next card", Button.NEXT_CARD))
-    return {"type": "home", "blocks": [*top, *figures, desk, *past]}
+        body += past
+    if not outcomes:
+        body.append(blocks.section("None yet."))
+    return {"type": "home", "blocks": body}
 
 
-def _past_result(core: Core, submission: Submission) -> list[Json]:
-    if not (results := results_of(core, submission.id)):
-        return []
-    date = f"<!date^{int(submission.created_at)}^{{date_long}} at {{time}}|Earlier>"
+def _past_result(outcome: Outcome) -> list[Json]:
+    submission = outcome.submission
+    date = blocks.date(submission.created_at, "{date_long} at {time}", "Earlier")
     body = [blocks.section(f"*{date}*", blocks.button("Why?", Button.WHY, submission.id))]
-    for read in results:
+    body += result.headline(outcome)
+    for read in outcome.readable:
         answer = f": “{clip(read.text, result.ANSWER_SHOWN)}”" if read.text else ""
-        body.append(blocks.plain_section(f"{read.scene.title}{answer}\n{read.paragraph}"))
-    if note := core.store.submissions.note(submission.id):
-        body.append(blocks.plain_section(f"A note from a reader: {note}"))
-    return body
+        body.append(blocks.plain_section(f"{read.scene.title}{answer}\n{wording.paragraph(read)}"))
+    return [*body, *result.notes(outcome), blocks.divider()]

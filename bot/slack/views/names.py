@@ -23,6 +23,27 @@ class Button(StrEnum):
     NEXT_CARD = "bear_next_card"
     REMOVE_CUE = "bear_remove_cue"
     FORGET = "bear_forget"
+    WALK = "bear_walk"
+    STEER = "bear_steer"
+    TAP = "bear_tap"
+    ANSWER_AGAIN = "bear_answer_again"
+    CORRECT_SCENE = "bear_correct_scene"
+    WITHDRAW_OBJECTION = "bear_withdraw_objection"
+    APPROVE = "bear_approve"
+    UNDO_APPROVAL = "bear_undo_approval"
+    TEACH = "bear_teach"
+    SHARE_CHOICE = "bear_share_choice"
+    TAKE_DOWN = "bear_take_down"
+    PLAY = "bear_play"
+    PLAY_AFRESH = "bear_play_afresh"
+    COUNT_IN = "bear_count_in"
+    KEEP_PRIVATE = "bear_keep_private"
+    HOST = "bear_host"
+    GUESS = "bear_guess"
+
+    def numbered(self, suffix: object) -> str:
+        """Buttons that stand side by side need ids of their own."""
+        return f"{self}:{suffix}"
 
 
 class Form(StrEnum):
@@ -33,6 +54,7 @@ class Form(StrEnum):
     MOVE = "bear_move_form"
     SHARE = "bear_share_form"
     NOTE = "bear_note_form"
+    ANSWER_AGAIN = "bear_answer_again_form"
 
 
 class Field(StrEnum):
@@ -42,6 +64,9 @@ class Field(StrEnum):
     COMMENT = "comment"
     CHANNEL = "channel"
     NOTE = "note"
+    ANSWER = "answer"
+    SCENES = "scenes"
+    QUOTES = "quotes"
 
 
 def facet_field(scene_or_answer: str | int, facet: str) -> str:

@@ -1,138 +1,133 @@
-"""The reply to a submission, and the copy that can be shared."""
+"""The reply to a submission that holds answers."""
 
-from collections.abc import Sequence
-
-from bot import outgoing
-from bot.core import Core
-from bot.results import Result, results_of
+from bot.reports import wording
+from bot.reports.installation import Installation
+from bot.reports.outcomes import Outcome
+from bot.reports.results import Result
 from bot.slack.markup import Json, clip, escape
-from bot.slack.views import blocks, guides
+from bot.slack.views import blocks, walk
 from bot.slack.views.names import COMMAND, Button
-from bot.understanding import HELP
-from classifier.questionnaire import UNSTATED, Facet
-from storage.reviews import Reason
-from storage.submissions import Submission
+from classifier.emoji import CONFIRM_EMOJI
+from classifier.questionnaire import Facet, Questionnaire
 
 ANSWER_SHOWN = 300
-_LONGEST_KEY = 1500
-_BETWEEN_SCENES = "\f"
+_LEFT_OUT_SHOWN = 150
+_MOST_LEFT_OUT = 3
+_MOST_RIVALS = 3
 
 
-def message(core: Core, submission: Submission) -> Json:
-    if submission.problem == HELP:
-        return {"text": "How I work", "blocks": guides.help_blocks(core)}
-    results = results_of(core, submission.id)
-    if not results:
-        return _problem(core, submission)
-    body = [block for r in results for block in scene_blocks(r, _with_a_reader(core, r))]
-    if note := core.store.submissions.note(submission.id):
-        body.append(blocks.plain_section(f"A note from a reader: {note}"))
+def message(outcome: Outcome, installation: Installation) -> Json:
+    submission = outcome.submission
+    # A channel sees nothing of what was withheld, not even that it was.
+    results = outcome.results if submission.private else outcome.readable
+    body = headline(outcome)
+    for result in results:
+        body += _scene(result, outcome)
+    body += notes(outcome) if submission.private else []
     if submission.remark:
         body.append(blocks.context(blocks.plain(submission.remark)))
-    body += _other_sets(core, submission)
-    body += [{"type": "divider"}, _how_to_correct(core, results), _buttons(core, submission)]
-    scenes = ", ".join(result.scene.title for result in results)
-    summary = escape(f"{core.questionnaire.title}: a reading of {scenes}")
-    return {"text": summary, "blocks": [*body, *_small_print(core)]}
+    body += left_out(outcome, installation.questionnaire, "I left out ")
+    body += _other_sets(outcome)
+    if outcome.question and submission.private:
+        body += [blocks.divider(), *walk.question_on_a_result(outcome.question)]
+    body += [_buttons(outcome, installation), _small_print(installation)]
+    spoken = [
+        *headline_text(outcome),
+        *(f"{r.scene.title}: {wording.paragraph(r)}" for r in results),
+    ]
+    return blocks.message(escape("\n".join(spoken)), body)
 
 
-def scene_blocks(
-    result: Result, disputed: Sequence[str] = (), paragraph: bool = True
-) -> list[Json]:
-    scene = result.scene
-    facets = [f for f in scene.facets.values() if f in result.shown_facets() or f.id in disputed]
-    if not paragraph:
-        facets = list(scene.facets.values())
-    lines = [_reading(result, f) + ", with a reader" * (f.id in disputed) for f in facets]
-    text = "\n\n".join(filter(None, ["\n".join(lines), escape(result.paragraph) * paragraph]))
-    title = f"{scene.title}: {scene.stands_for}" if scene.stands_for else scene.title
-    return [blocks.header(title), *quoted(result), blocks.section(text)]
+def headline(outcome: Outcome) -> list[Json]:
+    body = []
+    if portrait := outcome.portrait:
+        lines = escape("\n".join(portrait.lines))
+        body += [blocks.header(portrait.name, portrait.emoji), *blocks.sections(lines)]
+    if (picture := outcome.picture) and picture.file_id:
+        body.append(blocks.image(picture.file_id, picture.alt_text))
+    return body
 
 
-def quoted(result: Result, most: int = ANSWER_SHOWN) -> list[Json]:
-    return [blocks.context(blocks.plain(f"“{clip(result.text, most)}”"))] if result.text else []
+def headline_text(outcome: Outcome) -> list[str]:
+    return [f"{outcome.portrait.name}.", *outcome.portrait.lines] if outcome.portrait else []
 
 
-def _reading(result: Result, facet: Facet) -> str:
-    category = result.category(facet.id)
+def _scene(result: Result, outcome: Outcome) -> list[Json]:
+    lines = []
+    for facet in result.scene.facets.values():
+        if (result.answer_id, facet.id) in outcome.with_a_reader:
+            lines.append(f"{reading(result, facet)} · with a reader")
+        elif facet in result.shown_facets():
+            lines.append(reading(result, facet) + _rivals(result, facet))
+    text = "\n".join([*lines, escape(wording.paragraph(result))])
+    return [blocks.header(wording.heading(result)), *quoted(result), blocks.section(text)]
+
+
+def quoted(result: Result) -> list[Json]:
+    return [blocks.quotation(result.text, ANSWER_SHOWN)] if result.text else []
+
+
+def reading(result: Result, facet: Facet) -> str:
+    category, origin = result.category(facet.id), wording.origin(result, facet.id)
     emoji = f":{facet.categories[category].emoji}: " if category in facet.categories else ""
-    return f"{emoji}{escape(facet.title)}: *{category}* · {result.standing(facet.id)}"
+    maybe = "maybe " if result.is_unsure(facet.id) else ""
+    shown = f"{emoji}{escape(facet.title)}: {maybe}*{category}*"
+    return f"{shown} · {origin}" if origin else shown
 
 
-def _with_a_reader(core: Core, result: Result) -> list[str]:
-    reviews = core.store.reviews.of_answer(result.answer_id)
-    return [r.facet for r in reviews if r.reason == Reason.DISPUTED and not r.settled]
+def _rivals(result: Result, facet: Facet) -> str:
+    if not result.is_unsure(facet.id):
+        return ""
+    likeliest = result.likeliest(facet, _MOST_RIVALS + 1)
+    rivals = [f":{c.emoji}: {c.id}" for c in likeliest if c.id != result.category(facet.id)]
+    return f" (or {', '.join(rivals)})" if rivals else ""
 
 
-def _other_sets(core: Core, submission: Submission) -> list[Json]:
-    """One emoji cannot mean two people's forests, so each set needs a reply of its own."""
-    parts = core.store.submissions.from_source(submission.source)
-    unread = [part for part in parts[1:] if not outgoing.reply_of(core, part.id)]
-    if not unread or submission.id != parts[0].id:
+def notes(outcome: Outcome) -> list[Json]:
+    lines = [f"A note from a reader: {note}" for note in outcome.notes]
+    return [blocks.plain_section("\n".join(lines))] if lines else []
+
+
+def left_out(outcome: Outcome, questionnaire: Questionnaire, lead: str = "") -> list[Json]:
+    body = []
+    for piece in outcome.left_out[-_MOST_LEFT_OUT:]:
+        options = [
+            blocks.option(scene.title, f"{outcome.submission.id} {scene.id} {piece.key}".strip())
+            for scene in questionnaire.scenes.values()
+        ]
+        menu = blocks.menu(options, "Choose its scene", action=Button.PLACE)
+        body.append(blocks.plain_section(f"{lead}“{clip(piece.text, _LEFT_OUT_SHOWN)}”", menu))
+    return body
+
+
+def _other_sets(outcome: Outcome) -> list[Json]:
+    if not (unread := outcome.unread_sets):
         return []
-    button = blocks.button("Read the next", Button.READ_NEXT_SET, unread[0].id)
+    button = blocks.button("Read the next", Button.READ_NEXT_SET, unread[0])
     sets = "one more set" if len(unread) == 1 else f"{len(unread)} more sets"
     return [blocks.section(f"Your message held {sets} of answers.", button)]
 
 
-def _how_to_correct(core: Core, results: Sequence[Result]) -> Json:
-    key = guides.scene_key(results[0].scene) if len(results) == 1 else ""
-    if key and len(key) <= _LONGEST_KEY:
-        how = f"*Misread?* React with the right emoji, or press Correct.\n{key}"
-    else:
-        how = f"*Misread?* Press Correct, or react with the right emoji (see `{COMMAND} emoji`)."
-    return blocks.context(blocks.markup(f"{how}\n{guides.what_reactions_teach(core)}"))
-
-
-def _buttons(core: Core, submission: Submission) -> Json:
-    has_readers = bool(core.settings.readers)
+def _buttons(outcome: Outcome, installation: Installation) -> Json:
+    submission, has_readers = outcome.submission, installation.has_readers
     offered = [
-        ("Correct", Button.CORRECT, True),
+        ("Share", Button.SHARE, submission.private and not outcome.is_grave),
         ("Why?", Button.WHY, True),
+        ("Correct", Button.CORRECT, True),
         ("That's not me", Button.NOT_ME, has_readers),
         ("Move or drop", Button.MOVE, has_readers or submission.owner),
-        ("Share", Button.SHARE, submission.private),
-        ("Reader's note", Button.NOTE, has_readers and not submission.private),
+        ("Reader's note", Button.NOTE, has_readers and submission.owner and not submission.private),
     ]
-    return blocks.actions(
-        *(blocks.button(x, id, submission.id) for x, id, shown in offered if shown)
-    )
+    buttons = [blocks.button(label, id, submission.id) for label, id, shown in offered if shown]
+    return blocks.actions(*buttons)
 
 
-def _small_print(core: Core) -> list[Json]:
-    seen = "A reader may see these answers, without any name." if core.settings.readers else ""
-    text = f"{core.questionnaire.disclaimer} {seen}".strip()
-    return [blocks.context(blocks.plain(text))] if text else []
-
-
-def _problem(core: Core, submission: Submission) -> Json:
-    problem = submission.problem or "There are no answers here any more."
-    body = [blocks.plain_section(problem)]
-    if submission.unplaced:
-        scenes = core.questionnaire.scenes.values()
-        options = [blocks.option(scene.title, f"{submission.id} {scene.id}") for scene in scenes]
-        menu = blocks.menu(options, "Choose its scene", action=Button.PLACE)
-        body.append(blocks.plain_section(f"“{clip(submission.unplaced, ANSWER_SHOWN)}”", menu))
-    hint = (
-        "To have someone's message read, forward it to me. "
-        f"`{COMMAND}` opens the test as a form, and `{COMMAND} help` explains the rest."
-    )
-    return {
-        "text": "There is no reading for that message.",
-        "blocks": [*body, blocks.context(blocks.markup(hint))],
-    }
-
-
-def paragraphs(results: Sequence[Result]) -> str:
-    """Without those that only ask for more detail."""
-    read = [r for r in results if any(r.category(f) != UNSTATED for f in r.scene.facets)]
-    return _BETWEEN_SCENES.join(f"*{escape(r.scene.title)}*\n{escape(r.paragraph)}" for r in read)
-
-
-def shared_copy(core: Core, sharer: str, paragraphs: str) -> Json:
-    title = escape(core.questionnaire.title)
-    body = [blocks.section(f"<@{sharer}> shared a reading from {title}.")]
-    body += [blocks.section(text) for text in paragraphs.split(_BETWEEN_SCENES) if text]
-    if disclaimer := core.questionnaire.disclaimer:
-        body.append(blocks.context(blocks.plain(disclaimer)))
-    return {"text": f"A reading from {title}", "blocks": body}
+def _small_print(installation: Installation) -> Json:
+    if installation.has_readers:
+        teaching = (
+            "A reader may see these answers, without any name. "
+            f"A reader's emoji (`{COMMAND} emoji`) or :{CONFIRM_EMOJI}: teaches me."
+        )
+    else:
+        teaching = f"The right emoji (`{COMMAND} emoji`) or :{CONFIRM_EMOJI}: teaches me."
+    return blocks.small(f"{escape(installation.questionnaire.disclaimer)} {teaching}".strip())

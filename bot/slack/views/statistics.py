@@ -1,19 +1,17 @@
 """The statistics, as charts and tables or as text."""
 
-from bot import statistics
-from bot.core import Core
+from bot.reports.statistics import TITLE, Figures, Table
 from bot.slack.markup import Json
 from bot.slack.views import blocks
-from bot.statistics import TITLE, Figures, Table
 
 _MOST_ROWS = 101
 _ROWS_A_PAGE = 12
 
 
-def figures_blocks(core: Core, user: str, charts: bool) -> list[Json]:
-    figures = statistics.figures(core)
-    tables = figures.tables()
-    if core.is_reader(user) and len(words := statistics.words_table(core)) > 1:
+def figures_blocks(figures: Figures, words: Table | None, charts: bool) -> list[Json]:
+    """Only a reader gets the telling `words`, and only a reader is shown people's ids."""
+    tables = figures.tables(with_voters=words is not None)
+    if words and len(words) > 1:
         tables["Telling words"] = words[:_MOST_ROWS]
     summary = "\n".join([f"*{figures.verdict()}*", *figures.lines()])
     body = [blocks.header(TITLE), blocks.section(summary)]

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 import yaml
 
-from bot.slack.inbox import EVENTS
+from bot.slack.inbound.events import EVENTS
 from classifier.questionnaire_file import BUILT_IN
 from tests.answers import DARK_FOREST
 from tests.conftest import ROOT, SUPPORT
@@ -24,7 +24,7 @@ def check(cli, db, slack, monkeypatch):
 def test_check_passes_a_sound_set_up(check):
     lines = check("--readers", READER, "--review-channel", REVIEW, exits=0).splitlines()
 
-    assert [line[:2] for line in lines] == ["ok"] * 9
+    assert [line[:2] for line in lines] == ["ok"] * 10
 
 
 def test_check_says_how_to_mend_each_thing(check, slack, db, monkeypatch):

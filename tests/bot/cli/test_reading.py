@@ -10,7 +10,7 @@ from tests.conftest import json_lines
 def test_analyze_prints_one_line_an_answer_with_every_facet_and_stores_nothing(cli, db):
     lines = json_lines(cli("analyze", "--json", input=WHOLE_WALK).stdout)
 
-    assert sum(len(line["readings"]) for line in lines) == 19
+    assert sum(len(line["readings"]) for line in lines) == 20
     assert list(lines[1]) == ["scene", "text", "paragraph", "readings"]
     light = lines[1]["readings"]["light"]
     assert light == {"category": "dark", "confidence": pytest.approx(1, abs=0.05), "sure": True}
@@ -124,7 +124,7 @@ def test_classify_never_writes_over_its_input(cli, tmp_path):
 def test_categories_lists_each_with_its_emoji_counts_and_words(cli):
     rows = json_lines(cli("categories", "--json", "--words").stdout)
 
-    assert len(rows) == 54
+    assert len(rows) == 57
     assert list(rows[0]) == ["scene", "facet", "category", "emoji", "starter", "labelled", "words"]
     assert min(row["starter"] for row in rows) > 0
     assert "🌑 dark" in cli("categories").stdout

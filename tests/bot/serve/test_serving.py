@@ -19,7 +19,7 @@ def test_it_answers_learns_remembers_and_unlearns(served, slack, analyzer):
     for number in (1, 2, 3, 4, 10, 11, 15, 16):
         slack.deliver(payload(number))
     served.settle()
-    assert [post.headers for post in slack.posts()] == [NO_WALL] * 7
+    assert [post.headers for post in slack.posts() if post.headers] == [NO_WALL] * 7
 
     reply = slack.posts(BEARS)[0]
     slack.react(OTTO, reply, "new_moon")
@@ -31,8 +31,8 @@ def test_it_answers_learns_remembers_and_unlearns(served, slack, analyzer):
     assert "*dark* · labelled before" in served.reply(OTTO).text
     slack.unreact(OTTO, reply, "new_moon")
     assert served.labels() == []
-    with served.core() as core:
-        assert core.store.counts.equals(analyzer.counts)
+    with served.core() as game:
+        assert game.store.counts.equals(analyzer.counts)
 
     assert [secret for secret in ("Birch", "kitchen", BOT_TOKEN) if secret in served.log] == []
     assert all(line[:2] == "20" for line in served.log.splitlines())

@@ -165,18 +165,26 @@ def test_statistics_fall_back_to_text_and_only_readers_see_words(desk, slack, ca
     slack.api.knows_charts = charts
     for user in (READER, OTTO):
         slack.command(user, "stats")
-        for shown in (desk.reply(user).content, slack.open_home(user)):
-            assert "Submissions: 1" in text_of(shown)
-            assert ("data_visualization" in str(shown)) == charts
-            assert ("forest.light.dark" in text_of(shown)) == (user == READER)
+        shown = desk.reply(user).content
+        assert "Submissions: 1" in text_of(shown)
+        assert ("data_visualization" in str(shown)) == charts
+        assert ("forest.light.dark" in text_of(shown)) == (user == READER)
 
 
-def test_one_correction_of_a_whole_walk_is_one_notice(desk, slack):
+@pytest.mark.parametrize("charts", [True, False])
+def test_only_readers_see_the_statistics_on_home(desk, slack, card, charts):
+    slack.api.knows_charts = charts
+
+    assert "Can I stop reading these?" in text_of(slack.open_home(READER))
+    assert "Can I stop" not in text_of(slack.open_home(MIRA))
+
+
+def test_several_corrections_of_a_whole_walk_are_one_notice(desk, slack):
     slack.forward(MIRA, WHOLE_WALK, BEARS)
-    form = slack.press(READER, desk.reply(BEARS), "Correct").modal()
-    slack.submit(READER, form, {"Light": "bright", "Width": "wide", "Clarity": "murky"})
+    for scene, picks in (("Forest", {"Light": "bright"}), ("Path", {"Width": "wide"})):
+        slack.submit(READER, slack.correct(READER, desk.reply(BEARS), scene), picks)
 
-    assert "changed a sentence" in desk.reply(MIRA).text
+    assert "changed 2 sentences (Forest, light: bright; Path, width: wide)" in desk.reply().text
 
 
 def test_answers_sent_before_there_were_readers_get_no_second_look(unstarted_bot, slack):
@@ -186,9 +194,9 @@ def test_answers_sent_before_there_were_readers_get_no_second_look(unstarted_bot
     bot.settle()
     bot.start(readers=READER)
 
-    with bot.core() as core:
-        wait_for(lambda: not core.store.labels.unchecked_answers(1))
-        assert core.store.statistics.queue() == (0, None)
+    with bot.game() as game:
+        wait_for(lambda: not game.store.labels.unchecked_answers(1))
+        assert game.store.statistics.queue() == (0, None)
 
 
 def test_a_second_look_goes_with_its_label(desk, slack):

@@ -76,7 +76,7 @@ def test_two_peoples_answers_stay_apart_and_are_forgotten_apart(bot, slack):
     assert bot.reply().headers == ["Key"]
     assert "old and rusty" in text_of(slack.open_home(MIRA))
 
-    slack.edit(sent | {"attachments": forwards[:1]}, "")
+    slack.edit(sent, "", attachments=forwards[:1])
     assert "no answers here any more" in bot.reply().text
 
 
@@ -92,10 +92,8 @@ def test_whoever_wrote_the_same_words_can_have_them_forgotten(bot, slack):
 def test_remarks_to_the_bot_are_not_answers(bot, slack):
     slack.say(MIRA, DARK_FOREST)
     reply = bot.reply()
-    slack.say(MIRA, "no, it was bright and sunny actually", thread_ts=reply.ts)
     slack.say(OTTO, "forget me please")
     slack.forward(READER, reply.text, author=BOT_USER)
 
     assert "`/bear forget`" in bot.reply(OTTO).text
     assert "one of my own replies" in bot.reply(READER).text
-    assert "If I misread" in slack.posts(MIRA)[1].text

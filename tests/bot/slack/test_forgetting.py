@@ -1,6 +1,5 @@
 import pytest
 
-from bot import forgetting
 from tests.answers import DARK_FOREST, VAGUE_FOREST
 from tests.fake_slack.ids import BEARS, MIRA, OTTO, READER, REVIEW
 from tests.fake_slack.workspace import payload, text_of
@@ -28,8 +27,8 @@ def test_forgetting_leaves_nothing_in_the_files_or_in_slack(desk, slack, sent, a
     assert "Done." in desk.reply(user).text
     assert len(slack.posts()) == 1
     assert not desk.holds("zebrawood")
-    with desk.core() as core:
-        assert core.store.counts.equals(analyzer.counts)
+    with desk.game() as game:
+        assert game.store.counts.equals(analyzer.counts)
 
     slack.event(**sent)
     desk.settle()
@@ -73,8 +72,8 @@ def test_retention_forgets_old_answers_unless_they_are_labelled(bot, slack):
     slack.react(MIRA, bot.reply(), "sunny")
     bot.settle()
     bot.settings = {"retention_days": 30}
-    with bot.core() as core:
-        forgetting.expire(core)
+    with bot.game() as game:
+        assert not game.actions.forgetting.expire_some()
     assert bot.holds("zebrawood")
 
     bot.start(retention_days=A_MOMENT)
@@ -94,8 +93,8 @@ def test_retention_keeps_an_answer_that_a_word_was_taught_from(desk, slack):
     desk.start(readers=READER, retention_days=A_MOMENT)
 
     wait_for(lambda: not slack.posts(OTTO))
-    with desk.core() as core:
-        assert [cue.phrase for cue in core.store.cues.by_id().values()] == ["zebrawood"]
+    with desk.game() as game:
+        assert [cue.phrase for cue in game.store.cues.by_id().values()] == ["zebrawood"]
 
 
 def test_a_comment_on_someone_elses_result_is_forgotten_with_its_writer(desk, slack):

@@ -21,14 +21,14 @@ def test_a_reaction_teaches_and_taking_it_away_restores_the_counts(bot, slack, r
     slack.react(OTTO, reply, "sunny")
     assert bot.labels() == [{"light": "bright"}]
     assert "*bright* · corrected" in reply.text
-    with bot.core() as core:
-        assert not core.store.counts.equals(analyzer.counts)
+    with bot.game() as game:
+        assert not game.store.counts.equals(analyzer.counts)
 
     slack.unreact(OTTO, reply, "sunny")
     assert bot.labels() == []
     assert reply.content == original
-    with bot.core() as core:
-        assert core.store.counts.equals(analyzer.counts)
+    with bot.game() as game:
+        assert game.store.counts.equals(analyzer.counts)
 
 
 def test_the_same_text_is_then_read_as_its_newest_label(bot, slack, reply):
@@ -93,7 +93,7 @@ def test_a_failed_look_up_delays_a_vote_and_does_not_drop_it(bot, slack, reply):
 
 def test_the_form_corrects_says_unstated_and_withdraws(bot, slack, reply):
     def correct(picks):
-        slack.submit(OTTO, slack.press(OTTO, reply, "Correct").modal(), picks)
+        slack.submit(OTTO, slack.correct(OTTO, reply, "Forest"), picks)
         return bot.labels()
 
     assert correct({}) == []

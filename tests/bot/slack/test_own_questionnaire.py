@@ -21,7 +21,7 @@ def test_another_questionnaire_works_through_slack_with_no_bears(support, slack)
 
     slack.command(MIRA)
     views = [slack.modal(), slack.open_home(MIRA), slack.command(MIRA, "help"), reply.content]
-    shown = "".join(map(text_of, views)).replace("/bear", "").lower()
+    shown = "".join(map(text_of, views)).replace("/bear walk", "").replace("/bear", "").lower()
     assert [word for word in ("bear", "forest", "walk") if word in shown] == []
 
 

@@ -1,29 +1,42 @@
+import re
+
 import pytest
 
+from classifier.paragraphs import paragraph
 from tests.answers import DARK_FOREST, VAGUE_FOREST, WHOLE_WALK
 from tests.fake_slack.block_kit import texts_in
-from tests.fake_slack.ids import BEARS, MIRA, OTTO, RANDOM
+from tests.fake_slack.ids import BEARS, MIRA, OTTO
 from tests.fake_slack.workspace import escaped, text_of
 
 
-def test_a_reply_has_the_answer_the_readings_the_paragraph_and_the_key(bot, slack, analyzer):
+def test_a_reply_has_the_answer_the_readings_the_paragraph_and_one_line_of_small_print(
+    bot, slack, analyzer
+):
     slack.say(MIRA, DARK_FOREST)
 
-    text = bot.reply().text
-    assert "“very tall trees, hardly any light gets through”" in text
-    assert ":new_moon: Light: *dark* · 99%" in text
-    forest = analyzer.questionnaire.scenes["forest"]
-    assert forest.paragraph({"light": "dark", "trees": "tall"}) in text
-    assert ":sunny: bright  :partly_sunny: dim  :new_moon: dark" in text
-    assert "not a psychological assessment" in text
-    assert "A reader may see" not in text
+    reply, forest = bot.reply(), analyzer.questionnaire.scenes["forest"]
+    assert "“very tall trees, hardly any light gets through”" in reply.text
+    assert ":new_moon: Light: *dark*\n" in reply.text
+    assert "%" not in reply.text
+    expected = paragraph(
+        forest, {"light": "dark", "trees": "tall"}, DARK_FOREST.removeprefix("Forest: ")
+    )
+    assert expected in text_of({"blocks": reply.content["blocks"]})
+    assert expected in reply.content["text"], "A screen reader gets only this."
+    (small_print,) = texts_in(reply.content["blocks"][-1])
+    assert small_print.startswith("This is a game, not a psychological assessment.")
+    assert ("teaches me" in small_print, "\n" in small_print) == (True, False)
+    assert "A reader may see" not in reply.text
 
 
-def test_doubt_is_marked_and_silence_asks_for_more(bot, slack, analyzer):
-    slack.say(MIRA, f"{VAGUE_FOREST}\nKey: hmm")
+def test_doubt_is_a_maybe_with_its_rivals_and_silence_asks_for_more(bot, slack, analyzer):
+    slack.forward(MIRA, f"{VAGUE_FOREST}\nKey: hmm")
 
-    assert "%, unsure" in bot.reply().text
-    assert analyzer.questionnaire.scenes["key"].more_detail in bot.reply().text
+    text, scenes = bot.reply().text, analyzer.questionnaire.scenes
+    (line,) = [line for line in text.splitlines() if "Light: maybe" in line]
+    assert [emoji in line for emoji in (":sunny:", ":partly_sunny:", ":new_moon:")] == [True] * 3
+    assert any(maybe in text for maybe in scenes["forest"].maybe)
+    assert any(asking in text for asking in scenes["key"].more_detail)
 
 
 def test_the_longest_answers_fit_slack_and_show_300_characters(desk, slack):
@@ -51,7 +64,7 @@ def test_why_names_the_deciding_words(bot, slack):
     slack.say(MIRA, DARK_FOREST)
 
     why = text_of(slack.press(MIRA, bot.reply(), "Why?").modal())
-    assert "Light: dark, from “hardly any light" in why
+    assert re.search(r"Light: dark \(9\d%\), from “hardly any light", why)
 
 
 def test_the_sender_can_move_and_drop_answers(bot, slack):
@@ -61,25 +74,6 @@ def test_the_sender_can_move_and_drop_answers(bot, slack):
 
     assert bot.reply().headers == ["Forest", "Water"]
     assert "*still*" in bot.reply().text
-
-
-def test_sharing_posts_the_paragraphs_only_and_the_copy_takes_no_votes(bot, slack):
-    slack.say(MIRA, DARK_FOREST)
-    slack.submit(MIRA, slack.press(MIRA, bot.reply(), "Share").modal(), {"Channel": BEARS})
-
-    copy = bot.reply(BEARS)
-    assert "The forest is growing up" in copy.text
-    assert "tall trees" not in copy.text
-    slack.react(OTTO, copy, "sunny")
-    assert bot.labels() == []
-
-
-def test_sharing_where_the_bot_is_not_says_what_to_do(bot, slack):
-    slack.say(MIRA, DARK_FOREST)
-    slack.submit(MIRA, slack.press(MIRA, bot.reply(), "Share").modal(), {"Channel": RANDOM})
-    bot.settle()
-
-    assert "Invite me there" in slack.posts(MIRA)[-1].text
 
 
 @pytest.mark.parametrize("button", ["Correct", "Why?", "That's not me", "Move or drop", "Share"])

@@ -27,7 +27,8 @@ def test_a_payload_is_answered_once_however_often_it_comes(bot, slack, numbers, 
         slack.deliver(payload(number))
 
     reply = bot.reply(channel)
-    assert slack.posts() == [reply]
+    # Only someone who typed their own answers in a channel is also asked about them, in private.
+    assert len(slack.posts()) == (2 if 10 in numbers else 1)
     assert reply.headers == NO_WALL
     assert reply.thread_ts == (payload(numbers[0])["event"]["ts"] if channel == BEARS else None)
 
@@ -39,8 +40,7 @@ def test_two_items_can_be_one_scene_and_a_comment_is_no_answer(bot, slack):
     assert "what do you make" not in bot.reply().text
 
 
-def test_a_link_whose_content_is_late_is_explained_and_then_read(bot, slack, monkeypatch):
-    monkeypatch.setattr("bot.submitting.LINK_PATIENCE", 0.05)
+def test_a_link_whose_content_is_late_is_explained_and_then_read(bot, slack):
     slack.deliver(payload(5))
     assert "behind that link" in bot.reply().text
 
@@ -165,7 +165,7 @@ def test_help_and_the_emoji_key_are_for_the_sender_alone(bot, slack, analyzer):
 @pytest.mark.parametrize(
     ("message", "explanation"),
     [
-        ({"text": "hello"}, "To get a reading"),
+        ({"text": "help"}, "To get a reading"),
         ({"text": "xqzt blorp wibble fnord"}, "found no answers"),
         ({"text": "Volcano: hot and loud"}, "no scene called 'Volcano'"),
         ({"text": "pines " * 7000}, "limit of 40,000 characters"),

@@ -18,11 +18,11 @@ def test_forty_submissions_from_first_reading_to_forgetting(
     for n in range(34):
         slack.say(f"U0SURE{n}", DARK_FOREST)
     desk.settle()
-    with monkeypatch.context() as chance:
-        chance.setattr("bot.reviewing.SPOT_CHECK_SHARE", 1)
-        for height in ("ten", "twelve", "twenty", "thirty"):
-            slack.say(f"U0SPOT{height.upper()}", f"Wall: {height} feet of brick, I climb over it")
-        desk.settle()
+    desk.dice.spot_checks = True
+    for n in range(4):
+        slack.say(f"U0SPOT{n}", "Wall: I climb over it")
+    desk.settle()
+    desk.dice.spot_checks = False
     slack.say("U0DOUBT", VAGUE_FOREST)
     slack.say(MIRA, f"{DARK_FOREST}, and one zebrawood")
     assert len([post for post in desk.reply() and slack.posts() if post.channel != REVIEW]) == 40

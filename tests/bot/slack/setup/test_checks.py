@@ -7,9 +7,10 @@ import yaml
 from click.testing import CliRunner
 
 from bot.cli import main
-from bot.slack.setup import checks, machine
+from bot.slack.setup import checks
 from bot.slack.setup.manifest import manifest, new_app_link
 from classifier.errors import BearTestError
+from storage import machine
 from tests.conftest import ROOT, SUPPORT
 
 

@@ -1,0 +1,115 @@
+"""Keeps labels and counts in step with the votes."""
+
+import logging
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from bot.election import elect
+from classifier.analyzer import Analyzer
+from classifier.counts import Tally
+from classifier.samples import Sample
+from storage.answers import Answer
+from storage.connection import StoreError
+from storage.labels import Label
+from storage.store import Store
+
+log = logging.getLogger("bear_test")
+
+_FINGERPRINT = "fingerprint"
+_MODEL = "model"
+_PAGE = 5000
+
+
+@dataclass
+class Counting:
+    store: Store
+    analyzer: Analyzer
+
+    @cached_property
+    def _fingerprint(self) -> str:
+        return self.analyzer.fingerprint()
+
+    def is_current(self) -> bool:
+        return self.store.facts.get(_FINGERPRINT) == self._fingerprint
+
+    def is_for_another_model(self) -> bool:
+        return self.store.facts.get(_MODEL) not in (None, self.analyzer.model_name)
+
+    def add(self, change: Tally) -> None:
+        if not self.is_current():
+            raise StoreError("The store's counts were rebuilt for other settings. Start again.")
+        self.store.counts.add(change)
+
+    def relabel(self, answer: Answer) -> None:
+        """Elect the answer's labels from its votes, and move its counts to match."""
+        before = self.store.labels.of(answer.id)
+        labels = self._elect(answer)
+        self.store.labels.replace(answer, labels)
+        if before != _categories(labels):
+            self._move_counts(answer, before, _categories(labels))
+
+    def unlearn(self, answer: Answer) -> None:
+        """Call it before an answer is deleted, or its text is changed."""
+        if labels := self.store.labels.of(answer.id):
+            self._move_counts(answer, labels, {})
+            self.store.labels.replace(answer, {})
+
+    def _move_counts(self, answer: Answer, old: Mapping[str, str], new: Mapping[str, str]) -> None:
+        if answer.text:
+            change = self.analyzer.learn(Tally(), [Sample(answer.scene, answer.text, old)], -1)
+            self.add(self.analyzer.learn(change, [Sample(answer.scene, answer.text, new)]))
+
+    def _elect(self, answer: Answer) -> dict[str, Label]:
+        if answer.junk:
+            return {}
+        questionnaire = self.analyzer.questionnaire
+        labels = elect(questionnaire, answer.scene, self.store.votes.on(answer.id))
+        for facet, reading in self.store.answers.readings(answer.id).items():
+            if facet in labels:
+                read = questionnaire.current_id(answer.scene, facet, reading.category)
+                labels[facet] = labels[facet]._replace(corrects=read != labels[facet].category)
+        return labels
+
+    def _voted_answers(self) -> Iterator[Answer]:
+        total, done, last = self.store.votes.count_voted_answers(), 0, 0
+        while page := self.store.votes.voted_answers(last, _PAGE):
+            yield from filter(None, map(self.store.answers.get, page))
+            done, last = done + len(page), page[-1]
+            if total > _PAGE:
+                log.info("Counted %s of %s labelled answers.", f"{done:,}", f"{total:,}")
+
+    def from_votes(self, store_labels: bool = False) -> Tally:
+        """What the counts ought to be, worked out afresh."""
+        tally = self.analyzer.starting_counts()
+        for answer in self._voted_answers():
+            labels = self._elect(answer)
+            if store_labels:
+                self.store.labels.replace(answer, labels)
+            if answer.text:
+                self.analyzer.learn(tally, [Sample(answer.scene, answer.text, _categories(labels))])
+        return tally
+
+    def rebuild(self) -> None:
+        store = self.store
+        with store.transaction():
+            store.counts.replace(self.from_votes(store_labels=True))
+            for review, scene, facet in store.reviews.facets_waiting():
+                if not self.analyzer.questionnaire.facet(scene, facet):
+                    store.reviews.update(review, settled=True)
+            store.facts.set(_FINGERPRINT, self._fingerprint)
+            store.facts.set(_MODEL, self.analyzer.model_name)
+
+    def orphans(self) -> list[tuple[str, str, str, int]]:
+        """What people have labelled that the questionnaire has no place for, and how often."""
+        questionnaire = self.analyzer.questionnaire
+        return [
+            (scene, facet, category, uses)
+            for scene, facet, category, uses in self.store.votes.categories_in_use()
+            if not questionnaire.is_live(scene, facet, category)
+            and not questionnaire.is_retired(scene, facet, category)
+        ]
+
+
+def _categories(labels: Mapping[str, Label]) -> dict[str, str]:
+    return {facet: label.category for facet, label in labels.items()}

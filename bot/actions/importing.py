@@ -1,0 +1,65 @@
+"""Adds labelled answers from outside Slack."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from bot.actions.counting import Counting
+from classifier.counts import Tally
+from classifier.samples import Sample
+from storage.answers import Answer
+from storage.labels import Label
+from storage.store import Store
+from storage.votes import Vote, VoteKind
+
+# Few enough that a running bot waits for the store for only a moment.
+_BATCH = 500
+
+
+@dataclass
+class Importing:
+    """Hold `storage.lock.lock_for_importing` from finding what is new until it has been added."""
+
+    store: Store
+    counting: Counting
+
+    def new_labels(self, samples: Iterable[Sample]) -> list[Sample]:
+        """What the store lacks. A text that is in the file twice is two samples, as in Slack."""
+        unmatched: dict[tuple[str, str], Counter[tuple[str, str]]] = {}
+        new = []
+        for sample in samples:
+            key = (sample.scene, sample.text)
+            stored = unmatched[key] if key in unmatched else self.store.labels.count_for_text(*key)
+            labels = {facet: x for facet, x in sample.labels.items() if stored[facet, x] <= 0}
+            if stored:
+                stored.subtract(sample.labels.items())
+                unmatched[key] = stored
+            if labels:
+                new.append(sample if labels == sample.labels else Sample(*key, labels))
+        return new
+
+    def count_differing(self, samples: Iterable[Sample]) -> int:
+        """How many of their labels go against the one that the same text has now."""
+        differing = 0
+        for sample in samples:
+            stored = self.store.labels.newest_for_text(sample.scene, sample.text, sample.labels)
+            differing += len(stored.items() - sample.labels.items())
+        return differing
+
+    def add_samples(self, samples: Sequence[Sample]) -> None:
+        """Each label is stored as a vote by nobody, so that a reader can outvote it."""
+        store = self.store
+        change = self.counting.analyzer.learn(Tally(), samples)
+        with store.transaction():
+            for sample in samples:
+                answer = store.answers.add(Answer(None, sample.scene, sample.text))
+                labels = {}
+                for facet, category in sample.labels.items():
+                    vote = Vote(answer.id, facet, category, VoteKind.LABEL, "", "import", 0)
+                    labels[facet] = Label(category, store.votes.cast(vote))
+                store.labels.replace(answer, labels)
+            self.counting.add(change)
+
+
+def batches(samples: Sequence[Sample]) -> list[Sequence[Sample]]:
+    return [samples[start : start + _BATCH] for start in range(0, len(samples), _BATCH)]

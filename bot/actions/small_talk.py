@@ -1,0 +1,65 @@
+"""Recognises what people say to the bot that is no answer."""
+
+import re
+
+from bot.jobs.commands import WalkMove
+from storage.submissions import Problem
+
+_LONGEST = 80
+_GREETING = r"(hi+|hello|hey+|hiya|howdy|yo|good (morning|afternoon|evening)|morning)"
+_THANKS = r"(thanks?|thank you|thx|ty|cheers)"
+_PLEASANTRY = r"( (there|again|bot|bear|all|a lot|so much|very much|for that|that was \w+))*"
+
+_TOPICS = {
+    Problem.MY_TYPE: r".*\b(my (type|results?|reading)|(what|which) (type|kind) am i)\b.*",
+    Problem.TEAM: (
+        r"(.*\b(can|could|how|let ?s|play|do|start|run)\b.*)?"
+        r"\b(team|group|round|colleagues|multiplayer)"
+        r"|.*\b(play|do (this|it))\b.*\b(together|team|group|colleagues)\b.*"
+    ),
+    Problem.HELP: (
+        r"(help|forget|stats|review|emoji)\b.{0,30}|.*\b(how (does|do) (this|it|you) work)\b.*"
+        r"|what (is this|do you do|can you do)|who are you"
+    ),
+    Problem.THANKS: rf"((ok|okay|cool|nice|great|wow|ha(ha)*|lol) )*{_THANKS}\b.{{0,30}}",
+    Problem.GREETING: rf"{_GREETING}\b.{{0,30}}",
+}
+_MOVES = {
+    WalkMove.START_AGAIN: r"restart|start (again|over)",
+    WalkMove.START: (
+        rf"({_GREETING} )?(let ?s |i want to |can i )?"
+        r"(start|play|begin|walk|continue|resume|carry on)( (the|a|my) (walk|test|game))?( please)?"
+    ),
+    WalkMove.SKIP: r"skip( (it|this|this one|that))?|next|pass",
+    WalkMove.BACK: r"back|previous",
+    WalkMove.STOP: r"stop|pause|quit|cancel",
+}
+_NOTHING_BUT_MANNERS = rf"({_GREETING}|{_THANKS}){_PLEASANTRY}|help"
+_SECOND_THOUGHT = r"(no|nope|actually|sorry|oops|wait|oh|also|i meant?|ps)\b.*|.*\bactually"
+
+
+def _is(pattern: str, text: str) -> bool:
+    words = " ".join(re.findall(r"\w+", text.casefold()))
+    return bool(re.fullmatch(pattern, words))
+
+
+def topic_of(text: str) -> Problem | None:
+    """Ask only of text in which no answer was found."""
+    if len(text) > _LONGEST:
+        return None
+    return next((topic for topic, pattern in _TOPICS.items() if _is(pattern, text)), None)
+
+
+def move_in(text: str) -> WalkMove | None:
+    if len(text) > _LONGEST:
+        return None
+    return next((move for move, pattern in _MOVES.items() if _is(pattern, text)), None)
+
+
+def is_plainly_talk(text: str) -> bool:
+    """Whether it could not be meant as an answer, even to a scene that has just been told."""
+    return len(text) <= _LONGEST and _is(_NOTHING_BUT_MANNERS, text)
+
+
+def is_a_second_thought(text: str) -> bool:
+    return _is(_SECOND_THOUGHT, text)

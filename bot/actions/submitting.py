@@ -1,0 +1,201 @@
+"""Takes a submission in, and follows it through edits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from hashlib import sha256
+
+from cachetools import TTLCache
+
+from bot.actions.answering import Answering, Draft
+from bot.actions.asking import Asking
+from bot.actions.caring import Caring
+from bot.actions.forgetting import Forgetting
+from bot.actions.placing import pieces_of
+from bot.actions.reviewing import Reviewing
+from bot.actions.understanding import AnswerSet, Understanding
+from bot.jobs import Step, notices
+from bot.jobs.outbox import Outbox
+from bot.reports.results import gravest
+from bot.roles import Roles
+from bot.timings import MINUTE
+from storage.answers import Care
+from storage.queues import Priority
+from storage.store import Store
+from storage.submissions import Problem, Submission
+
+MOST_A_MINUTE = 60
+
+
+@dataclass(frozen=True)
+class Origin:
+    source: str
+    owner: str | None
+    channel: str
+    received_at: float
+    private: bool = True
+    addressed: bool = True
+    thread_ts: str | None = None
+    ts: str | None = None
+    """Set for a message of the sender's own, but not for a command, form or shortcut."""
+    version: float = 0
+    """Slack's time for this state of the message. Only a later one replaces it."""
+
+
+@dataclass
+class Submitting:
+    store: Store
+    roles: Roles
+    answering: Answering
+    asking: Asking
+    reviewing: Reviewing
+    caring: Caring
+    forgetting: Forgetting
+    outbox: Outbox
+    _warned: TTLCache[str, bool] = field(default_factory=lambda: TTLCache(10_000, ttl=MINUTE))
+
+    def is_a_flood(self, origin: Origin) -> bool:
+        """Edits do not count towards the limit."""
+        submissions, now = self.store.submissions, origin.received_at
+        if (
+            not origin.owner
+            or submissions.count_between(origin.owner, now - MINUTE, now) < MOST_A_MINUTE
+        ):
+            return False
+        return not submissions.from_source(origin.source)
+
+    def refuse_flood(self, origin: Origin) -> None:
+        self.store.note_erasure()
+        if origin.owner and origin.addressed and origin.owner not in self._warned:
+            self._warned[origin.owner] = True
+            self.outbox.post(notices.TooMany(MOST_A_MINUTE), origin.owner, priority=Priority.URGENT)
+
+    def prepare(self, origin: Origin, understood: Understanding) -> Step:
+        """Safe to repeat, and to call in any order for the versions of one source."""
+        understood = self._without_the_forgotten(origin, understood)
+        existing = self.store.submissions.from_source(origin.source)
+        drafts = []
+        for part, found in enumerate(understood.sets):
+            earlier = existing[part] if part < len(existing) else None
+            before = self.store.pieces.of(earlier.id) if earlier else []
+            pieces = pieces_of(found, before, earlier.moves if earlier else "[]")
+            drafts.append(self.answering.draft(before, pieces, found.picks))
+        return partial(self._submit, origin, understood, drafts)
+
+    def _without_the_forgotten(self, origin: Origin, understood: Understanding) -> Understanding:
+        def is_wanted(found: AnswerSet) -> bool:
+            late = partial(self.forgetting.was_forgotten_since, sent_at=float(origin.ts or 0))
+            return not any(map(late, found.authors))
+
+        if origin.ts is None or self.store.sources.get(origin.source):
+            return understood
+        return replace(understood, sets=list(filter(is_wanted, understood.sets)))
+
+    def _submit(self, origin: Origin, understood: Understanding, drafts: Sequence[Draft]) -> None:
+        store = self.store
+        known, existing = (
+            store.sources.get(origin.source),
+            store.submissions.from_source(origin.source),
+        )
+        digest = _digest(understood, drafts)
+        if known and known.forgotten and origin.version > known.version:
+            self._keep_only(existing, understood)
+        # A mention arrives twice with one timestamp, and only one of the two may hold the forward.
+        brings_answers = not understood.problem and all(s.problem for s in existing)
+        if known and (
+            known.forgotten
+            or origin.version < known.version
+            or (origin.version == known.version and not brings_answers)
+        ):
+            store.note_erasure()
+            return
+        store.sources.note(origin.source, origin.version, digest)
+        if not drafts or understood.care:
+            store.note_erasure()
+        if known and digest == known.digest:
+            return
+        for surplus in existing[len(drafts) :]:
+            self.forgetting.empty(surplus)
+        for part, draft in enumerate(drafts):
+            submission = existing[part] if part < len(existing) else self.begin(origin, part)
+            self._record(submission, understood, draft, is_new=part >= len(existing))
+
+    def begin(self, origin: Origin, part: int = 0) -> Submission:
+        return self.store.submissions.add(
+            Submission(
+                origin.source,
+                part,
+                origin.owner,
+                origin.channel,
+                origin.thread_ts,
+                origin.private,
+                origin.received_at,
+                reviewable=bool(self.roles.readers),
+                own_words=origin.owner is not None,
+            )
+        )
+
+    def _record(
+        self, submission: Submission, understood: Understanding, draft: Draft, is_new: bool
+    ) -> None:
+        submission = self._describe(submission, understood, draft)
+        results = self.answering.save(submission, draft)
+        if submission.part == 0:
+            self.caring.support(submission, understood.care)
+        self.asking.ask_of_whole(submission, results)
+        self.reviewing.queue(submission.id, results)
+        if not is_new:
+            self.outbox.submission_changed(submission.id)
+        if submission.part == 0:
+            awaited = submission.problem == Problem.AWAITING_LINK
+            self.outbox.reply(submission, self.outbox.timings.link_patience if awaited else 0)
+
+    def _describe(
+        self, submission: Submission, understood: Understanding, draft: Draft
+    ) -> Submission:
+        authors = understood.sets[submission.part].authors
+        in_scenes = [piece for piece in draft.pieces if piece.scene]
+        # What is not put down to one of its answers cannot be cleared by answering again.
+        care = understood.care if len(understood.sets) == 1 else Care.NONE
+        if gravest([care, *(piece.withheld for piece in in_scenes)]) in {
+            p.withheld for p in in_scenes
+        }:
+            care = Care.NONE
+        described = replace(
+            submission,
+            problem=Problem.NONE if in_scenes else understood.problem,
+            remark="" if care or (in_scenes and understood.problem) else understood.remark,
+            own_words=submission.owner is not None and set(authors) <= {submission.owner},
+            care=care,
+        )
+        if described != submission:
+            names = ("problem", "remark", "own_words", "care")
+            self.store.submissions.update(
+                submission.id, **{x: getattr(described, x) for x in names}
+            )
+        if authors or draft.before:
+            self.store.submissions.set_authors(submission.id, filter(None, authors))
+        return described
+
+    def _keep_only(self, existing: Sequence[Submission], understood: Understanding) -> None:
+        """Once part of a message has been forgotten, an edit can take answers away but add none."""
+        text = "\n".join(x for s in understood.sets for x in (*s.answers.values(), *s.left_out))
+        for submission in existing:
+            before = self.store.pieces.of(submission.id)
+            kept = [p for p in before if p.added_by or all(x in text for x in p.text.splitlines())]
+            self.answering.save(submission, self.answering.draft(before, kept))
+            self.outbox.submission_changed(submission.id)
+
+    def read_next_set(self, submission_id: int) -> None:
+        if submission := self.store.submissions.get(submission_id):
+            self.outbox.reply(submission)
+            first, *_ = self.store.submissions.from_source(submission.source)
+            self.outbox.submission_changed(first.id)
+
+
+def _digest(understood: Understanding, drafts: Sequence[Draft]) -> str:
+    """Of the drafts, since a digest of withheld text could be matched by guessing."""
+    pieces = [[piece for piece in draft.pieces if not piece.added_by] for draft in drafts]
+    outcome = (understood.problem, understood.care, [found.authors for found in understood.sets])
+    remark = "" if understood.care else understood.remark
+    return sha256(repr((pieces, outcome, remark)).encode()).hexdigest()

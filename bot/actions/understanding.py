@@ -1,0 +1,161 @@
+"""Works out what a delivery holds: whose answers to which scenes, or why there are none."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from typing import NamedTuple
+
+from bot.actions import small_talk
+from bot.actions.answering import Picks
+from bot.reports.results import care_for, gravest
+from classifier.analyzer import Analyzer
+from classifier.splitting import MAX_CHARACTERS, Split, Splitter
+from storage.answers import Care
+from storage.submissions import Problem
+
+_LONGEST_UNPLACED = 1000
+_MOST_LEFT_OUT = 3
+_LONGEST_LABEL = 80
+
+
+class Passage(NamedTuple):
+    text: str
+    authors: tuple[str, ...] = ()
+    """Whoever passed it on, and last whoever wrote it. Empty if the sender did.
+
+    An empty id is someone unknown.
+    """
+
+
+@dataclass
+class Contents:
+    comment: str = ""
+    """What the sender typed."""
+    authors: tuple[str, ...] = ()
+    """Who typed it, if that is not the sender."""
+    enclosed: list[Passage] = field(default_factory=list)
+    """Forwards, emails and files."""
+    obstacles: list[str] = field(default_factory=list)
+    """Why something could not be read, ready to show."""
+    awaiting_link: bool = False
+
+    @property
+    def is_only_typed(self) -> bool:
+        return not (self.enclosed or self.obstacles or self.awaiting_link or self.authors)
+
+
+@dataclass
+class AnswerSet:
+    """One person's answers, with at most one for each scene."""
+
+    answers: dict[str, str] = field(default_factory=dict)
+    picks: Picks = field(default_factory=dict)
+    authors: tuple[str, ...] = ()
+    left_out: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Understanding:
+    sets: list[AnswerSet] = field(default_factory=list)
+    problem: Problem = Problem.NONE
+    remark: str = ""
+    care: Care = Care.NONE
+    """For the gravest thing anywhere in the delivery."""
+
+
+@dataclass
+class Interpreter:
+    analyzer: Analyzer
+    splitter: Splitter
+
+    def understand(
+        self, contents: Contents, addressed: bool, private: bool, under_a_result: bool = False
+    ) -> Understanding:
+        """Unless the bot is addressed, it takes only certain answers, and never complains."""
+        passages = [*contents.enclosed, Passage(contents.comment, contents.authors)]
+        if sum(len(passage.text) for passage in passages) > MAX_CHARACTERS:
+            return _problem(Problem.TOO_LONG) if addressed else Understanding()
+        splits = [(passage, self.splitter.split(passage.text)) for passage in passages]
+        found = _with_answers(contents, splits, addressed, under_a_result)
+        if not found and not addressed:
+            return Understanding()
+        if not found:
+            understood = self._explain(contents, splits[0], under_a_result)
+        elif private and len(found) == 1 and found[0][1].ambiguous:
+            understood = _problem(Problem.WHICH_SCENE, unplaced=found[0][0])
+        else:
+            understood = Understanding(_sets(found), remark="".join(contents.obstacles[:1]))
+        questionnaire = self.analyzer.questionnaire
+        return replace(understood, care=gravest(care_for(questionnaire, p.text) for p in passages))
+
+    def _explain(
+        self, contents: Contents, first: tuple[Passage, Split], under_a_result: bool
+    ) -> Understanding:
+        passage, split = first
+        if contents.obstacles:
+            return _problem(Problem.OBSTACLE, contents.obstacles[0])
+        if contents.awaiting_link:
+            return _problem(Problem.AWAITING_LINK)
+        if not contents.enclosed and (topic := small_talk.topic_of(contents.comment)):
+            return _problem(topic)
+        if not contents.enclosed and (under_a_result or not contents.comment):
+            return _problem(Problem.HELP)
+        if not passage.text.strip():
+            return _problem(Problem.EMPTY)
+        if self.analyzer.is_foreign(passage.text):
+            return _problem(Problem.OTHER_LANGUAGE)
+        unplaced = passage if len(passage.text) <= _LONGEST_UNPLACED else None
+        if split.other_labels:
+            return _problem(Problem.UNKNOWN_SCENE, split.other_labels[0][:_LONGEST_LABEL], unplaced)
+        return _problem(Problem.NO_ANSWERS, unplaced=unplaced)
+
+
+def _problem(problem: Problem, remark: str = "", unplaced: Passage | None = None) -> Understanding:
+    """One set with no answers, which holds any text that the sender could still place."""
+    if unplaced is None:
+        return Understanding([AnswerSet()], problem, remark)
+    waiting = AnswerSet(authors=unplaced.authors, left_out=[unplaced.text.strip()])
+    return Understanding([waiting], problem, remark)
+
+
+def _with_answers(
+    contents: Contents,
+    splits: Sequence[tuple[Passage, Split]],
+    addressed: bool,
+    under_a_result: bool,
+) -> list[tuple[Passage, Split]]:
+    found = [(p, split) for p, split in splits if split.answers and (addressed or split.certain)]
+    comment, typed = splits[-1]
+    if typed.labelled or (len(typed.answers) > 1 and typed.certain):
+        return found
+    # What the sender typed is not plainly answers, so it may be a remark on something else.
+    has_obstacle = bool(contents.obstacles) or contents.awaiting_link
+    is_remark = len(found) > 1 or under_a_result or (has_obstacle and not typed.certain)
+    if is_remark or (not typed.certain and small_talk.topic_of(comment.text)):
+        return [(passage, split) for passage, split in found if passage is not comment]
+    return found
+
+
+def _sets(found: Sequence[tuple[Passage, Split]]) -> list[AnswerSet]:
+    """One person's passages that cover different scenes are one set, sent in pieces."""
+    sets: list[AnswerSet] = []
+    for passage, split in found:
+        repeated = (s for s in sets if split.answers.items() <= s.answers.items())
+        continued = (
+            s
+            for s in sets
+            if not s.answers.keys() & split.answers.keys()
+            and (not any(s.authors) or not any(passage.authors) or passage.authors[-1] in s.authors)
+        )
+        if (one := next(chain(repeated, continued), None)) is None:
+            sets.append(one := AnswerSet())
+        one.answers |= split.answers
+        one.authors += passage.authors
+        one.left_out = _few(list(dict.fromkeys([*one.left_out, *split.left_out])))
+    return sets
+
+
+def _few(passages: list[str]) -> list[str]:
+    """A reply has room for only a few, so the last takes in the rest."""
+    first, rest = passages[: _MOST_LEFT_OUT - 1], passages[_MOST_LEFT_OUT - 1 :]
+    return [*first, "\n".join(rest)] if rest else first

@@ -1,0 +1,164 @@
+"""Prints the bot's notices in a terminal, and remembers what is on the screen."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.cli import terminal
+from bot.cli.terminal import say
+from bot.game import Game
+from bot.jobs import commands, notices
+from bot.jobs.outbox import TerminalOutbox
+from bot.reports import wording
+from bot.reports.outcomes import Outcome
+from bot.reports.questions import OpenQuestion
+from bot.reports.results import Result
+from classifier.emoji import glyph
+from classifier.questionnaire import UNSTATED
+from storage.messages import Message
+from storage.submissions import Problem
+
+HELP = """\
+walk      asks you about each scene in turn. Then: Enter skips, and tap, back and stop steer
+NUMBER    answers the last question
+why       shows the words behind the last reading
+emoji     lists the categories of the last reading
+CATEGORY  corrects it: type the category or its emoji, or the facet and then the category
+yes       confirms it
+undo      takes back your last correction
+quit      ends this"""
+_SMALL_TALK = {
+    Problem.HELP: HELP,
+    Problem.GREETING: "Hello! Type walk to begin.",
+    Problem.THANKS: "You're welcome!",
+    Problem.TEAM: "Teams play in Slack, with /bear round.",
+    Problem.MY_TYPE: "You have no type yet. Type walk, and I'll tell you.",
+}
+
+
+@dataclass
+class Narrator:
+    game: Game
+    user: str
+    unplaced: int | None = None
+    """The submission with text that is waiting for a scene."""
+    _shown: int | None = None
+    _asking: Message | None = None
+    """The newest notice that may hold a question."""
+
+    def welcome(self) -> None:
+        questionnaire = self.game.questionnaire
+        say(questionnaire.title, "bold")
+        say(f"{questionnaire.intro} {questionnaire.disclaimer}".strip())
+        example = f', such as "{questionnaire.example}"' if questionnaire.example else ""
+        say(f"\nType walk for the whole test, or an answer{example}.\nOr type help, or quit.\n")
+
+    def results(self) -> list[Result]:
+        outcome = self.game.reports.outcomes.of(self._shown)
+        return outcome.readable if outcome else []
+
+    def catch_up(self) -> None:
+        """Print whatever the bot has said since the last time."""
+        outbox = self.game.outbox
+        assert isinstance(outbox, TerminalOutbox)
+        while outbox.unread:
+            self._print(outbox.unread.pop(0))
+
+    def _print(self, message: Message) -> None:
+        match notice := notices.notice_in(message):
+            case notices.Reply():
+                if outcome := self.game.reports.outcomes.of(message.submission_id):
+                    self._reply(outcome, message)
+            case notices.SceneTold():
+                self._tell(message, notice)
+            case notices.Ask():
+                self._asking = message
+                self._ask()
+            case notices.Support():
+                terminal.show_support(self.game.reports.installation, notice.grave)
+            case notices.WalkPaused():
+                say("Stopped. Type walk to carry on.\n")
+            case notices.NothingAnswered():
+                say(f"{wording.NOTHING_ANSWERED}\n")
+
+    def _tell(self, message: Message, notice: notices.SceneTold) -> None:
+        if stop := self.game.reports.walks.stop(message, notice):
+            if notice.first:
+                say("Enter skips a scene. Type tap to choose instead, or back, or quit.", "dim")
+            say(f"\n{stop.scene.title} ({stop.number} of {stop.total})", "bold")
+            say(stop.scene.telling)
+            if self._question():
+                say("Type your answer, or first a number for the question above.", "dim")
+
+    def _reply(self, outcome: Outcome, message: Message) -> None:
+        submission = outcome.submission
+        self.unplaced = submission.id if outcome.left_out else None
+        if outcome.readable:
+            self._shown, self._asking = submission.id, message
+            say()
+            terminal.show_portrait(outcome.portrait)
+            self.show_results(outcome.results)
+            if len(outcome.results) == 1:
+                self.show_key(outcome.results)
+            say("Misread? Type the right category. Or type yes, why or emoji.\n", "dim")
+        elif not outcome.care:
+            self._explain(outcome)
+        for piece in outcome.left_out:
+            say(f"Left out: “{piece.text}”. To have it read, type its scene.", "yellow")
+        if outcome.readable:
+            self._ask()
+
+    def _explain(self, outcome: Outcome) -> None:
+        problem, remark = outcome.submission.problem, outcome.submission.remark
+        if problem == Problem.MY_TYPE and (own := self.game.reports.outcomes.type_of(self.user)):
+            terminal.show_portrait(own.portrait)
+        elif problem in _SMALL_TALK:
+            say(_SMALL_TALK[problem])
+        else:
+            say(wording.problem(self.game.questionnaire, problem, remark), "red")
+
+    def show_results(self, results: Sequence[Result], why: bool = False) -> None:
+        for result in results:
+            terminal.show_result(result, why)
+
+    def show_key(self, results: Sequence[Result]) -> None:
+        for scene in (result.scene for result in results):
+            for facet in scene.facets.values():
+                key = "  ".join(f"{glyph(c.emoji)} {c.id}" for c in facet.categories.values())
+                say(f"{scene.id}.{facet.id}: {key}", "dim")
+
+    def _question(self) -> OpenQuestion | None:
+        if self._asking is None:
+            return None
+        if notices.Reply.is_in(self._asking):
+            outcome = self.game.reports.outcomes.of(self._asking.submission_id)
+            return outcome.question if outcome else None
+        asked = self.game.reports.walks.asked(self._asking)
+        return asked.question if asked else None
+
+    def _ask(self) -> None:
+        if question := self._question():
+            if question.result.other_language and not question.result.taps:
+                say(wording.ONLY_ENGLISH, "yellow")
+            options = [f"{glyph(c.emoji)} {c.button}" for c in question.options]
+            say(f"{question.result.scene.title}: {question.facet.asking}", "bold")
+            for number, option in enumerate([*options, wording.CANT_SAY], 1):
+                say(f"  {number}  {option}")
+
+    def tap_meant_by(self, line: str) -> commands.Tap | None:
+        if question := self._question():
+            labels = [*(category.id for category in question.options), UNSTATED]
+            by_number = {str(number): label for number, label in enumerate(labels, 1)}
+            if line in by_number:
+                return commands.Tap(self.user, question.id, by_number[line])
+        return None
+
+    def after_tap(self) -> None:
+        """The next question or, after a result's last, the scenes that the taps have changed."""
+        if self._question():
+            self._ask()
+        elif self._asking and notices.Reply.is_in(self._asking):
+            outcome = self.game.reports.outcomes.of(self._shown)
+            terminal.show_portrait(outcome.portrait if outcome else None)
+            self.show_results([result for result in self.results() if result.taps])
+        else:
+            say("Noted.", "dim")

@@ -1,0 +1,58 @@
+"""The outbox's jobs. They only point at data, so nothing that was forgotten can be sent."""
+
+import msgspec
+
+from storage.queues import Job
+
+
+class Errand(msgspec.Struct, frozen=True, tag_field="kind"):
+    pass
+
+
+class Sync(Errand, frozen=True, tag="sync"):
+    """Post, rewrite or delete the message, whichever it needs by then."""
+
+    message_id: int
+
+
+class PublishHome(Errand, frozen=True, tag="home"):
+    user: str
+
+
+class Seed(Errand, frozen=True, tag="seed"):
+    """Put an emoji on a card, ready to tap."""
+
+    message_id: int
+    emoji: str
+
+
+class Acknowledge(Errand, frozen=True, tag="acknowledge"):
+    """Mark someone's message as having been added to their result."""
+
+    channel: str
+    ts: str
+
+
+class CatchUp(Errand, frozen=True, tag="catch_up"):
+    message_id: int
+
+
+class RemoveTwins(Errand, frozen=True, tag="remove_twins"):
+    """Delete the copy that an earlier try left, if that went through after all."""
+
+    channel: str
+    thread_ts: str | None
+    token: str
+    since: float
+    keep_ts: str
+
+
+class DeletePicture(Errand, frozen=True, tag="delete_picture"):
+    file_id: str
+
+
+_KINDS = {kind.__struct_config__.tag: kind for kind in Errand.__subclasses__()}
+
+
+def errand_in(job: Job) -> Errand:
+    return msgspec.json.decode(job.payload, type=_KINDS[job.kind])

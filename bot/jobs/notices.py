@@ -1,0 +1,149 @@
+"""What the bot has to say, without the words. Stored notices outlive upgrades, like commands."""
+
+import msgspec
+
+from storage.messages import Message
+
+
+class Notice(msgspec.Struct, frozen=True, tag_field="kind"):
+    @classmethod
+    def tag(cls) -> str:
+        return str(cls.__struct_config__.tag)
+
+    @classmethod
+    def is_in(cls, message: Message) -> bool:
+        return message.kind == cls.tag()
+
+
+class AboutAResult(Notice, frozen=True):
+    """One that is drawn from its submission, and goes when that does."""
+
+
+class Reply(AboutAResult, frozen=True, tag="result"):
+    """A submission's one reply."""
+
+
+class SceneTold(Notice, frozen=True, tag="scene"):
+    scene: str
+    step: int
+    first: bool = False
+    after_withheld: bool = False
+
+
+class WalkPaused(Notice, frozen=True, tag="walk_paused"):
+    step: int
+
+
+class NothingAnswered(Notice, frozen=True, tag="nothing_answered"):
+    pass
+
+
+class Ask(Notice, frozen=True, tag="ask"):
+    """The questions on one answer of a walk, or those of a result that is in a channel."""
+
+
+class Support(Notice, frozen=True, tag="support"):
+    grave: bool
+
+
+class OfferToCorrect(AboutAResult, frozen=True, tag="offer_to_correct"):
+    pass
+
+
+class SharedCopy(AboutAResult, frozen=True, tag="shared_copy"):
+    scenes: tuple[str, ...]
+    quotes: bool
+
+
+class FixedCopy(Notice, frozen=True, tag="fixed_copy"):
+    """A shared copy from a store of format 1, which holds its own text."""
+
+    text: str
+
+
+class FixedText(Notice, frozen=True, tag="notice"):
+    """Any other notice from a store of format 1."""
+
+    text: str
+
+
+class Card(Notice, frozen=True, tag="card"):
+    pass
+
+
+class WordSuggested(Notice, frozen=True, tag="word_suggested"):
+    pass
+
+
+class NoCard(Notice, frozen=True, tag="no_card"):
+    all_sent: bool
+
+
+class SetAside(Notice, frozen=True, tag="set_aside"):
+    """The answer that they tried to correct is junk."""
+
+
+class ReaderChanged(AboutAResult, frozen=True, tag="reader_changed"):
+    pass
+
+
+class NoteWritten(AboutAResult, frozen=True, tag="note_written"):
+    author: str
+
+
+class Statistics(Notice, frozen=True, tag="statistics"):
+    pass
+
+
+class Invitation(Notice, frozen=True, tag="invitation"):
+    pass
+
+
+class RoundOffer(Notice, frozen=True, tag="round_offer"):
+    player_id: int
+
+
+class TeamPortrait(Notice, frozen=True, tag="team_portrait"):
+    pass
+
+
+class Riddle(Notice, frozen=True, tag="riddle"):
+    player_id: int
+
+
+class Scores(Notice, frozen=True, tag="scores"):
+    pass
+
+
+class Forgotten(Notice, frozen=True, tag="forgotten"):
+    pass
+
+
+class TooMany(Notice, frozen=True, tag="too_many"):
+    limit: int
+
+
+class Apology(Notice, frozen=True, tag="apology"):
+    pass
+
+
+class FormDidNotOpen(Notice, frozen=True, tag="form_did_not_open"):
+    pass
+
+
+class Undelivered(Notice, frozen=True, tag="undelivered"):
+    what: str
+    """The tag of the notice that could not be posted."""
+    channel: str | None
+    code: str | None
+
+
+_KINDS = {kind.tag(): kind for kind in (*Notice.__subclasses__(), *AboutAResult.__subclasses__())}
+
+
+def notice_in(message: Message) -> Notice:
+    return msgspec.json.decode(message.notice, type=_KINDS[message.kind])
+
+
+def takes_votes(message: Message) -> bool:
+    return not message.withdrawn and (Reply.is_in(message) or Card.is_in(message))

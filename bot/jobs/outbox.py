@@ -1,0 +1,151 @@
+"""Takes the actions' notices, and queues what it takes to show them and keep them true."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+from bot.jobs import errands, notices
+from bot.jobs.notices import Notice
+from bot.timings import Timings
+from storage.messages import Message
+from storage.queues import Priority
+from storage.store import Store
+from storage.submissions import Submission
+
+
+@dataclass
+class Outbox:
+    store: Store
+    timings: Timings
+
+    def post(
+        self,
+        notice: Notice,
+        to: str,
+        *,
+        lane: str | None = None,
+        delay: float = 0,
+        priority: Priority = Priority.NORMAL,
+        **links: Any,
+    ) -> Message:
+        """To a channel, or to a user's DM. `links` are the message's columns for what it shows."""
+        message = Message(notice.tag(), _json(notice), to, lane or to, **links)
+        message = self.store.messages.add(message)
+        self.sync(message, delay, priority)
+        return message
+
+    def reply(self, submission: Submission, delay: float = 0) -> None:
+        """Post the submission's one reply, or rewrite it at once."""
+        if message := self.reply_to(submission.id):
+            self.sync(message, delay)
+            return
+        self.post(
+            notices.Reply(),
+            submission.channel,
+            lane=submission.owner if submission.private else None,
+            delay=delay,
+            thread_ts=submission.thread_ts,
+            submission_id=submission.id,
+            user=submission.owner,
+        )
+
+    def reply_to(self, submission_id: int) -> Message | None:
+        return next(iter(self.messages_of(notices.Reply, submission_id)), None)
+
+    def messages_of(self, kind: type[Notice], submission_id: int) -> list[Message]:
+        return list(filter(kind.is_in, self.store.messages.about_submission(submission_id)))
+
+    def submission_changed(self, id: int, at_once: bool = False) -> None:
+        """The one hook: everything that shows this submission is redrawn."""
+        messages = self.store.messages.about_submission(id)
+        # A walk's earlier scenes are only story by now.
+        past_scenes = list(filter(notices.SceneTold.is_in, messages))[:-1]
+        for message in messages + self.store.messages.about_answers_of(id):
+            if message not in past_scenes:
+                self.redraw(message, at_once)
+        if any(notices.Reply.is_in(message) and message.ts for message in messages):
+            self.store.pictures.note_change(id)
+        for player in self.store.rounds.using(id):
+            self.round_changed(player.round_id)
+        submission = self.store.submissions.get(id)
+        owner = submission.owner if submission else None
+        if owner and self.store.messages.has_visited_home(owner):
+            self.publish_home(owner, self.timings.before_redrawing)
+
+    def answer_changed(self, answer_id: int) -> None:
+        """For an answer that may have no submission, or a change that only its cards show."""
+        for message in self.store.messages.about_answer(answer_id):
+            self.redraw(message)
+
+    def round_changed(self, id: int) -> None:
+        """Without each player's private offer, which shows nothing of the others."""
+        for message in self.store.messages.about_round(id):
+            if not notices.RoundOffer.is_in(message):
+                self.redraw(message)
+
+    def redraw(self, message: Message, at_once: bool = False) -> None:
+        self.sync(message, 0 if at_once else self.timings.before_redrawing)
+
+    def withdraw(self, message: Message, priority: Priority = Priority.NORMAL) -> None:
+        self.store.messages.update(message.id, withdrawn=True, notice="")
+        self.sync(message, priority=priority)
+
+    def sync(
+        self, message: Message, delay: float = 0, priority: Priority = Priority.NORMAL
+    ) -> None:
+        key = f"sync:{message.id}"
+        if priority == Priority.BACKGROUND:
+            lane = "background"
+        elif message.ts:
+            # Only posts are paced and have an order, so a rewrite waits for nothing else.
+            lane = key
+        else:
+            lane = message.lane
+        self.send(errands.Sync(message.id), lane, key=key, delay=delay, priority=priority)
+
+    def publish_home(self, user: str, delay: float = 0) -> None:
+        self.send(errands.PublishHome(user), f"home:{user}", key=f"home:{user}", delay=delay)
+
+    def acknowledge(self, channel: str, ts: str) -> None:
+        self.send(errands.Acknowledge(channel, ts), "acknowledgements")
+
+    def delete_picture(self, file_id: str, priority: Priority = Priority.NORMAL) -> None:
+        # After the messages that showed it have been rewritten.
+        delay = 2 * self.timings.before_redrawing
+        self.send(errands.DeletePicture(file_id), "pictures", delay=delay, priority=priority)
+
+    def send(self, errand: errands.Errand, lane: str, **options: Any) -> None:
+        self.store.outbox.put(str(errand.__struct_config__.tag), lane, _json(errand), **options)
+
+
+class TerminalOutbox(Outbox):
+    """Keeps new messages for a terminal to print, and queues none of them for Slack."""
+
+    def __init__(self, store: Store, timings: Timings) -> None:
+        super().__init__(store, timings)
+        self.unread: list[Message] = []
+
+    def post(
+        self,
+        notice: Notice,
+        to: str,
+        *,
+        lane: str | None = None,
+        delay: float = 0,
+        priority: Priority = Priority.NORMAL,
+        **links: Any,
+    ) -> Message:
+        message = Message(notice.tag(), _json(notice), to, to, **links)
+        self.unread.append(message)
+        return message
+
+    def publish_home(self, user: str, delay: float = 0) -> None:
+        """A terminal has no Home tab."""
+
+    def acknowledge(self, channel: str, ts: str) -> None:
+        """A terminal prints the whole result again."""
+
+
+def _json(value: msgspec.Struct) -> str:
+    return msgspec.json.encode(value).decode()

@@ -1,0 +1,12 @@
+"""What views need to know of this install, whatever they are showing."""
+
+from dataclasses import dataclass
+
+from classifier.questionnaire import Questionnaire
+
+
+@dataclass(frozen=True)
+class Installation:
+    questionnaire: Questionnaire
+    has_readers: bool
+    support_message: str

@@ -1,0 +1,119 @@
+"""The sentences that Slack and the terminal both use."""
+
+from bot.reports.installation import Installation
+from bot.reports.results import Result
+from classifier.errors import suggestion
+from classifier.questionnaire import Questionnaire
+from classifier.readings import Basis
+from classifier.splitting import TooLong
+from storage.answers import Care
+from storage.submissions import Problem
+
+CANT_SAY = "Can't say"
+ONLY_ENGLISH = "I can only read English, sorry."
+ONLY_A_BOT = "I'm a bot, and nobody has been told."
+NOTHING_ANSWERED = (
+    "That's the end of the walk. You answered no scenes, so there is nothing to read."
+)
+
+_WITHHELD = {
+    Care.LOSS: "I'm sorry for your loss. I've left this one unread, as it means more than a game.",
+    Care.GRAVE: "That sounds hard, and it matters more than a game. I've left this one unread.",
+}
+_WHERE_TO_FIND_HELP = (
+    "That sounds really hard, and I'm sorry. It matters more than a game, so I haven't given it "
+    "a reading or kept the words.\n\n"
+    "You deserve support from a real person. If anyone is in danger right now, please call your "
+    "local emergency number. For a free, confidential helpline in your country, see "
+    "https://findahelpline.com. Someone you trust, or a doctor, is a good place to start too."
+)
+_CONDOLENCE = (
+    "I'm so sorry. It sounds as if you have lost someone, and that means more than a game can "
+    "say. I haven't given it a reading or kept the words. Go gently."
+)
+_PROBLEMS = {
+    Problem.EMPTY: (
+        "That message has no text that I can read. "
+        "Type the answers, or forward a message with them."
+    ),
+    Problem.TOO_LONG: str(TooLong()),
+    Problem.OTHER_LANGUAGE: f"I found no answers in that. {ONLY_ENGLISH}",
+    Problem.WHICH_SCENE: "I can't tell which scene that describes.",
+    Problem.AWAITING_LINK: (
+        "Slack has not shown me what is behind that link. "
+        "Forward the message to me, or paste its text."
+    ),
+    Problem.NONE: "There are no answers here any more.",
+}
+
+
+def support(installation: Installation, grave: bool) -> str:
+    if not grave:
+        return _CONDOLENCE
+    return installation.support_message or _WHERE_TO_FIND_HELP
+
+
+def problem(questionnaire: Questionnaire, kind: Problem, remark: str) -> str:
+    if kind == Problem.OBSTACLE:
+        return remark
+    if kind == Problem.UNKNOWN_SCENE and remark:
+        return f"There is no scene called '{remark}'. {suggestion(remark, questionnaire.scenes)}"
+    example = f" For example:\n{questionnaire.example}" if questionnaire.example else ""
+    return _PROBLEMS.get(kind, f"I found no answers to {questionnaire.title} in that.{example}")
+
+
+def heading(result: Result) -> str:
+    scene = result.scene
+    if scene.stands_for and not result.withheld:
+        return f"{scene.title}: {scene.stands_for}"
+    return scene.title
+
+
+def paragraph(result: Result) -> str:
+    if result.withheld:
+        return _WITHHELD[result.withheld]
+    if result.other_language and not result.says_something:
+        return ONLY_ENGLISH
+    return result.paragraph
+
+
+def origin(result: Result, facet: str) -> str:
+    """Where the category came from, or nothing if it is the bot's own reading of the words."""
+    reading = result.readings[facet]
+    if facet in result.taps or (facet not in result.labels and reading.basis == Basis.PICKED):
+        return "picked"
+    if facet in result.labels:
+        return "confirmed" if result.labels[facet] == reading.category else "corrected"
+    return "labelled before" if reading.basis == Basis.RECALLED else ""
+
+
+def trust(result: Result, facet: str) -> str:
+    """How far to trust the category, in a word or two."""
+    reading = result.readings[facet]
+    # Never 100%: the model is not that good.
+    percent = f"{min(reading.confidence, 0.99):.0%}"
+    return origin(result, facet) or (f"{percent}, unsure" if reading.doubtful else percent)
+
+
+def reason(result: Result, facet: str) -> str:
+    reading = result.readings[facet]
+    if facet in result.taps:
+        return "because that was chosen when I asked"
+    if result.category(facet) != reading.category:
+        return f"because someone corrected it (I had read {reading.category})"
+    if reading.basis == Basis.PICKED:
+        return "because that was picked in the form"
+    if reading.basis == Basis.RECALLED:
+        return "because the same answer has been labelled before"
+    if not reading.claimed:
+        return "as no words spoke to it clearly"
+    words = ", ".join(f"“{words}”" for words in reading.words)
+    return f"from {words}" if words else "from the answer as a whole"
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"1 {noun}" if number == 1 else f"{number:,} {plural or noun + 's'}"
+
+
+def listed(items: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

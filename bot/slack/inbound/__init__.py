@@ -1,0 +1,1 @@
+"""From Slack to typed commands."""

@@ -1,0 +1,1 @@
+"""From typed notices to Slack."""

@@ -1,0 +1,87 @@
+"""Finds reactions whose events never came, as when the bot was down."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from bot.actions.voting import TICK, Voting
+from bot.jobs import Step, commands, errands, nothing, notices
+from bot.jobs.outbox import Outbox
+from bot.slack.client.api import Api, Refused
+from bot.slack.client.people import People
+from bot.slack.markup import Json
+from bot.timings import DAY
+from classifier.emoji import with_primary_name
+from storage.messages import Message, Reaction
+from storage.queues import Priority
+from storage.store import Clock, Store
+
+_DAYS = 7
+_MOST_MESSAGES = 200
+
+
+@dataclass
+class CatchUp:
+    store: Store
+    api: Api
+    people: People
+    voting: Voting
+    outbox: Outbox
+    clock: Clock
+
+    def schedule(self) -> None:
+        kinds, since = (notices.Reply.tag(), notices.Card.tag()), self.clock() - _DAYS * DAY
+        messages = self.store.messages.newest_posted(kinds, since, _MOST_MESSAGES)
+        with self.store.transaction():
+            for message in messages:
+                key, errand = f"catch_up:{message.id}", errands.CatchUp(message.id)
+                self.outbox.send(errand, "catch_up", key=key, priority=Priority.BACKGROUND)
+
+    def look(self, message_id: int, rest: Callable[[float], None]) -> Step:
+        """Queue each difference from Slack's view as the event that was missed."""
+        message = self.store.messages.get(message_id)
+        if message is None:
+            return nothing
+        rest(self.outbox.timings.between_catch_ups)
+        known = {(r.user, r.emoji): r for r in self.store.messages.reactions(message.id)}
+        try:
+            where = {"channel": message.channel, "timestamp": message.ts}
+            listed = self.api.call("reactions.get", full=True, **where)["message"].get(
+                "reactions", []
+            )
+            bot_user = self.people.own_identity["user_id"]
+        except Refused:
+            return nothing
+        missed = [
+            event
+            for event in _differences(message, listed, known)
+            if event.user != bot_user and self.voting.has_meaning(event.emoji)
+        ]
+
+        def queue_missed_events() -> None:
+            for event in missed:
+                commands.enqueue(self.store.inbox, event)
+
+        return queue_missed_events
+
+
+def _differences(
+    message: Message, listed: Sequence[Json], known: dict[tuple[str, str], Reaction]
+) -> Iterator[commands.React]:
+    """Slack gives no times, but lists reactions oldest first.
+
+    So a missed one is timed just after those before it in the list, and any later one still wins.
+    """
+    where = (str(message.channel), str(message.ts))
+    present = [(user, with_primary_name(r["name"])) for r in listed for user in r["users"]]
+    latest = float(message.ts or 0)
+    for user, emoji in present:
+        earlier = known.get((user, emoji))
+        if earlier and earlier.standing:
+            latest = max(latest, earlier.at)
+        else:
+            latest = max(latest, earlier.at if earlier else 0) + TICK
+            yield commands.React(user, *where, emoji, latest, True)
+    cut_short = {with_primary_name(r["name"]) for r in listed if r["count"] > len(r["users"])}
+    for (user, emoji), reaction in known.items():
+        if reaction.standing and (user, emoji) not in present and emoji not in cut_short:
+            yield commands.React(user, *where, emoji, reaction.at + TICK, False)

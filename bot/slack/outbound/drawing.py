@@ -1,0 +1,130 @@
+"""Gives each notice its report and its view, from the store as it is when the message is sent."""
+
+from dataclasses import dataclass
+
+from bot.game import Reports
+from bot.jobs import notices
+from bot.jobs.outbox import Outbox
+from bot.reports.outcomes import Outcome
+from bot.reports.statistics import TITLE
+from bot.slack.client.people import People
+from bot.slack.markup import Json
+from bot.slack.views import blocks, card, home, personal, result, rounds, share, talk, team, walk
+from bot.slack.views.statistics import figures_blocks
+from storage.messages import Message
+from storage.rounds import Round
+from storage.store import Store
+from storage.submissions import Problem
+
+
+@dataclass
+class Drawing:
+    store: Store
+    reports: Reports
+    outbox: Outbox
+    people: People
+
+    def home(self, user: str, charts: bool = True) -> Json:
+        figures = self._figures(user, charts) if self.reports.roles.is_reader(user) else []
+        with self.store.snapshot():
+            outcomes = self.reports.outcomes.newest_of(user)
+        return home.view(self.reports.installation, outcomes, figures)
+
+    def _figures(self, user: str, charts: bool) -> list[Json]:
+        statistics = self.reports.statistics
+        words = statistics.words_table() if self.reports.roles.is_reader(user) else None
+        return figures_blocks(statistics.figures(), words, charts)
+
+    def message(self, message: Message, charts: bool = True) -> Json | None:
+        """None if what it showed has gone."""
+        notice = notices.notice_in(message)
+        if isinstance(notice, notices.Statistics):
+            return blocks.message(TITLE, self._figures(message.destination, charts))
+        with self.store.snapshot():
+            if message.round_id and (round := self.store.rounds.get(message.round_id)):
+                return self._of_a_round(notice, round)
+            return self._of_anything_else(notice, message)
+
+    def _of_anything_else(self, notice: notices.Notice, message: Message) -> Json | None:
+        reports, installation = self.reports, self.reports.installation
+        match notice:
+            case notices.SceneTold():
+                stop = reports.walks.stop(message, notice)
+                return walk.scene(stop, installation.questionnaire) if stop else None
+            case notices.WalkPaused():
+                return walk.paused(reports.walks.place(message, notice.step))
+            case notices.Ask():
+                asked = reports.walks.asked(message)
+                return (
+                    walk.questions(asked, quoting=message.submission_id is not None)
+                    if asked
+                    else None
+                )
+            case notices.Card():
+                shown = reports.cards.card(message)
+                return card.message(shown) if shown else None
+            case notices.WordSuggested():
+                words = reports.cards.words(message)
+                return card.suggestion(words) if words else None
+            case notices.Support():
+                outcome = reports.outcomes.of(message.submission_id)
+                return personal.support(notice.grave, outcome, installation)
+            case notices.FixedCopy():
+                return share.fixed_copy(str(message.user), notice.text, message.id, installation)
+            case notices.AboutAResult():
+                outcome = reports.outcomes.of(message.submission_id)
+                return self._of_a_result(notice, message, outcome) if outcome else None
+        return personal.simple(notice)
+
+    def _of_a_result(
+        self, notice: notices.Notice, message: Message, outcome: Outcome
+    ) -> Json | None:
+        id = outcome.submission.id
+        match notice:
+            case notices.SharedCopy():
+                return share.copy(outcome, notice, message.id, self.reports.installation)
+            case notices.OfferToCorrect():
+                return personal.offer_to_correct(id, self._link_to_reply(id))
+            case notices.ReaderChanged():
+                changes = self.reports.outcomes.changed_by_readers(outcome)
+                return (
+                    personal.reader_changed(changes, self._link_to_reply(id)) if changes else None
+                )
+            case notices.NoteWritten():
+                text = self.store.notes.on(id).get(notice.author)
+                return personal.note(text, self._link_to_reply(id)) if text else None
+        return self._reply(outcome)
+
+    def _reply(self, outcome: Outcome) -> Json | None:
+        if outcome.readable:
+            return result.message(outcome, self.reports.installation)
+        if outcome.care:
+            # The private word of support is all that there is to say.
+            return None
+        owner, problem = outcome.submission.owner or "", outcome.submission.problem
+        own_type = self.reports.outcomes.type_of(owner) if problem == Problem.MY_TYPE else None
+        walking = outcome.submission.private and self.store.walks.of_user(owner) is not None
+        return talk.message(outcome, self.reports.installation, own_type, walking)
+
+    def _link_to_reply(self, submission_id: int) -> str:
+        reply = self.outbox.reply_to(submission_id)
+        if reply is None or not reply.channel or not reply.ts:
+            return ""
+        link = self.people.link_to(reply.channel, reply.ts)
+        return f"{link}?thread_ts={reply.thread_ts}" if reply.thread_ts else link
+
+    def _of_a_round(self, notice: notices.Notice, round: Round) -> Json | None:
+        reports, questionnaire = self.reports.rounds, self.reports.installation.questionnaire
+        match notice:
+            case notices.Invitation():
+                return rounds.invitation(reports.invitation(round), questionnaire)
+            case notices.RoundOffer():
+                offer = reports.offer(round, notice.player_id)
+                return rounds.offer(offer, questionnaire) if offer else None
+            case notices.Riddle():
+                riddle = reports.riddle(round, notice.player_id)
+                return rounds.riddle(riddle) if riddle else None
+            case notices.Scores():
+                scores = reports.scores(round)
+                return rounds.scores(scores) if scores else None
+        return team.portrait(reports.portrait(round), questionnaire)

@@ -1,0 +1,103 @@
+"""Short notices to one person."""
+
+from collections.abc import Sequence
+
+from bot.jobs import notices
+from bot.reports import wording
+from bot.reports.installation import Installation
+from bot.reports.outcomes import Outcome
+from bot.reports.results import Result
+from bot.slack.markup import Json, escape
+from bot.slack.views import blocks
+from bot.slack.views.names import Button
+
+SET_ASIDE = (
+    "A reader has looked at that answer already, and set it aside, so it takes no corrections."
+)
+
+_FIXED: dict[notices.Notice, str] = {
+    notices.NothingAnswered(): wording.NOTHING_ANSWERED,
+    notices.SetAside(): SET_ASIDE,
+    notices.FormDidNotOpen(): "Sorry, Slack would not open that form. Please try again.",
+    notices.NoCard(all_sent=True): "Everything that is waiting is on the open cards above.",
+    notices.NoCard(all_sent=False): "Nothing is waiting for a reader.",
+    notices.Forgotten(): (
+        "Done. I hold nothing that you sent or wrote, nor anything learned from it, and any "
+        "replies of mine are being deleted. Your own messages in Slack are yours to delete."
+    ),
+    notices.Apology(): (
+        "Something went wrong on my side, and I could not finish what you just sent. "
+        "Nothing is lost: whoever runs me can retry it with `bear-test failed --retry`."
+    ),
+}
+
+
+def simple(notice: notices.Notice) -> Json:
+    """One that needs nothing from the store."""
+    match notice:
+        case notices.FixedText():
+            return blocks.line(notice.text)
+        case notices.TooMany():
+            return blocks.line(
+                f"That is over the limit of {notice.limit} submissions a minute, so I am skipping "
+                "the rest. Wait a minute, then send again any that got no reply."
+            )
+        case notices.Undelivered():
+            return blocks.line(_undelivered(notice))
+    return blocks.line(_FIXED[notice])
+
+
+def _undelivered(notice: notices.Undelivered) -> str:
+    where = f"in <#{notice.channel}>" if notice.channel else "here"
+    why = notice.code or "an error on my side"
+    if notice.what == notices.Reply.tag():
+        return f"I could not post your result {where} ({why}). You will find it on my Home tab."
+    return f"I could not post {where} ({why}). Invite me there, then try again."
+
+
+def support(grave: bool, outcome: Outcome | None, installation: Installation) -> Json:
+    text = wording.support(installation, grave)
+    body = [blocks.section(text), blocks.section(wording.ONLY_A_BOT)]
+    if outcome and not outcome.submission.own_words:
+        others = "If these were someone else's words, they may be glad to hear from you."
+        body.append(blocks.section(others))
+    elif outcome and (withheld := [result.scene for result in outcome.results if result.withheld]):
+        buttons = [
+            blocks.button(
+                f"Answer the {scene.title.lower()} again",
+                Button.ANSWER_AGAIN.numbered(scene.id),
+                f"{outcome.submission.id} {scene.id}",
+            )
+            for scene in withheld
+        ]
+        hint = blocks.small("If I misunderstood, I'm sorry. You can put it another way.")
+        body += [hint, blocks.actions(*buttons)]
+    return blocks.message(f"{text} {wording.ONLY_A_BOT}", body)
+
+
+def offer_to_correct(submission_id: int, link: str) -> Json:
+    return blocks.line(
+        f"Did I misread {_linked('that result', link)}? Pick the scene, and put it right.",
+        blocks.button("Correct", Button.CORRECT, submission_id, style="primary"),
+    )
+
+
+def reader_changed(changes: Sequence[tuple[Result, str]], link: str) -> Json:
+    told = []
+    for result, facet in changes:
+        place = f"{result.scene.title}, {result.scene.facets[facet].title.lower()}"
+        told.append(f"{place}: {result.category(facet)}")
+    sentences = "a sentence" if len(told) == 1 else f"{len(told)} sentences"
+    return blocks.line(
+        f"A reader has looked at your answers and changed {sentences} ({escape('; '.join(told))}). "
+        f"{_linked('See the new reading', link)}."
+    )
+
+
+def note(text: str, link: str) -> Json:
+    lead = f"A reader has written you a personal note on {_linked('your result', link)}."
+    return blocks.message(lead, [blocks.section(lead), blocks.plain_section(text)])
+
+
+def _linked(text: str, link: str) -> str:
+    return f"<{link}|{text}>" if link else text
