@@ -22,7 +22,7 @@ class Sign(NamedTuple):
 
 class Verdict(NamedTuple):
     concerns: set[Concern]
-    lone_hints: list[Found]
+    lone_hints: list[Sign]
     """Hints that nothing excuses and nothing backs up."""
     harmless: list[Found]
 
@@ -44,7 +44,7 @@ def verdict_on(passage: Passage, rules: Rules) -> Verdict:
             if role is Role.LIKELY or Role.HINT in around or Role.PAIN in around:
                 verdict.concerns.add(concern)
             else:
-                verdict.lone_hints.append(sign.found)
+                verdict.lone_hints.append(sign)
     return verdict
 
 

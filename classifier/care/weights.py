@@ -21,8 +21,8 @@ _STEM_LETTERS = 5
 _SHORTEST_SENTENCE, _STRETCH_WORDS = 6, 40
 
 # Set on batches of examples before they were learnt. Each half point less of what is needed catches
-# about three more in a hundred, and doubles the false alarms that the weights raise.
-_LOG_ODDS_NEEDED = 1.25
+# about four more in a hundred, and raises about half as many false alarms again.
+_LOG_ODDS_NEEDED = 1.4
 _FOR_A_HINT = 2.0
 _FOR_A_FRAGMENT = -0.25
 
@@ -54,23 +54,25 @@ def damping(words: list[str]) -> float:
 
 def concerns_by_weight(passage: Passage, verdict: Verdict) -> Iterator[Concern]:
     """The likeliest concern of each serious-sounding stretch with a hint or a dark theme."""
-    hinted = {hint.start for hint in verdict.lone_hints}
+    hint_at = {hint.found.start: hint.rule.concerns[0] for hint in verdict.lone_hints}
     harmless = {i for found in verdict.harmless for i in range(found.start, found.end)}
     for stretch in _stretches(passage):
         positions = [i for i in stretch if i not in harmless]
         themes = themes_in([passage.terms[i] for i in positions])
-        has_hint = not hinted.isdisjoint(stretch)
-        if not has_hint and not any(theme.startswith(DARK_THEME) for theme in themes):
+        hinted = {hint_at[i] for i in stretch if i in hint_at}
+        if not hinted and not any(theme.startswith(DARK_THEME) for theme in themes):
             continue
-        weights, words = load_weights(), [passage.words[i] for i in positions]
+        words = [passage.words[i] for i in positions]
         present, scale = features(words, themes), damping(words)
-        log_odds = _log_odds(weights[SERIOUS], present, scale)
-        if has_hint:
+        log_odds = _log_odds(SERIOUS, present, scale)
+        if hinted:
             log_odds += _FOR_A_HINT
         if len(stretch) < min(len(passage.words), _STRETCH_WORDS // 2):
             log_odds += _FOR_A_FRAGMENT
         if log_odds > _LOG_ODDS_NEEDED:
-            scores = {concern: _log_odds(weights[concern], present, scale) for concern in Concern}
+            scores = {concern: _log_odds(concern, present, scale) for concern in Concern}
+            for concern in hinted:
+                scores[concern] += _FOR_A_HINT
             yield max(Concern, key=scores.__getitem__)
 
 
@@ -84,5 +86,6 @@ def _stretches(passage: Passage) -> set[range]:
     return pieces | {one for one in sentences if _SHORTEST_SENTENCE <= len(one) <= _STRETCH_WORDS}
 
 
-def _log_odds(weights: dict[str, float], present: set[str], scale: float) -> float:
+def _log_odds(outcome: str, present: set[str], scale: float) -> float:
+    weights = load_weights()[outcome]
     return weights[BIAS] + scale * fsum(weights[feature] for feature in weights.keys() & present)
