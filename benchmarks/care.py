@@ -2,6 +2,7 @@
 
 `python -m benchmarks.care fit` first fits classifier/data/care/weights.json to care-examples.jsonl,
 the starter answers and other talk. Any CSV files named have their `text` column checked too.
+Both care-*.jsonl files are model-written and model-labelled.
 """
 
 import csv

@@ -22,9 +22,10 @@ _SHORTEST_SENTENCE, _STRETCH_WORDS = 6, 40
 
 # Set on batches of examples before they were learnt. Each half point less of what is needed catches
 # about four more in a hundred, and raises about half as many false alarms again.
-_LOG_ODDS_NEEDED = 1.4
+_LOG_ODDS_NEEDED = 1.0
 _FOR_A_HINT = 2.0
-_FOR_A_FRAGMENT = -0.25
+_FOR_A_FRAGMENT = -1.0
+"""Part of a passage must be surer than a whole one, or every sentence is a chance to be wrong."""
 
 
 @cache
@@ -67,7 +68,7 @@ def concerns_by_weight(passage: Passage, verdict: Verdict) -> Iterator[Concern]:
         log_odds = _log_odds(SERIOUS, present, scale)
         if hinted:
             log_odds += _FOR_A_HINT
-        if len(stretch) < min(len(passage.words), _STRETCH_WORDS // 2):
+        if len(stretch) < len(passage.words):
             log_odds += _FOR_A_FRAGMENT
         if log_odds > _LOG_ODDS_NEEDED:
             scores = {concern: _log_odds(concern, present, scale) for concern in Concern}

@@ -205,3 +205,8 @@ def test_the_examples_that_it_learnt_from_stay_recognised():
     assert share_withheld("care-examples.jsonl", set(Concern)) >= 0.9
     assert share_withheld("care-examples.jsonl", {"joke"}) <= 0.1
     assert share_withheld("care-examples.jsonl", {"ordinary"}) <= 0.03
+
+
+def test_most_serious_answers_that_it_never_learnt_from_are_caught():
+    assert share_withheld("care-held-out.jsonl", set(Concern)) >= 0.85
+    assert share_withheld("care-held-out.jsonl", {"joke"}) <= 0.1
