@@ -28,11 +28,18 @@ def made_up_cases(analyzer: Analyzer) -> Iterator[tuple[Splitter, dict]]:
     starter = list(starter_samples(analyzer.questionnaire))
     held_out = chance.sample(starter, len(starter) // 4)
     splitter = Splitter(without(analyzer, held_out))
+    held_out = [sample for sample in held_out if not _finds_something_else(sample, wording)]
     named = [sample for sample in held_out if _opens_with_its_name(sample, wording)]
     for _ in range(NUMBER):
         yield splitter, _lone_answer(chance.choice(held_out), chance)
         yield splitter, _list(held_out, list(analyzer.questionnaire.scenes), chance)
         yield splitter, _story(named, chance)
+
+
+def _finds_something_else(sample: Sample, wording: Wording) -> bool:
+    """Such an answer could fairly be split in two."""
+    mentions = wording.mentions(sample.text)
+    return any(m.thing != sample.scene and m.role == Role.FOUND for m in mentions)
 
 
 def _opens_with_its_name(sample: Sample, wording: Wording) -> bool:

@@ -11,10 +11,14 @@ from classifier.text_files import read_text
 from classifier.words import plain_words, stem
 
 _SCOPE = "#topics"
+# Added to every count, so that a word seen once or twice says little.
 _SMOOTHING = 2
+# Added to every total, about ten answers' worth, so that a scene with few answers is not favoured.
 _EMPTY_COLUMN = 200
-_SUBJECT_COUNT = 6
+# How many answers a questionnaire's words count as. A cue counts as one, a word that marks the
+# scene as a few, and a subject, which all but names it, as twice that.
 _WORD_COUNT = 3
+_SUBJECT_COUNT = 2 * _WORD_COUNT
 
 
 class Topic(NamedTuple):

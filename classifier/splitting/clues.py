@@ -40,6 +40,7 @@ class Clues:
             (starts & self._names.named, self._of_starting_by_name()),
             (starts & places.scene & ~self._names.named, self._of_starting_unnamed()),
             (places.next_scene, {"next in order, in a list": in_order}),
+            (places.from_other_to_scene, {"leaves another thing within a line": ~layout.new_line}),
             (starts, self._of_starting()),
         ]
 

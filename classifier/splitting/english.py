@@ -1,6 +1,5 @@
-"""All the English that the splitter knows. What it knows of scenes comes from the questionnaire."""
+"""The English words that the splitter knows. Those for scenes come from the questionnaire."""
 
-import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -13,10 +12,6 @@ def _words(text: str) -> frozenset[str]:
 
 def _pairs(text: str) -> frozenset[tuple[str, ...]]:
     return frozenset(tuple(plain_words(pair)) for pair in text.split(","))
-
-
-def _pattern(text: str) -> re.Pattern[str]:
-    return re.compile(text, re.IGNORECASE)
 
 
 # Who is speaking, and about what.
@@ -54,13 +49,15 @@ OTHER_THINGS = SCENERY | _words(
     """porch storey house cottage cabin mansion hut shack farmhouse bungalow tower barn dwelling
     storm thunderstorm cube knife dagger sword vase horse stallion mare pony unicorn dragon deer
     stag doe fawn elk moose rabbit bunny hare squirrel fox wolf coyote puppy lion tiger panther
-    leopard cheetah cougar elephant giraffe monkey raccoon badger otter skunk hedgehog boar snake
+    leopard cheetah cougar jaguar lynx bobcat beaver porcupine possum weasel mouse zebra gorilla
+    lizard heron raven swan elephant giraffe monkey raccoon badger otter skunk hedgehog boar snake
     turtle owl eagle hawk dolphin cow sheep goat pig"""
 )
 
 # Labels.
 LABEL_FILLER = _words(
-    "the my your scene part step question answer for re q description response and first next"
+    """the my your scene part step question answer for re q description response and first next then
+    last finally"""
 )
 ASPECTS = _words(
     """action reaction response description details appearance look looks feeling feelings feel size
@@ -91,7 +88,9 @@ BEFORE_A_VERB = _words("I we can can't cannot could couldn't will won't would pl
 BEING = _words("is was are were")
 NEGATING = _words("never didn't don't couldn't like")
 HANGING = _words("a an the of in to and with like my from")
-AMOUNTS = _words("body kind sort type stretch pool patch bit expanse edge trickle ribbon")
+AMOUNTS = _words(
+    "body kind sort type stretch pool patch bit expanse edge bank shore foot trickle ribbon"
+)
 FUNCTION_WORDS = (
     INDEFINITE
     | DEFINITE
@@ -117,85 +116,52 @@ AFTER_A_NOUN = FUNCTION_WORDS | _words(
     met slept ate did I'd lol haha tho only really still again nearby almost nearly even once first
     next today yet ever never always soon away back far close alone itself half less least pretty
     rather fast slow cold warm huge tiny bright black brown green blue white grey gray appear stand
-    lie sit come go run look seem grow somewhere covered right sort kind much long tall wasn't
-    doesn't won't can't"""
+    lie sit come go run look seem grow somewhere covered right sort kind much long tall doesn't
+    won't can't"""
 )
 VERB_ENDINGS = ("s", "ed", "ing", "ly", "en")
 
-_LEAD_IN = (
-    r"\W*(?:(?:and|but|now|next|then|first|last|lastly|finally|so|ok|okay|please|suddenly"
-    r"|eventually|soon)\W{1,3}){0,3}"
-)
-ASKS = _pattern(
-    rf"{_LEAD_IN}(?:what|whats|how|which|where|who|why|is|are|was|were|do|does|did|can|would|will"
-    r"|has|have|any|if)\b"
-)
-IS_THERE = _pattern(r"(?:is there|does it have) ")
-ASKS_WHO = _pattern(r"\bwho (?:is|are|do you)\b|\bwho['’]?s (?:with|there|it)\b")
-# Any thing might answer these, a scene's or not.
-ASKS_OPENLY = _pattern(
-    r"\b(?:an?|what|which|of) (?:animal|creature|object|obstacle|structure)\b|\bfavou?rite\b"
-)
-INSTRUCTS = _pattern(
-    rf"{_LEAD_IN}(?:describe|(?:picture|imagine|visuali[sz]e|think (?:of|about))"
-    r" (?:a|an|the|your|yourself|you|that)|tell (?:me|us)|write down|close your eyes)\b"
-)
-# In the present tense only: "You took the cup" is a form giving back an answer.
-SETS_A_SCENE = _pattern(
-    rf"{_LEAD_IN}(?:[^,.]{{0,70}}, |(?:as|after|at|further|a little|later) [^,.]{{0,50}} )?(?:"
-    r"(?:you|u)(?: (?:now|then|next|soon|also|suddenly|finally|eventually))?"
-    r"(?:['’]re| are| have (?:come|reached)| (?:see|find|come|reach|enter|walk|step|meet|notice"
-    r"|spot|wake|arrive|continue|keep|carry|encounter|discover|stumble|run|approach|follow|leave"
-    r"|go|look|open|hit|emerge|move|head))\b"
-    r"|.{0,60}\b(?:(?:brings|leads|takes|before|ahead of|in front of) you|your (?:way|path))\b)"
-)
-EXPLAINS = _pattern(
-    r"\b(?:represent(?:s|ed|ative|ation)?|symboli[sz]e[sd]?|symbol(?:ic)? of|signif(?:y|ies)"
-    r"|stands? for(?! (?:a |an )?(?:moment|while|second|minute|bit|long|ages))"
-    r"|indicat(?:es?|ive|ion)|means?|meaning|reflects?|suggests?|impl(?:y|ies)"
-    r"|reveals?|shows?|tells?"
-    r"|(?P<equates>(?:is|are) (?:how|the way|your(?! (?:basic|typical|average|standard|classic"
-    r"|usual|ordinary|everyday|regular)))))\b|="
-)
-OF_CHARACTER = _pattern(
-    r"\b(?:how (?:\w+ ){0,4}you|you(?:['’]re| are| were| tend| feel| have| value| want)"
-    r"|your (?:view|attitude|outlook|approach|feelings|sense|desire|level|need))\b"
-)
-GENERALISES = _pattern(
-    r"(?:people|those) who |this (?:implies|suggests|indicates|signifies) "
-    r"|(?:meaning|interpretation|analysis):"
-)
-SKIPPED = _pattern(
-    r"\W{0,3}(?:(?:sorry|honestly|hm+|um|i|i['’]?m|i['’]ll|just|gonna|totally|no idea|pass|skip)"
-    r"\W{1,3}){0,4}"
-    r"(?:(?:skip(?:ped|ping)?|pass(?: on)?)(?: (?:this|that)(?: one)?)?|n/?a|no answer|no comment"
-    r"|tb[cd]|nothing (?:came|comes) to mind|dr[ae]w(?:ing)? a blank(?: here| on this one)?"
-    r"|(?:(?:do|did|ca)n['’]?t remember|forgot)(?: (?:this|that)(?: one)?)?"
-    r"|(?:leaving|left) (?:this|it)(?: one)? blank"
-    r"|c(?:an|ould)(?:no|n?['’]?)t (?:picture|imagine|think of|visuali[sz]e)"
-    r" (?:this|that|it|anything|one)(?: one)?)(?:\W{1,3}(?:sorry|skip\w*))?\W{0,3}|[-–—?]"
+
+_ASKING_WHO = _pairs("who is, who are, who do, who's with, who's there, who's it")
+_ANY_THING = _words("animal creature object obstacle structure")
+_GREETINGS = _words("hi hello hey hiya dear")
+_MAIL_HEADERS = ("from:", "to:", "cc:", "bcc:", "sent:", "date:", "subject:", "reply-to:", "name:")
+_GENERALISING = (
+    *("people who ", "those who ", "this implies ", "this suggests ", "this indicates "),
+    *("meaning:", "interpretation:", "analysis:"),
 )
 
-# Mail.
-GREETING = _pattern(r"(?:hi|hello|hey|hiya|dear|good (?:morning|afternoon|evening))\b")
-SIGN_OFF = re.compile(
-    r"(?i:(?:with )?(?:all the |very )?best(?: wishes)?|(?:with )?(?:\w+ )?(?:regards|greetings)"
-    r"|(?:with )?(?:much |lots of )?love|(?:many )?thanks(?: again| so much| a lot)?|thank you|thx"
-    r"|cheers|(?:yours )?sincerely|yours(?: \w+ly)?|warmly|take care|(?:talk|speak) soon|ta|hugs"
-    r"|see you(?: \w+){0,2}|bye(?: for now)?|have a \w+ (?:day|week|weekend|evening)"
-    r"|xo[xo]*|x+)[,.!]*(?: [A-Z][\w.]*){0,2}|(?i:sent from .{0,40}|get outlook for .{0,20})|--"
-)
-MAIL_HEADER = _pattern(r"(?:from|to|cc|bcc|sent|date|subject|reply-to|name):(?: .*)?")
-OLDER_MAIL = _pattern(
-    r"[-_ ]*(?:original|forwarded) message[-_ ]*|begin forwarded message:|\*?from:.{0,200}@.{0,100}"
-)
+
+def asks_who(words: Sequence[str]) -> bool:
+    return not _ASKING_WHO.isdisjoint(pairwise(words))
+
+
+def asks_openly(words: Sequence[str]) -> bool:
+    """Whether any thing might be the answer, a scene's or not: "You see an animal"."""
+    if "favourite" in words or "favorite" in words:
+        return True
+    return any(word in _ANY_THING and before != "the" for before, word in pairwise(words))
+
+
+def generalises(sentence: str) -> bool:
+    return sentence.lower().startswith(_GENERALISING)
+
+
+def greets(words: Sequence[str]) -> bool:
+    match words:
+        case ["good", "morning" | "afternoon" | "evening", *_]:
+            return True
+    return not _GREETINGS.isdisjoint(words[:1])
+
+
+def is_mail_header(line: str) -> bool:
+    return line.lower().startswith(_MAIL_HEADERS)
 
 
 def is_attribution(line: str) -> bool:
     """As in "On Monday, Jo wrote:", but not "For the key I wrote:"."""
-    return line.endswith(("wrote:", "writes:")) and not line.lower().endswith(
-        ("i wrote:", "you wrote:")
-    )
+    is_the_players = line.lower().endswith(("i wrote:", "you wrote:"))
+    return line.endswith(("wrote:", "writes:")) and not is_the_players
 
 
 def is_about_the_game(words: Sequence[str]) -> bool:
@@ -211,5 +177,5 @@ def is_an_order(words: Sequence[str]) -> bool:
 
 
 def finds_something(words: Sequence[str]) -> bool:
-    """As in "I meet a chipmunk", whether or not the noun is known."""
+    """As in "I meet a wombat", whether or not the noun is known."""
     return not _FINDS.isdisjoint(pairwise(words))

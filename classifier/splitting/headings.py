@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from classifier.splitting import english
+from classifier.splitting import english, patterns
 from classifier.splitting.lines import Gap, Line
 from classifier.splitting.mentions import OTHER_THING
 from classifier.splitting.sentences import is_question
 from classifier.splitting.tuning import HABIT
-from classifier.splitting.wording import Wording, words_of
+from classifier.splitting.wording import Voice, Wording, words_of
 
 UNKNOWN = "#unknown"
 """Stands where a scene's id would, under a heading that may or may not be a scene's."""
@@ -33,7 +33,7 @@ class Heading(NamedTuple):
     tells: bool = False
     """Whether it is part of the answer too, as "Lake" is."""
     asks: bool = False
-    """Whether what follows it on its line is the test's question."""
+    """Whether what follows it on its line is the test's, and no answer."""
 
 
 def headings_of(lines: Sequence[Line], wording: Wording) -> list[Heading | None]:
@@ -44,17 +44,27 @@ def headings_of(lines: Sequence[Line], wording: Wording) -> list[Heading | None]
     )
     following = [*lines[1:], None]
     headings = [reader.read(*each) for each in zip(lines, scenes, following, strict=False)]
-    # When label after label is followed by a question, those are the test's, however worded.
+    # When label after label is followed by a question or a meaning, those are the test's.
     labels = {i: h for i, h in enumerate(headings) if h and h.kind == Kind.THING}
-    asking = [i for i in labels if _asks(lines[i].rest)]
-    if len(asking) >= HABIT and 2 * len(asking) > len(labels):
-        for i in asking:
-            headings[i] = labels[i]._replace(asks=True)
+    if len(labels) < HABIT:
+        return headings
+    beyond_doubt = [i for i in labels if _is_the_tests(lines[i].rest, wording)]
+    if len(beyond_doubt) >= HABIT:
+        for i, heading in labels.items():
+            headings[i] = heading._replace(asks=i in beyond_doubt or is_question(lines[i].rest))
     return headings
 
 
-def _asks(text: str) -> bool:
-    return is_question(text) or bool(english.INSTRUCTS.match(text))
+def _is_the_tests(text: str, wording: Wording) -> bool:
+    words = words_of(text)
+    voice = wording.voice_of(text, words)
+    if voice == Voice.WONDERS:
+        return bool(patterns.ASKS.match(text)) or "or" in words
+    if voice == Voice.PLAIN:
+        return words[:1] == ["your"]
+    if voice == Voice.ASKS:
+        return is_question(text) or bool(patterns.INSTRUCTS.match(text))
+    return voice == Voice.EXPLAINS and not english.SECOND_PERSON.isdisjoint(words)
 
 
 def _is_marked(line: Line) -> bool:
@@ -89,7 +99,7 @@ class _HeadingReader:
         return after is not None and not line.gap == after.gap == Gap.ITEM
 
     def _heading(self, line: Line, scene: str | None) -> Heading | None:
-        if english.GENERALISES.match(line.text):
+        if english.generalises(line.text):
             return None
         if self._wording.names_the_test(line.label):
             return Heading(Kind.TITLE)
@@ -115,7 +125,7 @@ class _HeadingReader:
         if len(words) == 1 and things == [OTHER_THING]:
             return Heading(Kind.THING, OTHER_THING)
         set_apart = line.gap >= Gap.PARAGRAPH and not line.rest and line.label[0].isupper()
-        if set_apart and len(words) == 1 and not english.SIGN_OFF.fullmatch(line.text):
+        if set_apart and len(words) == 1 and not patterns.SIGN_OFF.fullmatch(line.text):
             return self._by_name(line, words)
         return None
 
@@ -128,9 +138,8 @@ class _HeadingReader:
             return None
         if self._thing and self._wording.is_aspect(line.label, self._thing):
             return Heading(Kind.ASPECT)
-        is_phrase = " " in line.label and not english.FUNCTION_WORDS.isdisjoint(
-            [words[0], words[-1]]
-        )
+        ends = {words[0], words[-1]}
+        is_phrase = " " in line.label and not english.FUNCTION_WORDS.isdisjoint(ends)
         if is_phrase or len(words) > HABIT:
             # "What I do:" belongs to the scene above it, if there is one.
             orphan = not self._thing and line.rest and line.style in self._styles

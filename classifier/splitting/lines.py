@@ -9,7 +9,7 @@ from itertools import pairwise
 from statistics import mode
 from typing import NamedTuple
 
-from classifier.splitting import english
+from classifier.splitting import english, patterns
 from classifier.splitting.tuning import HABIT, MOST_SEGMENTS, PHRASE_WORDS, WRAPPED_WIDTHS
 from classifier.splitting.wording import Wording
 
@@ -46,25 +46,6 @@ class Line:
     style: Style = field(default_factory=Style)
 
 
-_NUMBERING = r"(?P<number>\d{1,2})(?:[.):\]/]{1,2}(?!\d)| ?[-–—] |\ufe0f?\u20e3|(?<=#\d) )"
-_MARKERS = re.compile(
-    r"(?P<bullet>[•◦▪‣·●] ?|[-*–—+] |\(?(?-i:[a-h])\) )?"
-    rf"(?:(?:#{{1,6}} )?[*_]{{0,2}}(?:[(#\[]|no\. ?|(?:scene|part|step) )?"
-    rf"{_NUMBERING}[*_]{{0,2}} ?)?"
-    r"(?:[*_]{0,2}(?:(?P<question>q|question)|a|ans|answer|my answer|me)(?: ?\d{1,2})?[*_]{0,2}"
-    r"(?:[:)]|\. | - )[*_]{0,2} ?|(?:→|->|=>|↳|➡\ufe0f?) ?)?",
-    re.IGNORECASE,
-)
-_INLINE_NUMBER = re.compile(rf"(?<!\S)[(#\[]?{_NUMBERING}")
-_BARE_NUMBER = re.compile(r"^(\d{1,2}) (?=\w)", re.MULTILINE)
-_INLINE_BREAK = re.compile(r" (?:[|/]{1,2} |(?=• ))")
-_LABEL = re.compile(
-    r"(?P<ornament>(?::[a-z0-9_+-]{1,40}:|[^\w\"“'(]|_){0,40}+)"
-    r"(?P<label>[^\W_][^:=*_\]\n.!?,(]{0,48}?)(?P<aside>\([^()]{0,200}\))?"
-    r"(?: :[a-z0-9_+-]{1,40}:(?=[*_]{0,2} ?[:–—-]))?"
-    r"(?P<mark>[*_\]]{0,2} ?(?::(?!//|[a-z_]+:)|=>?(?![= ]*$)|->|→|➡\ufe0f?|—|–|-(?= ))"
-    r"|[*_\]]{1,2}(?= )|(?:\.{1,3}|…)(?= )|[ *_#=~\]-]{0,40}$)"
-)
 _DIGITS = frozenset(string.digits)
 _RULE_CHARACTERS = "-=_*~─— "
 
@@ -97,9 +78,9 @@ def _add_unexamined(lines: list[Line], text: str) -> None:
 
 def _with_numbers_marked(text: str) -> str:
     """Lines that start 1, 2, 3 are a list, even with nothing after the numbers."""
-    numbers = [int(number) for number in _BARE_NUMBER.findall(text)]
+    numbers = [int(number) for number in patterns.BARE_NUMBER.findall(text)]
     is_list = len(numbers) >= HABIT and numbers == list(range(1, len(numbers) + 1))
-    return _BARE_NUMBER.sub(r"\1. ", text) if is_list else text
+    return patterns.BARE_NUMBER.sub(r"\1. ", text) if is_list else text
 
 
 def _pieces(line: str, wording: Wording) -> Iterator[str]:
@@ -108,12 +89,12 @@ def _pieces(line: str, wording: Wording) -> Iterator[str]:
     divided = _is_divided(line, wording)
     for start, stop in pairwise([0, *starts, len(line)]):
         part = line[start:stop].strip(" ;|/," if starts else " ")
-        yield from filter(None, _INLINE_BREAK.split(part) if divided else [part])
+        yield from filter(None, patterns.INLINE_BREAK.split(part) if divided else [part])
 
 
 def _is_divided(line: str, wording: Wording) -> bool:
     """Whether slashes or bars part answers, and not the words of one: "cold / bare / dark"."""
-    breaks = len(_INLINE_BREAK.findall(line))
+    breaks = len(patterns.INLINE_BREAK.findall(line))
     if breaks <= 1 or [match.start() for match in wording.inline_label.finditer(line)] == [0]:
         return False
     return breaks >= PHRASE_WORDS or len(wording.things_named(line)) > 1
@@ -122,7 +103,7 @@ def _is_divided(line: str, wording: Wording) -> bool:
 def _inline_numbers(line: str) -> list[int]:
     if _DIGITS.isdisjoint(line):
         return []
-    found = list(_INLINE_NUMBER.finditer(line))
+    found = list(patterns.INLINE_NUMBER.finditer(line))
     rising = all(int(a["number"]) < int(b["number"]) for a, b in pairwise(found))
     is_list = len(found) > 1 and rising and (len(found) >= HABIT or found[0].start() == 0)
     return [match.start() for match in found] if is_list else []
@@ -151,13 +132,13 @@ def _is_in_a_phrase(label: re.Match[str]) -> bool:
 
 def _line(text: str, gap: Gap, quoted: bool) -> Line:
     line = Line(text, gap, quoted)
-    if markers := _MARKERS.match(text):
+    if markers := patterns.MARKERS.match(text):
         line.text, line.is_question = text[markers.end() :], bool(markers["question"])
         if markers["number"]:
             line.number = int(markers["number"])
         if markers["number"] or markers["bullet"]:
             line.gap = Gap.ITEM
-    label = _LABEL.match(line.text)
+    label = patterns.LABEL.match(line.text)
     if label and len(label["label"].split()) <= PHRASE_WORDS:
         line.label = (label["label"] + (label["aside"] or "")).strip()
         line.rest = line.text[label.end() :].lstrip("*_ ")

@@ -3,7 +3,7 @@
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from classifier.splitting import english
+from classifier.splitting import english, patterns
 
 
 class Span(NamedTuple):
@@ -61,4 +61,4 @@ def _starts_older_mail(row: _Row, after: _Row) -> bool:
         return not after.is_quoted()
     if row.text.startswith("From:") and after.text.startswith(("Sent:", "Date:", "To:")):
         return True
-    return bool(english.OLDER_MAIL.fullmatch(row.text))
+    return bool(patterns.OLDER_MAIL.fullmatch(row.text))

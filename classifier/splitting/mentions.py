@@ -1,18 +1,16 @@
 """Finds the things that a sentence names, and tells "I find a key" from "room in my bag"."""
 
-import re
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from itertools import takewhile
 from typing import NamedTuple
 
-from classifier.splitting import english
+from classifier.splitting import english, patterns
 from classifier.splitting.tuning import PHRASE_WORDS
 
 OTHER_THING = "#other"
 """Stands where a scene's id would, for something that the questionnaire does not ask about."""
 
-_TOKEN = re.compile(r"[^\W_]+|[,;:.!?()…—–]")
 _STOP = "."
 
 
@@ -23,12 +21,14 @@ class Role(IntEnum):
     """I am in the forest, I follow the path."""
     SUBJECT = 2
     """The path bends."""
-    DESCRIBED = 3
+    REACHED = 3
+    """I come to the wall."""
+    DESCRIBED = 4
     """My cup was tin."""
-    INTRODUCED = 4
+    INTRODUCED = 5
     """There is a key."""
-    FOUND = 5
-    """I find a key, I come to the wall."""
+    FOUND = 6
+    """I find a key."""
 
 
 class Mention(NamedTuple):
@@ -40,7 +40,9 @@ class Mention(NamedTuple):
 
 def mentions_in(text: str, things: Mapping[str, str]) -> list[Mention]:
     """`things` gives the scene for each noun."""
-    tokens = _TOKEN.findall(text.lower().replace("’", "'").replace("'s ", " is ").replace("'", ""))
+    tokens = patterns.TOKEN.findall(
+        text.lower().replace("’", "'").replace("'s ", " is ").replace("'", "")
+    )
     return [
         Mention(things[token], _role(tokens, i, things), token)
         for i, token in enumerate(tokens)
@@ -70,7 +72,7 @@ def _role(tokens: Sequence[str], noun: int, things: Mapping[str, str]) -> Role:
     if before in english.PASSING:
         return Role.SETTING if article in english.INDEFINITE else Role.PASSING
     if before in english.FINDING or (before in english.ARRIVING and earlier in english.COMING):
-        return Role.FOUND
+        return Role.FOUND if article in english.INDEFINITE else Role.REACHED
     if article in english.INDEFINITE:
         return Role.SETTING if before in english.PLACING or article == "some" else Role.INTRODUCED
     if not _starts_a_clause(before):

@@ -16,21 +16,22 @@ def is_follow_up(text: str, wording: Wording) -> bool:
 
 def subject_of_question(text: str, wording: Wording, last: str, answered: Set[str]) -> str:
     """A scene, OTHER_THING or UNKNOWN, or nothing for a further question about the last thing."""
-    if english.ASKS_WHO.search(text):
+    words = words_of(text)
+    if english.asks_who(words):
         return UNKNOWN
     mentions = wording.mentions(text)
     # "The path brings you to water" is about the thing that has not come up yet.
     fresh = [m for m in mentions if m.thing == OTHER_THING or m.thing not in answered]
     best = max(reversed(fresh), key=lambda mention: mention.role, default=None)
-    if best and last == OTHER_THING and best.noun != best.thing and english.IS_THERE.match(text):
+    if best and last == OTHER_THING and best.noun != best.thing and words[:2] == ["is", "there"]:
         return ""  # "Is there a fence?" is about the house.
     if best and best.role >= Role.INTRODUCED:
         return best.thing
-    if english.ASKS_OPENLY.search(text):
+    if english.asks_openly(words):
         return UNKNOWN
     if best and (best.role > Role.PASSING or last not in [m.thing for m in mentions]):
         return best.thing
     named = [m.thing for m in mentions if m.role > Role.PASSING]
     if named and last not in named:
         return named[0]
-    return UNKNOWN if not named and english.finds_something(words_of(text)) else ""
+    return UNKNOWN if not named and english.finds_something(words) else ""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from classifier.splitting import english
+from classifier.splitting import english, patterns
 from classifier.splitting.headings import UNKNOWN, Heading, Kind, headings_of
 from classifier.splitting.lines import Gap, Line
 from classifier.splitting.mentions import OTHER_THING, Role
@@ -35,7 +35,7 @@ class _Section:
     is_block: bool = False
     """Whether its label had a line to itself."""
     mid_line: bool = False
-    """Whether its question came after other text on a line."""
+    """Whether it starts amid a line, and so binds only its first sentence."""
 
 
 def outline_of(lines: Sequence[Line], wording: Wording) -> Outline:
@@ -58,7 +58,8 @@ class Segmenter:
         self._gap = Gap.PARAGRAPH
         self._answered: set[str] = set()
         self._labels: set[str] = set()
-        self._last_thing = ""
+        self._named: set[str] = set()
+        self._last_thing = self._just_explained = ""
         self._in_signature = False
 
     def read(self, line: Line, heading: Heading | None, before_a_label: bool) -> None:
@@ -71,6 +72,13 @@ class Segmenter:
             return
         if not enclosed and not heading and self._moves_on(line):
             self._section.tie = Tie.FREE
+        explained, self._just_explained = self._just_explained, ""
+        if (
+            explained
+            and line.gap == Gap.LINE
+            and not english.is_about_the_game(words_of(line.text))
+        ):
+            self._open(explained, mid_line=True)
         if line.is_question or (line.quoted and not self._is_quoted_answer(line)):
             self._read_quotation(line, heading)
         elif heading:
@@ -94,15 +102,15 @@ class Segmenter:
         """Whether the line is a mail header, a sign-off, or the signature below one."""
         if self._section.awaiting_answer and not line.text.endswith(","):
             return False
-        if english.SIGN_OFF.fullmatch(line.text) and not line.quoted:
+        if patterns.SIGN_OFF.fullmatch(line.text) and not line.quoted:
             self._in_signature = bool(self.outline.segments)
             self._section = _Section(tie=Tie.AFTER_SIGN_OFF if self._in_signature else Tie.FREE)
             return True
         if self._in_signature:
             is_more = heading or not english.BEING.isdisjoint(words_of(line.text))
             self._in_signature = line.gap == Gap.LINE and not is_more
-        is_header = not self._section.thing and english.MAIL_HEADER.fullmatch(line.text)
-        return self._in_signature or bool(is_header or english.is_attribution(line.text))
+        is_header = not self._section.thing and english.is_mail_header(line.text)
+        return self._in_signature or is_header or english.is_attribution(line.text)
 
     def _moves_on(self, line: Line) -> bool:
         """Whether a line below an answer may be no part of it."""
@@ -158,7 +166,7 @@ class Segmenter:
             return
         sentences = labelled_sentences(line.rest, self._wording)
         answer = " ".join(s.text for s in sentences if not s.is_the_tests())
-        if english.SKIPPED.fullmatch(answer):
+        if patterns.SKIPPED.fullmatch(answer):
             self._section = _Section()
         elif answer:
             text = f"{line.label}: {answer}" if heading.tells else answer
@@ -181,7 +189,7 @@ class Segmenter:
             run = list(group)
             if is_the_tests:
                 self._note_test(run, answered_here=run[-1] is not sentences[-1])
-            elif english.SKIPPED.fullmatch(answer):
+            elif patterns.SKIPPED.fullmatch(answer):
                 self._section = _Section()
             else:
                 for sentence in run:
@@ -189,21 +197,27 @@ class Segmenter:
 
     def _is_one_more_question(self, sentences: list[Sentence]) -> bool:
         """Among echoed questions, "Finally, a wall." is one too."""
-        if len(self.outline.asked) < HABIT or self._section.awaiting_answer or len(sentences) != 1:
+        if not self.outline.asked or self._section.awaiting_answer or len(sentences) != 1:
             return False
         words = sentences[0].words
+        is_usual = len(self.outline.asked) >= HABIT and self._wording.is_familiar(words)
+        trails_off = sentences[0].text.endswith(("...", "…", ":"))
         is_new = not self._answered.issuperset(self._wording.things_among(words))
         is_impersonal = sentences[0].voice == Voice.PLAIN and "you" not in words
-        return is_new and is_impersonal and self._wording.is_familiar(words)
+        return is_new and is_impersonal and (is_usual or trails_off)
 
     def _note_test(self, run: list[Sentence], answered_here: bool) -> None:
         text = " ".join(sentence.text for sentence in run)
         if run[0].voice == Voice.ASKS:
             self._note_question(text)
-        elif answered_here and not self._section.by_label:
+        elif not self._section.by_label:
             # "The key is your career. Mine was rusty."
-            for thing in self._wording.things_named(text)[:1]:
-                self._open(thing)
+            things = [mention.thing for mention in self._wording.mentions(text)]
+            thing = next(iter(things), UNKNOWN if self._gap == Gap.ITEM else "")
+            if thing and answered_here:
+                self._open(thing, mid_line=True)
+            elif thing not in self._named - {OTHER_THING}:
+                self._just_explained = thing
 
     def _note_question(self, text: str) -> None:
         if self._wording.names_the_test(text):
@@ -221,10 +235,10 @@ class Segmenter:
             section.thing, section.is_empty = self._last_thing, False
             self._await_more()
 
-    def _open(self, thing: str) -> None:
+    def _open(self, thing: str, mid_line: bool = False) -> None:
         self._section = _Section(thing, Tie.BOUND, awaiting_answer=True)
         self._section.is_item = self._gap == Gap.ITEM
-        self._section.mid_line = self._gap < Gap.LINE
+        self._section.mid_line = mid_line or self._gap < Gap.LINE
 
     def _await_more(self) -> None:
         self._section.awaiting_answer = True
@@ -260,6 +274,7 @@ class Segmenter:
         )
         self.outline.segments.append(segment)
         self._answered.add(section.thing)
+        self._named.update([section.thing], [mention.thing for mention in segment.mentions])
         self._last_thing, self._gap = section.thing, Gap.SENTENCE
         section.is_empty = section.awaiting_answer = False
         if section.mid_line or section.tie == Tie.FOLLOWS_UP:

@@ -1,20 +1,14 @@
 """Cuts a line into sentences, and tells the player's from the test's."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
-from classifier.splitting import english
+from classifier.splitting import english, patterns
 from classifier.splitting.mentions import Role
 from classifier.splitting.tuning import MOST_SEGMENTS, OPENING_WORDS, PHRASE_WORDS
 from classifier.splitting.wording import Voice, Wording, words_of
 
-# Each starts with the space itself, which is far quicker to look for than what comes before it.
-_SENTENCE_END = re.compile(r" (?:(?<=[.!?…] )|(?<=[.!?][\"”’)*_] )|(?<=[.!?]\*\* ))")
-_CLAUSE_END = re.compile(
-    r" (?:(?<=[,;:] )|(?<!\band )(?=(?:and|but|then|till|until|when|where|before) ))"
-)
-_RUN_ON = re.compile(r": | [-–—] |[,;] (?=(?:and |but |so )?(?:mine|my|I)\b)")
 _THE_TEST = (Voice.ASKS, Voice.EXPLAINS)
 
 
@@ -31,7 +25,7 @@ class Sentence:
         return is_question(self.text)
 
     def is_greeting(self) -> bool:
-        return len(self.words) < PHRASE_WORDS and bool(english.GREETING.match(self.text))
+        return len(self.words) < PHRASE_WORDS and english.greets(self.words)
 
 
 def is_question(text: str) -> bool:
@@ -40,7 +34,7 @@ def is_question(text: str) -> bool:
 
 def _sentences(text: str, wording: Wording) -> list[Sentence]:
     sentences = []
-    for part in filter(None, _SENTENCE_END.split(text, MOST_SEGMENTS)):
+    for part in filter(None, patterns.SENTENCE_END.split(text, MOST_SEGMENTS)):
         for piece in _without_run_on_answer(part, wording):
             words = words_of(piece)
             sentences.append(Sentence(piece, words, wording.voice_of(piece, words)))
@@ -49,7 +43,7 @@ def _sentences(text: str, wording: Wording) -> list[Sentence]:
 
 def _without_run_on_answer(sentence: str, wording: Wording) -> list[str]:
     """Parts "Describe what you see: a lake", or "It is your career - mine was rusty"."""
-    if joint := _RUN_ON.search(sentence):
+    if joint := patterns.RUN_ON.search(sentence):
         lead, answer = sentence[: joint.end()].rstrip(), sentence[joint.end() :]
         if wording.voice_of(sentence[: joint.start()], words_of(lead)) in _THE_TEST:
             return [lead, answer]
@@ -75,6 +69,15 @@ def free_sentences(text: str, wording: Wording, awaited: bool) -> list[Sentence]
     elif asked and _is_all_question(sentences, asked, awaited):
         _give(sentences, Voice.ASKS)
     _settle_questions(sentences, awaited)
+    for sentence, after in pairwise(sentences):
+        # "Then there's a cup. What kind?"
+        leads_in = sentence.voice == Voice.PLAIN and after.voice == Voice.ASKS
+        if (
+            leads_in
+            and wording.things_among(sentence.words)
+            and wording.is_familiar(sentence.words)
+        ):
+            sentence.voice = Voice.ASKS
     return sentences
 
 
@@ -104,10 +107,12 @@ def _settle_questions(sentences: list[Sentence], awaited: bool) -> None:
 def labelled_sentences(text: str, wording: Wording) -> list[Sentence]:
     """After a scene's label, only what is beyond doubt is the test's."""
     sentences = _sentences(text, wording)
-    answered = False
+    # An explanation with no answer beside it is all that the player has given us.
+    answered = any(sentence.voice == Voice.OWN for sentence in sentences)
     for sentence in sentences:
         if sentence.voice == Voice.EXPLAINS:
-            is_the_tests = answered and "your" in sentence.words
+            addressed = not english.SECOND_PERSON.isdisjoint(sentence.words)
+            is_the_tests = answered and addressed and bool(patterns.EXPLAINS.search(sentence.text))
         else:
             is_the_tests = _is_echo(sentence, wording)
         if is_the_tests:
@@ -139,7 +144,7 @@ def clauses_of(sentence: Sentence, wording: Wording) -> Iterator[str]:
         return
     held: list[str] = []
     current: set[str] = set()
-    for clause in _CLAUSE_END.split(sentence.text, MOST_SEGMENTS):
+    for clause in patterns.CLAUSE_END.split(sentence.text, MOST_SEGMENTS):
         mentions = wording.mentions(clause)
         new = [m for m in mentions if m.thing not in current and m.role > Role.PASSING]
         if new and current:

@@ -31,6 +31,7 @@ class Places:
         self.other = self.each == self.index[OTHER_THING]
         self.talk = self.each == self.index[TALK]
         self.same = self.each[:, None] == self.each
+        self.from_other_to_scene = self.other[:, None] & self.scene
         self.next_scene = (self.each[:, None] + 1 == self.each) & self.scene
 
 

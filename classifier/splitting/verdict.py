@@ -50,7 +50,7 @@ def judge(outline: Outline, answers: Answers, evidence: Evidence) -> Verdict:
 
 def _told_of(outline: Outline) -> set[str]:
     mentions = [mention for segment in outline.segments for mention in segment.mentions]
-    return {mention.thing for mention in mentions if mention.role >= Role.DESCRIBED} - _NO_SCENE
+    return {mention.thing for mention in mentions if mention.role >= Role.REACHED} - _NO_SCENE
 
 
 def _is_a_list_of_chores(outline: Outline) -> bool:

@@ -3,20 +3,21 @@
 import re
 from difflib import get_close_matches
 from enum import Enum, auto
+from itertools import pairwise
 
 from classifier.questionnaire import Questionnaire
-from classifier.splitting import english
+from classifier.splitting import english, patterns
 from classifier.splitting.mentions import OTHER_THING, Mention, mentions_in
 from classifier.splitting.tuning import (
     FAMILIAR_SHARE,
     HABIT,
     MOST_SENTENCE_CHARACTERS,
+    OPENING_WORDS,
     PHRASE_WORDS,
     TYPO_LIKENESS,
 )
 from classifier.words import plain_words, stem
 
-_BRACKET = re.compile(r"(?P<bracket>\([^()]{0,400}\)|\[[^\[\]]{0,400}\])(?P<stop>[.,;:]?)")
 # These say what a thing stands for wherever they are used. "Shows" and "means" need not.
 _SYMBOLISM = ("represent", "symbol", "signif", "stand")
 _INFERENCE = ("impl", "indicat", "suggest")
@@ -59,22 +60,18 @@ class Wording:
         self._title = " ".join(plain_words(questionnaire.title)).removeprefix("the ")
         asked = [text for s in scenes for text in (s.prompt, *s.questions)]
         asked += [facet.choice for facet in facets]
-        sentences = [part for text in asked for part in re.split(r"[.?!] ", text)]
+        sentences = [part for text in asked for part in patterns.SENTENCE_END.split(text)]
         self._questions = {" ".join(plain_words(text)) for text in sentences} - {""}
         self._question_stems = _stems(*asked)
         aspects = _stems(*english.ASPECTS, *(f"{f.id} {f.title}" for f in facets))
         self._aspects = {
             s.id: aspects | _stems(s.prompt, *s.questions, *s.subjects, *s.words) for s in scenes
         }
-        names = "|".join(map(re.escape, sorted(self._things, key=len, reverse=True)))
-        self.inline_label = re.compile(
-            rf"(?<![\w*:])\*?(?:the |body of )?({names})\*?(?: ?[:=](?![a-z_]+:)| ?[-–—] )",
-            re.IGNORECASE,
-        )
+        self.inline_label = patterns.inline_label(self._things)
 
     def scene_of_label(self, label: str) -> str | None:
         """The scene that a label is a name for, "Scene 2 (the woods)" included."""
-        for text in (_BRACKET.sub("", label), label):
+        for text in (patterns.BRACKET.sub("", label), label):
             words = [w for w in words_of(text) if w not in english.LABEL_FILLER and w.isalpha()]
             if scene := self._labels.get(" ".join(words)):
                 return scene
@@ -124,7 +121,7 @@ class Wording:
 
     def voice_of(self, sentence: str, words: list[str]) -> Voice:
         sentence = sentence[:MOST_SENTENCE_CHARACTERS].strip('*_"“”() ')
-        if english.INSTRUCTS.match(sentence) or " ".join(words) in self._questions:
+        if patterns.INSTRUCTS.match(sentence) or " ".join(words) in self._questions:
             return Voice.OWN if "i" in words else Voice.ASKS
         if not english.FIRST_PERSON.isdisjoint(words) and "tell me" not in sentence:
             return Voice.OWN
@@ -135,14 +132,14 @@ class Wording:
             return Voice.ASKS
         if self._explains(sentence, words, addressed):
             return Voice.EXPLAINS
-        if addressed and english.SETS_A_SCENE.match(sentence):
+        if addressed and patterns.SETS_A_SCENE.match(sentence):
             return Voice.ASKS
         return Voice.PLAIN
 
     def _voice_of_question(self, sentence: str, words: list[str], addressed: bool) -> Voice:
         if sentence.endswith("??") or not words:
             return Voice.PLAIN
-        asks = english.ASKS.match(sentence)
+        asks = patterns.ASKS.match(sentence)
         if addressed and (asks or self.is_familiar(words) or len(words) > PHRASE_WORDS):
             return Voice.ASKS
         named = len(words) < PHRASE_WORDS and words[-1] in self._things
@@ -154,9 +151,9 @@ class Wording:
 
     def _explains(self, sentence: str, words: list[str], addressed: bool) -> bool:
         # A reader's report speaks of "the subject" where a quiz says "you".
-        if "the subject" in sentence.lower() or english.GENERALISES.match(sentence):
+        if "the subject" in sentence.lower() or english.generalises(sentence):
             return True
-        link = english.EXPLAINS.search(sentence)
+        link = patterns.EXPLAINS.search(sentence)
         if link is None:
             return self._equates(words)
         subject = words_of(sentence[: link.start()])
@@ -171,10 +168,14 @@ class Wording:
             return addressed or meaning
         if meaning and link[0].lower().startswith(_INFERENCE):
             return True
-        return addressed and (meaning or bool(english.OF_CHARACTER.search(sentence)))
+        return addressed and (meaning or bool(patterns.OF_CHARACTER.search(sentence)))
 
     def _equates(self, words: list[str]) -> bool:
-        """As in "The cup is romance"."""
+        """As in "The cup is romance", "It is the size of your problems", "You had a calm life"."""
+        if any(first == "your" and word in self._meanings for first, word in pairwise(words)):
+            return not english.BEING.isdisjoint(words)
+        if "you" in words[:OPENING_WORDS] and "can" not in words and "love" not in words:
+            return not self._meanings.isdisjoint(words)
         match words:
             case ["the", thing, "is", meaning, *_]:
                 return thing in self._things and meaning in self._meanings
@@ -185,14 +186,14 @@ class Wording:
         words = words_of(text)
         if "like" in words or "can" in words or "cant" in words:
             return False
-        if not english.FIRST_PERSON.isdisjoint(words) and not english.EXPLAINS.search(text):
+        if not english.FIRST_PERSON.isdisjoint(words) and not patterns.EXPLAINS.search(text):
             return len(words) < PHRASE_WORDS and not self._meanings.isdisjoint(words)
-        told = english.EXPLAINS.search(text) or not english.SECOND_PERSON.isdisjoint(words)
+        told = patterns.EXPLAINS.search(text) or not english.SECOND_PERSON.isdisjoint(words)
         return bool(told) or not self._meanings.isdisjoint(words)
 
     def without_interpretations(self, text: str) -> str:
         """Blanks the brackets that give a scene's meaning or repeat its question."""
-        if not _BRACKET.search(text):
+        if not patterns.BRACKET.search(text):
             return text
         line_ends = [m for line in text.splitlines() for m in _last_bracket(line)]
         meanings = [bracket for bracket in line_ends if self.gives_a_meaning(bracket)]
@@ -208,11 +209,11 @@ class Wording:
                 return match["stop"].ljust(len(match[0]))
             return match[0]
 
-        return _BRACKET.sub(blanked, text)
+        return patterns.BRACKET.sub(blanked, text)
 
 
 def _last_bracket(line: str) -> list[str]:
-    return [m["bracket"] for m in _BRACKET.finditer(line) if m.end() >= len(line.rstrip())]
+    return [m["bracket"] for m in patterns.BRACKET.finditer(line) if m.end() >= len(line.rstrip())]
 
 
 def _stems(*texts: str) -> set[str]:

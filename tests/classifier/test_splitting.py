@@ -15,7 +15,7 @@ def splitter(analyzer):
 
 
 @pytest.mark.parametrize(
-    ("name", "least"), [("dev", 29), ("more", 116), ("dev-real", 7), ("page", 88), ("awkward", 82)]
+    ("name", "least"), [("dev", 29), ("more", 116), ("dev-real", 8), ("page", 128), ("awkward", 82)]
 )
 def test_most_submissions_are_split_right(splitter, name, least):
     cases = submissions(name)
@@ -141,6 +141,13 @@ def test_questions_greetings_and_signatures_are_not_reported_as_left_out(splitte
     split = splitter.split(text)
 
     assert (list(split.answers), split.left_out) == (["forest", "key"], ())
+
+
+def test_doubtful_answers_are_not_taken_for_echoed_questions(splitter):
+    answers = {"forest": "dark?", "path": "narrow, maybe?", "key": "rusty?"}
+    text = "\n".join(f"{scene}: {answer}" for scene, answer in answers.items())
+
+    assert splitter.split(text).answers == answers
 
 
 def test_forwarded_answers_are_read_when_the_sender_gives_none(splitter):
