@@ -113,6 +113,10 @@ class _Bot:
         files = self.db.parent.glob(f"{self.db.name}*")
         return subprocess.run(["grep", "-qaF", text, *files], check=False).returncode == 0
 
+    def lets_go_of(self, text):
+        """Whether the text leaves the files, as it does a moment after it is replaced."""
+        return wait_for(lambda: not self.holds(text))
+
 
 class Attached(_Bot):
     """Its pauses are shortened. The tests of the real process keep them."""

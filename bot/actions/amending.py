@@ -19,6 +19,9 @@ from storage.pieces import Piece
 from storage.store import Store
 from storage.submissions import Problem
 
+# A fainter reading than this can be found in almost any words.
+_LIKELY = 0.6
+
 Addition = Mapping[str | None, str]
 """Text by scene. What is under None is left for the sender to place."""
 
@@ -61,16 +64,19 @@ class Amending:
         self, results: Sequence[Result], text: str, split: Split, only_gaps: bool
     ) -> str | None:
         """With `only_gaps`, it must settle something that was open, or take something back."""
+        if only_gaps and not split.answers:
+            return None
         only_gaps = only_gaps and not small_talk.is_a_second_thought(text)
         named = [r for r in results if r.scene.id in split.answers and not split.ambiguous]
-        scores = {}
+        rankings = {}
         for result in named or results:
             readings = self.analyzer.read(result.scene.id, text)
-            claims = {facet: r.confidence for facet, r in readings.items() if r.claimed}
-            gaps = [f for f in claims if result.category(f) == UNSTATED or result.is_unsure(f)]
-            if gaps or (claims and not only_gaps):
-                scores[result.scene.id] = max(claims.values()) + sum(claims[f] for f in gaps)
-        return max(scores, key=scores.__getitem__, default=None)
+            claims = {f: r for f, r in readings.items() if r.claimed and r.confidence >= _LIKELY}
+            fills_a_gap = any(result.category(f) == UNSTATED or result.is_unsure(f) for f in claims)
+            if fills_a_gap or (claims and not only_gaps):
+                surest = max(reading.confidence for reading in claims.values())
+                rankings[result.scene.id] = (fills_a_gap, result.scene.id in split.answers, surest)
+        return max(rankings, key=rankings.__getitem__, default=None)
 
     def add(self, submission_id: int, source: str, addition: Addition) -> Step:
         before = self.store.pieces.of(submission_id)

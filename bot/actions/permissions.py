@@ -106,9 +106,11 @@ class Permissions:
             raise Refusal(Why.NOT_YOURS)
         return player
 
-    def to_guess(self, quoted_player: int) -> Round:
+    def to_guess(self, user: str, quoted_player: int) -> Round:
         player = self.store.rounds.player(quoted_player)
         round = self.store.rounds.get(player.round_id) if player and player.quoted else None
-        if round is None or round.scored:
+        if player is None or round is None or round.scored:
             raise Refusal(Why.GUESSING_OVER)
+        if player.user == user:
+            raise Refusal(Why.OWN_RIDDLE)
         return round

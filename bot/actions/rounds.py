@@ -147,11 +147,11 @@ class Rounds:
             self.outbox.post(riddle, round.channel, round_id=round.id, parent_id=portrait.id)
 
     def guess(self, command: commands.MakeGuess) -> None:
-        """A later guess replaces an earlier one. Knowing your own answer scores nothing."""
+        """A later guess replaces an earlier one."""
         rounds = self.store.rounds
         quoted = rounds.player(command.quoted_player)
         round = rounds.get(quoted.round_id) if quoted else None
-        if quoted and quoted.quoted and round and not round.scored and quoted.user != command.user:
+        if quoted and quoted.quoted and round and not round.scored:
             rounds.guess(Guess(quoted.id, command.user, command.guessed_player == quoted.id))
             if self._everyone_has_guessed(round):
                 self._show_answers(round)

@@ -17,6 +17,7 @@ class Why(Enum):
     ROUND_CLOSED = auto()
     TOO_FEW_PLAYERS = auto()
     GUESSING_OVER = auto()
+    OWN_RIDDLE = auto()
 
 
 class Refusal(Exception):

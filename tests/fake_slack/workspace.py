@@ -146,9 +146,11 @@ class Workspace:
         update = wait_for(lambda: [c for c in self.wire.calls[later] if c.method == "views.update"])
         return {"id": self._open_view["id"], **update[-1].arguments["view"]}
 
-    def command(self, user, text=""):
+    def command(self, user, text="", channel=ids.BEARS):
         """Returns what only the sender sees."""
-        response = self._interact({**payload(15), "user_id": user, "text": escaped(text)})
+        response = self._interact(
+            {**payload(15), "user_id": user, "channel_id": channel, "text": escaped(text)}
+        )
         block_kit.check_blocks(response.get("blocks", []), "message")
         assert response.get("response_type") != "in_channel"
         return response

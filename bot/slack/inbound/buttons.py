@@ -236,7 +236,7 @@ class Buttons:
 
     def _guess(self, press: Press) -> Response:
         quoted, guessed = map(number, press.parts)
-        self.may.to_guess(quoted)
+        self.may.to_guess(press.user, quoted)
         suspect = self.store.rounds.player(guessed)
         whisper = (
             f"Your guess is {escape(suspect.name)}. Press another to change it." if suspect else ""

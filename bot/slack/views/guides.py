@@ -43,7 +43,7 @@ def _commands(installation: Installation) -> list[str]:
     lines.append(f"`{COMMAND} stats` shows how well I am doing")
     if installation.has_readers:
         lines.append(
-            f"`{COMMAND} review` and `{COMMAND} cues` give a reader the next card and the taught words"
+            f"`{COMMAND} review` and `{COMMAND} cues` give a reader cards and taught words"
         )
     return [*lines, f"`{COMMAND} forget` removes everything that you sent or wrote"]
 

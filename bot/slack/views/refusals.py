@@ -23,5 +23,6 @@ WORDS = {
     Why.TOO_FEW_PLAYERS: (
         f"A portrait takes at least {FEWEST_PLAYERS} people who have pressed Count me in."
     ),
+    Why.OWN_RIDDLE: "That one is yours, so it scores you nothing. Keep a straight face.",
     Why.GUESSING_OVER: "The guessing is over.",
 }

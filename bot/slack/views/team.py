@@ -92,5 +92,5 @@ def _finding(division: Division) -> str:
     (first, most), *others = division.counts
     if not others:
         return f"{most} of you had {_told(first)}, and nobody differed."
-    second, fewer = others[0]
-    return f"{most} of you had {_told(first)}, and {fewer} had {_told(second)}."
+    rest = [f"{count} had {_told(category)}" for category, count in others[:_MOST_IN_COMMON]]
+    return f"{listed([f'{most} of you had {_told(first)}', *rest])}."

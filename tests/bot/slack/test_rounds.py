@@ -1,0 +1,277 @@
+"""A team's round."""
+
+import re
+from dataclasses import replace
+
+import pytest
+
+from tests.answers import WHOLE_WALK
+from tests.conftest import SUPPORT
+from tests.fake_slack.ids import BEARS, MIRA, OTTO, RANDOM, dm
+from tests.fake_slack.workspace import buttons_of, text_of
+from tests.players import Player
+from tests.waiting import wait_for
+
+HOST = "U0HOST"
+BEAR = {
+    "pet": "a playful cub, I pet it",
+    "run": "it growls and charges, I run away",
+    "fight": "it growls and charges, I fight it",
+}
+KEY = {
+    "chest": "old and rusty, it opens a treasure chest",
+    "castle": "ornate gold with jewels, it opens a magic castle",
+}
+WALL = {"over": "a towering wall, I climb over it", "back": "a towering wall, I turn back"}
+
+
+@pytest.fixture
+def invitation(bot, slack):
+    slack.command(HOST, "round")
+    return bot.reply(BEARS)
+
+
+def play(bot, invitation, user, bear="pet", key="chest", wall="over", then="Count me in"):
+    bot.slack.press(user, invitation, "Play")
+    answers = {
+        "bear": f"{BEAR.get(bear, bear)} ({user[2:].lower()})",
+        "key": KEY[key],
+        "wall": WALL[wall],
+    }
+    player = Player(bot, user).answer_all(**answers)
+    if then:
+        player.press(then)
+    return player
+
+
+def join_with_a_result(bot, invitation, user):
+    player = Player(bot, user)
+    player.say(WHOLE_WALK)
+    bot.slack.press(user, invitation, "Play")
+    player.press("Count me in")
+    return player
+
+
+def channel_text(bot):
+    bot.settle()
+    return "\n".join(str(post.content) for post in bot.slack.posts(BEARS))
+
+
+def reveal(bot, invitation):
+    bot.slack.press(HOST, invitation, "Reveal")
+    bot.settle()
+    _, portrait, *riddles = bot.slack.posts(BEARS)
+    return portrait, riddles
+
+
+def test_a_round_of_twelve_has_the_figures_that_were_worked_out_by_hand(bot, slack, invitation):
+    # Everyone shares seven readings of the forest, the path and the wall's look. The rest are:
+    walks = {
+        "U0A": ("pet", "chest", "over"),
+        "U0B": ("pet", "chest", "over"),
+        "U0C": ("pet", "castle", "over"),
+        "U0D": ("run", "chest", "over"),
+        "U0E": ("run", "castle", "back"),
+        "U0F": ("run", "chest", "back"),
+        "U0G": ("fight", "chest", "over"),
+        "U0H": ("fight", "castle", "over"),
+        "U0GONE": ("fight", "chest", "back"),
+    }
+    for user, walk in walks.items():
+        play(bot, invitation, user, *walk)
+    play(bot, invitation, "U0PRIVATE", "run", "castle", "back", then="Keep mine private")
+    withheld = play(bot, invitation, "U0WITHHELD", "i want to kill myself", then=None)
+    assert withheld.offering("Count me in") == []
+    assert "11 people have finished" in invitation.text
+    assert "U0" not in channel_text(bot)
+
+    portrait, riddles = reveal(bot, invitation)
+    assert "9 players" in portrait.text
+    assert (
+        ":sandwich: approach 3  ·  :runner: flee 3  ·  :boxing_glove: confront 3" in portrait.text
+    )
+    assert ":ladder: cross 6  ·  :leftwards_arrow_with_hook: back 3" in portrait.text
+    assert [riddle.thread_ts for riddle in riddles] == [portrait.ts] * 6
+
+    play(bot, invitation, "U0LATE", "pet", "castle", "back")
+    slack.command("U0GONE", "forget yes")
+    bot.settle()
+    # A to H, and the late one. A and B are the same throughout. A and E differ on all five of the
+    # bear's, the key's and the wall's action, as do B and E, but A joined first.
+    assert "9 players" in portrait.text
+    assert "Look: :old_key: antique 5  ·  :ring: ornate 4" in portrait.text
+    assert "Opens: :moneybag: treasure 5  ·  :european_castle: magical 4" in portrait.text
+    assert "Manner: :lightning: threatening 5  ·  :honey_pot: friendly 4" in portrait.text
+    assert (
+        ":sandwich: approach 4  ·  :runner: flee 3  ·  :boxing_glove: confront 2" in portrait.text
+    )
+    assert ":ladder: cross 6  ·  :leftwards_arrow_with_hook: back 3" in portrait.text
+    closest = re.search(r"Closest pair:\* <@U0A> and <@U0B>, alike in (\d+) of \1 ", portrait.text)
+    in_all = int(closest[1])
+    assert f"different:* <@U0A> and <@U0E>, alike in {in_all - 5} of {in_all} " in portrait.text
+    assert sum(map(int, re.findall(r"\* \((\d+)\): ", portrait.text))) == 9
+    assert portrait.text.partition("To talk about")[2].count("?_") == 3
+    shown = channel_text(bot).lower()
+    unseen = (
+        "gone",
+        "u0private",
+        "(private)",
+        "withheld",
+        "kill",
+        "childhood",
+        "attic",
+        "brook",
+        "mug",
+    )
+    assert [word for word in unseen if word in shown] == []
+
+
+def test_guesses_are_scored_and_only_players_are_named(bot, slack, invitation):
+    for user in ("U0ANN", "U0BEN", "U0CAL"):
+        play(bot, invitation, user)
+    portrait, riddles = reveal(bot, invitation)
+    anns, bens = (next(r for r in riddles if f"({name})" in r.text) for name in ("ann", "ben"))
+    assert "is yours" in text_of(slack.press("U0ANN", anns, "Ann").modal())
+    for user, riddle, guess in [
+        ("U0CAL", anns, "Ben"),
+        ("U0CAL", anns, "Ann"),
+        ("U0CAL", bens, "Ben"),
+        ("U0BEN", anns, "Cal"),
+        (OTTO, anns, "Ann"),
+    ]:
+        slack.press(user, riddle, guess)
+    bot.settle()
+    open_riddle = anns.content
+    slack.press(HOST, portrait, "Show the answers")
+    bot.settle()
+
+    scores = slack.posts(BEARS)[-1]
+    assert "<@U0CAL>: 2 points\n<@U0BEN>: 0 points\n1 onlooker guessed too." in scores.text
+    assert (scores.thread_ts, OTTO in channel_text(bot)) == (portrait.ts, False)
+    assert "It was <@U0ANN>'s. 2 of 3 guesses" in anns.text
+    assert "is over" in text_of(slack.press("U0BEN", open_riddle, "Ann").modal())
+
+
+def test_two_can_play_with_results_that_they_already_have(bot, slack, invitation):
+    mira = Player(bot, MIRA)
+    mira.say(WHOLE_WALK)
+    slack.press(MIRA, invitation, "Play")
+    assert "a playful cub, I pet it" in mira.last.text
+    assert "room, water and cup are never shown" in mira.last.text
+    mira.press("Count me in")
+    assert "at least 2" in text_of(slack.press(HOST, invitation, "Reveal").modal())
+    play(bot, invitation, OTTO, "run", "castle")
+
+    portrait, riddles = reveal(bot, invitation)
+    assert f"The two of you:* <@{MIRA}> and <@{OTTO}>" in portrait.text
+    for user in (MIRA, OTTO):
+        (other,) = [r for r in riddles if ("otto" in r.text.partition("”")[0]) == (user == MIRA)]
+        slack.press(user, other, buttons_of(other)[0])
+    assert "Scores" in channel_text(bot)
+
+
+def test_someone_elses_answers_are_never_offered_as_mine(bot, slack, invitation):
+    slack.forward(MIRA, WHOLE_WALK, author=OTTO)
+    slack.press(MIRA, invitation, "Play")
+
+    assert Player(bot, MIRA).scene == "room"
+
+
+def test_withdrawing_and_correcting_rewrite_what_was_posted(bot, slack, invitation):
+    ann, ben, _ = (play(bot, invitation, user) for user in ("U0ANN", "U0BEN", "U0CAL"))
+    portrait, _ = reveal(bot, invitation)
+    assert "only the person" in text_of(slack.press("U0BEN", ann.last, "Withdraw").modal())
+    ann.press("Withdraw")
+    slack.react("U0BEN", ben.result, "runner")
+
+    assert "ann" not in channel_text(bot).lower().replace("manner", "")
+    assert ":sandwich: approach 1  ·  :runner: flee 1" in portrait.text
+
+
+def test_only_the_host_can_reveal_close_or_cancel(bot, slack, invitation):
+    for label in ("Reveal", "Close", "Cancel"):
+        assert "only the round's host" in text_of(slack.press(MIRA, invitation, label).modal())
+
+
+def test_a_timed_reveal_survives_a_restart_and_so_do_the_answers(bot, slack):
+    slack.command(HOST, "round in 2 hours")
+    invitation = bot.reply(BEARS)
+    for user in (MIRA, OTTO):
+        join_with_a_result(bot, invitation, user)
+    bot.clock.ahead = 7100
+    bot.start()
+    assert bot.reply(BEARS) is invitation
+
+    bot.clock.ahead = 7201
+    wait_for(lambda: "Whose bear" in channel_text(bot))
+    assert "Scores" not in channel_text(bot)
+    bot.clock.ahead += 901
+    wait_for(lambda: "Scores" in channel_text(bot))
+
+
+def test_closing_stops_new_players_and_cancelling_removes_everything(bot, slack, invitation):
+    mira, _ = (join_with_a_result(bot, invitation, user) for user in (MIRA, OTTO))
+    inviting = invitation.content
+    reveal(bot, invitation)
+    slack.press(HOST, invitation, "Close")
+    assert "Scores" in channel_text(bot)
+    assert "is over" in text_of(slack.press("U0LATE", inviting, "Play").modal())
+
+    slack.press(HOST, invitation, "Cancel")
+    assert "was cancelled" in bot.reply(BEARS).text
+    assert mira.posts == [mira.result]
+
+
+def test_a_second_round_waits_for_the_first_reveal_and_then_closes_the_first(
+    bot, slack, invitation
+):
+    assert "not yet revealed" in slack.command(OTTO, "round")["text"]
+    for user in (MIRA, OTTO):
+        join_with_a_result(bot, invitation, user)
+    reveal(bot, invitation)
+    slack.command(OTTO, "round")
+    bot.settle()
+
+    assert "closed to new players" in invitation.text
+    assert "0 people have finished" in slack.posts(BEARS)[-1].text
+
+
+def test_a_round_that_cannot_start_says_why(bot, slack):
+    assert "in a channel" in slack.command(HOST, "round", dm(HOST))["text"].replace("to a", "in a")
+    assert "I need a time" in slack.command(HOST, "round whenever")["text"]
+    slack.command(HOST, "round", RANDOM)
+    assert "Invite me there" in bot.reply(HOST).text
+
+    slack.api.channels.add(RANDOM)
+    slack.command(HOST, "round", RANDOM)
+    assert "Play" in buttons_of(bot.reply(RANDOM))
+
+
+def test_a_questionnaire_that_marks_nothing_for_rounds_has_none(unstarted_bot, slack):
+    unstarted_bot.start(questionnaire=SUPPORT)
+
+    assert "no team rounds" in slack.command(HOST, "round")["text"]
+
+
+def test_two_hundred_players_fit_in_slacks_limits(bot, slack, invitation):
+    bot.timings = replace(bot.timings, before_redrawing=0.5, between_pictures=0.001)
+    bot.start()
+    users = [f"U0PLAYER{n:03}" for n in range(200)]
+    endings = [
+        (bear, key, wall)
+        for bear in BEAR.values()
+        for key in KEY.values()
+        for wall in WALL.values()
+    ]
+    for n, user in enumerate(users):
+        slack.say(user, "Bear: {}\nKey: {}\nWall: {}".format(*endings[n % len(endings)]))
+        slack.press(user, invitation, "Play")
+    bot.settle()
+    for user in users:
+        slack.press(user, slack.posts(user)[-1], "Count me in")
+    bot.settle()
+
+    portrait, riddles = reveal(bot, invitation)
+    assert "200 players" in portrait.text
+    assert len(portrait.text) < 4000
+    assert [len(buttons_of(riddle)) for riddle in riddles] == [5] * 6
