@@ -106,7 +106,7 @@ def _answers(game: Game, text: str, scene_name: str | None) -> dict[str, str]:
         problem = Problem.UNKNOWN_SCENE if split.other_labels else Problem.NO_ANSWERS
         label = "".join(split.other_labels[:1])
         raise BearTestError(wording.problem(game.questionnaire, problem, label))
-    if split.ambiguous:
+    if split.ambiguous and not care_for(game.questionnaire, text):
         terminal.remark("That could describe another scene too. To say which, use --scene.")
     for label in split.other_labels if split.labelled else ():
         terminal.remark(f"Skipped '{label}': this test has no such scene.")

@@ -89,7 +89,7 @@ def test_analyze_and_classify_withhold_that_answer_alone(cli):
 
 
 def test_something_grave_that_answers_no_scene_still_gets_support(cli):
-    result = cli("analyze", input="I have been feeling suicidal", exits=1)
+    result = cli("analyze", input=f"Volcano: {GRAVE}", exits=1)
 
     assert ("emergency number" in result.stderr, "no answers" in result.stderr) == (True, False)
 
