@@ -140,9 +140,9 @@ class Splitter:
         if all(s.tie == Tie.BOUND and s.under != UNKNOWN for s in segments):
             return [segment.under for segment in segments]
         places = assign(Clues(outline, self._places, evidence.by_segment()))
-        if set(places) == {TALK}:
-            # Nothing stands out, but taken whole it may be one answer. The verdict will say.
-            return [self._scenes[evidence.odds(range(len(segments))).argmax()]] * len(segments)
+        if places == [TALK]:
+            # One sentence has no neighbours to be judged by, so the verdict alone decides.
+            return [self._scenes[evidence.odds([0]).argmax()]]
         return with_lead_ins(segments, places)
 
 

@@ -28,6 +28,7 @@ class Evidence:
         """`segments` holds each segment's stems."""
         rows = {root: row for row, root in enumerate(sorted(set().union(*segments)))}
         self._rows = [sorted([rows[root] for root in stems]) for stems in segments]
+        self._row_of = rows
         self._odds = topics.of_stems(counts, list(rows))
         self._is_content = np.array([word not in _FUNCTION_STEMS for word in rows], bool)
 
@@ -56,6 +57,9 @@ class Evidence:
         cells = [(row, scene) for scene, each in answers.items() for row in self._distinct(each)]
         rows, scenes = [row for row, _ in cells], [scene for _, scene in cells]
         return Weight(float(self._odds[rows, scenes].sum()), len(cells))
+
+    def odds_of_stem(self, root: str, scene: int) -> float:
+        return float(self._odds[self._row_of[root], scene]) if root in self._row_of else 0.0
 
     def _distinct(self, segments: Sequence[int]) -> list[int]:
         return sorted({row for i in segments for row in self._rows[i]})

@@ -117,10 +117,18 @@ class Segmenter:
         section = self._section
         if section.tie != Tie.BOUND or section.awaiting_answer:
             return False
-        if line.gap == Gap.PARAGRAPH or english.is_about_the_game(words_of(line.text)):
+        # A lone label heads the whole text.
+        is_lone = section.by_label and len(self.outline.labelled) == 1
+        if (line.gap == Gap.PARAGRAPH and not is_lone) or english.is_about_the_game(
+            words_of(line.text)
+        ):
             return True
         first = next(iter(self._wording.mentions(line.text)), None)
-        if section.is_block or first is None or first.role < Role.SUBJECT:
+        if (
+            (section.is_block and line.gap == Gap.LINE)
+            or first is None
+            or first.role < Role.SUBJECT
+        ):
             return False
         return first.thing not in {section.thing, *self.outline.labelled} - {OTHER_THING}
 
@@ -196,15 +204,19 @@ class Segmenter:
                     self._add_sentence(sentence)
 
     def _is_one_more_question(self, sentences: list[Sentence]) -> bool:
-        """Among echoed questions, "Finally, a wall." is one too."""
-        if not self.outline.asked or self._section.awaiting_answer or len(sentences) != 1:
+        """Among echoed questions, "Finally, a wall." and "A bear! Reaction?" are two more."""
+        if not self.outline.asked or self._section.awaiting_answer or not sentences:
             return False
-        words = sentences[0].words
-        is_usual = len(self.outline.asked) >= HABIT and self._wording.is_familiar(words)
-        trails_off = sentences[0].text.endswith(("...", "…", ":"))
+        if any(sentence.voice != Voice.PLAIN for sentence in sentences[:-1]):
+            return False
+        last = sentences[-1]
+        words = [word for sentence in sentences for word in sentence.words]
         is_new = not self._answered.issuperset(self._wording.things_among(words))
-        is_impersonal = sentences[0].voice == Voice.PLAIN and "you" not in words
-        return is_new and is_impersonal and (is_usual or trails_off)
+        if not is_new or last.voice == Voice.OWN or "you" in words:
+            return False
+        if last.is_question() or last.text.endswith(("...", "…", ":")):
+            return True
+        return len(self.outline.asked) >= HABIT and self._wording.is_familiar(words)
 
     def _note_test(self, run: list[Sentence], answered_here: bool) -> None:
         text = " ".join(sentence.text for sentence in run)

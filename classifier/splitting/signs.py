@@ -15,6 +15,7 @@ from classifier.splitting.headings import UNKNOWN
 from classifier.splitting.lines import Gap
 from classifier.splitting.mentions import OTHER_THING, Role
 from classifier.splitting.outline import Outline, Segment, Tie
+from classifier.splitting.tuning import HABIT
 
 TALK = "#talk"
 _UNMENTIONED = -1
@@ -58,7 +59,7 @@ class Layout:
         self.in_an_item = by_segment([s.item > 0 for s in segments])
         # From 0 for a paragraph of prose, to 1 for a short line to each scene.
         self.like_a_list = min(lines / scenes, 1) * np.sqrt(lines / len(segments))
-        self.is_a_list = 2 * self.like_a_list >= 1
+        self.is_a_list = 2 * self.like_a_list >= 1 or HABIT <= lines == len(segments)
         self.outside = self._outside_the_list()
 
     def _outside_the_list(self) -> Matrix:

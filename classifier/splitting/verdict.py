@@ -10,6 +10,7 @@ from classifier.splitting.lines import Gap
 from classifier.splitting.mentions import OTHER_THING, Role
 from classifier.splitting.outline import Outline, Tie
 from classifier.splitting.tuning import CERTAIN, CLEAR_MARGIN, HABIT, LIKELY
+from classifier.words import stem
 
 _NO_SCENE = {"", OTHER_THING, UNKNOWN}
 
@@ -31,6 +32,8 @@ def judge(outline: Outline, answers: Answers, evidence: Evidence) -> Verdict:
     labelled = bool(headed & outline.labelled)
     lone = len(answers) == 1 and not headed
     weight = evidence.weight(answers)
+    if _is_some_other_form(outline) and not weight.reaches(CERTAIN):
+        return Verdict()
     if len(outline.asked - _NO_SCENE) >= HABIT and (headed or lone):
         # This is the test itself, however odd the answers are. A blank copy has none.
         convincing = bool(headed)
@@ -38,14 +41,25 @@ def judge(outline: Outline, answers: Answers, evidence: Evidence) -> Verdict:
         convincing = False
     elif lone:
         convincing = _is_lone_answer(outline, answers, evidence)
+    elif len(answers) == 1 or len(headed | _told_of(outline)) >= min(len(answers), HABIT):
+        convincing = weight.reaches(LIKELY)
     else:
-        # Any talk has a few words of several scenes, but it does not tell of each in turn.
-        is_told = len(answers) == 1 or len(headed | _told_of(outline)) >= min(len(answers), HABIT)
-        convincing = weight.reaches(LIKELY if is_told else CERTAIN)
+        # Any talk has a few words of several scenes, and a shopping list has their very names.
+        described = weight.log_odds - _odds_of_names(outline, answers, evidence)
+        convincing = weight.reaches(CERTAIN) and described >= CLEAR_MARGIN * len(answers)
     ambiguous = lone and _has_rival(answers, evidence)
     certain = convincing and not ambiguous and weight.reaches(LIKELY if labelled else CERTAIN)
-    likely = convincing or (labelled and not _is_some_other_form(outline))
-    return Verdict(likely, labelled, certain, ambiguous)
+    return Verdict(convincing or labelled, labelled, certain, ambiguous)
+
+
+def _odds_of_names(outline: Outline, answers: Answers, evidence: Evidence) -> float:
+    names = {
+        (stem(mention.noun), scene)
+        for scene, segments in answers.items()
+        for i in segments
+        for mention in outline.segments[i].mentions
+    }
+    return sum(max(evidence.odds_of_stem(*name), 0) for name in names)
 
 
 def _told_of(outline: Outline) -> set[str]:
@@ -63,7 +77,10 @@ def _is_a_list_of_chores(outline: Outline) -> bool:
 def _is_some_other_form(outline: Outline) -> bool:
     """As "Room: 4B" is among "Time:", "Dial-in:" and "Agenda:"."""
     unknown = [s for s in outline.segments if s.opens_section and s.under == UNKNOWN]
-    return len(unknown) > 1
+    if UNKNOWN not in outline.labelled:
+        return False
+    has_figures = any(word.isdigit() for segment in outline.segments for word in segment.words)
+    return len(unknown) >= HABIT or (len(unknown) > 1 and has_figures)
 
 
 def _is_lone_answer(outline: Outline, answers: Answers, evidence: Evidence) -> bool:

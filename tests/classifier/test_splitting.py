@@ -15,7 +15,7 @@ def splitter(analyzer):
 
 
 @pytest.mark.parametrize(
-    ("name", "least"), [("dev", 29), ("more", 116), ("dev-real", 8), ("page", 128), ("awkward", 82)]
+    ("name", "least"), [("dev", 29), ("more", 116), ("dev-real", 8), ("page", 128), ("awkward", 112)]
 )
 def test_most_submissions_are_split_right(splitter, name, least):
     cases = submissions(name)
@@ -82,6 +82,7 @@ def test_text_under_a_label_stays_there_whatever_it_says(splitter, layout, answe
         ("Forest: dark\n\nBob:\nKey: rusty", {"forest": "dark", "key": "rusty"}),
         ("Key: rusty\nWhat does it open? a mailbox", {"key": "rusty\na mailbox"}),
         ("A rusty key.\nWhat does it open? a mailbox", {"key": "A rusty key.\na mailbox"}),
+        ("Cup: my mum died\n\ni miss her", {"cup": "my mum died\ni miss her"}),
         ("Forest:\n> gloomy yews", {"forest": "gloomy yews"}),
     ],
 )
@@ -148,6 +149,18 @@ def test_doubtful_answers_are_not_taken_for_echoed_questions(splitter):
     text = "\n".join(f"{scene}: {answer}" for scene, answer in answers.items())
 
     assert splitter.split(text).answers == answers
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- water\n- paper cups\n- wall hooks\n- spare key cut\n- gummy bears",
+        "1. Sweep the path\n2. Air the spare room\n3. Paint the wall\n4. Get a key cut",
+        "Room: 4B\nTime: 14:00\nAgenda: budget",
+    ],
+)
+def test_a_list_that_only_has_the_scenes_names_is_no_submission(splitter, text):
+    assert splitter.split(text).answers == {}
 
 
 def test_forwarded_answers_are_read_when_the_sender_gives_none(splitter):
