@@ -140,9 +140,9 @@ class Splitter:
         if all(s.tie == Tie.BOUND and s.under != UNKNOWN for s in segments):
             return [segment.under for segment in segments]
         places = assign(Clues(outline, self._places, evidence.by_segment()))
-        if places == [TALK]:
-            # One sentence has no neighbours to be judged by, so the verdict alone decides.
-            return [self._scenes[evidence.odds([0]).argmax()]]
+        if set(places) == {TALK}:
+            # Nothing stands out, but taken whole it may be one answer. The verdict will say.
+            return [self._scenes[evidence.odds(range(len(segments))).argmax()]] * len(segments)
         return with_lead_ins(segments, places)
 
 
@@ -152,5 +152,9 @@ def _joined(segments: Sequence[Segment]) -> str:
 
 
 def _passages(text: str, spans: Sequence[Span]) -> tuple[str, ...]:
-    passages = (text[start:stop].strip() for start, stop in sorted(spans))
+    passages, end = [], 0
+    for start, stop in sorted(spans):
+        # A passage that runs on past a quotation holds it already.
+        passages.append(text[max(start, end) : stop].strip())
+        end = max(end, stop)
     return tuple(filter(None, passages))

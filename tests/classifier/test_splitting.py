@@ -15,7 +15,8 @@ def splitter(analyzer):
 
 
 @pytest.mark.parametrize(
-    ("name", "least"), [("dev", 29), ("more", 116), ("dev-real", 8), ("page", 128), ("awkward", 112)]
+    ("name", "least"),
+    [("dev", 29), ("more", 116), ("dev-real", 8), ("page", 128), ("awkward", 112)],
 )
 def test_most_submissions_are_split_right(splitter, name, least):
     cases = submissions(name)
@@ -161,6 +162,12 @@ def test_doubtful_answers_are_not_taken_for_echoed_questions(splitter):
 )
 def test_a_list_that_only_has_the_scenes_names_is_no_submission(splitter, text):
     assert splitter.split(text).answers == {}
+
+
+def test_a_quotation_amid_what_is_left_out_is_given_back_once(splitter):
+    text = "Key: old\nHorse: grey\n> Bear: a growling grizzly\n> Cup: gold goblet\nand tame"
+
+    assert "".join(splitter.split(text).left_out).count("grizzly") == 1
 
 
 def test_forwarded_answers_are_read_when_the_sender_gives_none(splitter):
