@@ -19,18 +19,17 @@ AWKWARD = (
     *("(", "(a)", "* ", "a, ", "the bear, the key, ", "x", " ", "> a\n\n", "Why?\n", "you "),
     *("\ufdfa", "\ufdfa. ", "\ufdfa\n", "From: a@b\n"),
 )
-# Run in each checkout, with a store of its own: for each line of input, the CPU time for one text.
+# Run in each checkout, with counts in memory. For each line of input: the CPU time for one text.
 TIMER = """
-import json, sys, tempfile, time
-from bot.settings import load_settings
-from bot.wiring import Purpose, open_core
-with tempfile.TemporaryDirectory() as folder:
-    with open_core(load_settings(db=folder + "/store.db"), Purpose.WRITE) as core:
-        for line in sys.stdin:
-            texts, start = json.loads(line), time.process_time()
-            for text in texts:
-                core.splitter.split(text)
-            print((time.process_time() - start) / len(texts), flush=True)
+import json, sys, time
+from benchmarks.common import fresh_analyzer
+from classifier.splitting import Splitter
+splitter = Splitter(fresh_analyzer())
+for line in sys.stdin:
+    texts, start = json.loads(line), time.process_time()
+    for text in texts:
+        splitter.split(text)
+    print((time.process_time() - start) / len(texts), flush=True)
 """
 
 

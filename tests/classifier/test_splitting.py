@@ -165,7 +165,7 @@ def test_a_list_that_only_has_the_scenes_names_is_no_submission(splitter, text):
 
 
 def test_a_quotation_amid_what_is_left_out_is_given_back_once(splitter):
-    text = "Key: old\nHorse: grey\n> Bear: a growling grizzly\n> Cup: gold goblet\nand tame"
+    text = "Horse: grey\n> Bear: a growling grizzly\n> Cup: gold goblet\nand tame\nKey: old"
 
     assert "".join(splitter.split(text).left_out).count("grizzly") == 1
 
