@@ -19,17 +19,19 @@ AWKWARD = (
     *("(", "(a)", "* ", "a, ", "the bear, the key, ", "x", " ", "> a\n\n", "Why?\n", "you "),
     *("\ufdfa", "\ufdfa. ", "\ufdfa\n", "From: a@b\n"),
 )
-# Run in each checkout, with counts in memory. For each line of input: the CPU time for one text.
+# Run in each checkout, on a new store. For each line of input: the CPU time for one text.
 TIMER = """
-import json, sys, time
-from benchmarks.common import fresh_analyzer
-from classifier.splitting import Splitter
-splitter = Splitter(fresh_analyzer())
-for line in sys.stdin:
-    texts, start = json.loads(line), time.process_time()
-    for text in texts:
-        splitter.split(text)
-    print((time.process_time() - start) / len(texts), flush=True)
+import json, sys, tempfile, time
+from bot import wiring
+from bot.settings import load_settings
+opened = getattr(wiring, "open_game", None) or wiring.open_core  # Its name in the first release.
+with tempfile.TemporaryDirectory() as folder:
+    with opened(load_settings(db=folder + "/store.db"), wiring.Purpose.WRITE) as game:
+        for line in sys.stdin:
+            texts, start = json.loads(line), time.process_time()
+            for text in texts:
+                game.splitter.split(text)
+            print((time.process_time() - start) / len(texts), flush=True)
 """
 
 

@@ -33,12 +33,11 @@ def with_lead_ins(segments: Sequence[Segment], places: Sequence[str]) -> list[st
 def best_path(moves: Matrix) -> list[int]:
     """`moves` has a score for each segment, place before, and place. Text starts from talk."""
     scores = moves[0, -1]
-    came_from = []
-    for move in moves[1:]:
-        totals = scores[:, None] + move
-        came_from.append(totals.argmax(axis=0))
-        scores = totals.max(axis=0)
+    totals = np.empty_like(moves[1:])
+    for move, total in zip(moves[1:], totals, strict=True):
+        scores = np.maximum.reduce(np.add(scores[:, None], move, out=total))
+    came_from = totals.argmax(axis=1).tolist()
     path = [int(scores.argmax())]
     for sources in reversed(came_from):
-        path.append(int(sources[path[-1]]))
+        path.append(sources[path[-1]])
     return path[::-1]

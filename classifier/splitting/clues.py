@@ -9,7 +9,7 @@ from classifier.counts import Matrix
 from classifier.splitting import english
 from classifier.splitting.lines import Gap
 from classifier.splitting.mentions import Role
-from classifier.splitting.outline import Outline, Tie
+from classifier.splitting.outline import Outline
 from classifier.splitting.signs import Layout, Names, Places, by_segment
 from classifier.splitting.tuning import CERTAIN, HABIT, OPENING_WORDS
 
@@ -47,14 +47,16 @@ class Clues:
     def allowed(self) -> Matrix:
         """The moves that are possible at all."""
         layout, names, places = self._layout, self._names, self.places
-        free = self._stays | self._may_start()
-        follows_up = (layout.tie == Tie.FOLLOWS_UP) & (layout.position > 0)
+        free: Matrix = self._stays | self._may_start()
+        if not layout.bound.any() and not layout.follows_up.any():
+            return free
+        follows_up = layout.follows_up & (layout.position > 0)
         free = np.where(follows_up, self._stays | (names.role >= Role.INTRODUCED), free)
         # "Animal: a bear" is the bear, and "Animal: a fox" is nothing of ours.
         answer = places.other | (names.first & ~layout.headed)
         unknown = np.where(layout.opens_section, answer, self._stays)
         bound = np.where(layout.under_unknown, unknown, layout.under)
-        allowed: Matrix = np.where(layout.tie == Tie.BOUND, bound, free)
+        allowed: Matrix = np.where(layout.bound, bound, free)
         return allowed
 
     def _may_start(self) -> Matrix:
@@ -62,12 +64,12 @@ class Clues:
         layout, names, places = self._layout, self._names, self.places
         # Outside a list, a line that names nothing is most likely more of the line before.
         may_be_lone = (layout.position == 0) & (names.things <= 1)
-        apart = may_be_lone | (layout.is_a_list & ~layout.outside) | (layout.gap == Gap.ITEM)
+        apart = may_be_lone | (layout.is_a_list & ~layout.outside) | layout.new_item
         by_words = layout.new_line & (self._odds > np.where(apart, 0, CERTAIN.in_all))
         implied = names.implied & ~names.mentioned & (self._odds > 0)
         scene = places.scene & (by_words | implied | self._at_own_number)
         finds = by_segment([english.finds_something(s.words) for s in self._segments])
-        other = places.other & ((finds & ~names.any_named) | (layout.gap == Gap.ITEM))
+        other = places.other & ((finds & ~names.any_named) | layout.new_item)
         talk = places.talk & (layout.new_line | self._of_the_game)
         may_start: Matrix = names.named | layout.under | scene | other | talk
         return may_start
@@ -94,7 +96,7 @@ class Clues:
             "talk: goes on": self._stays,
             "talk: has its words": self._damped,
             "talk: of the game": self._of_the_game,
-            "talk: outside a list": layout.outside | (layout.tie == Tie.AFTER_SIGN_OFF),
+            "talk: outside a list": layout.outside | layout.signed_off,
         }
 
     def _of_staying(self) -> dict[str, Matrix]:
@@ -104,9 +106,9 @@ class Clues:
         turns_away = names.any_named & ~names.named
         return {
             "stays: within a line": ~layout.new_line,
-            "stays: in a new line": layout.gap == Gap.LINE,
-            "stays: in a new paragraph": layout.gap == Gap.PARAGRAPH,
-            "stays: in a new item": layout.gap == Gap.ITEM,
+            "stays: in a new line": layout.gap == Gap.LINE.value,
+            "stays: in a new paragraph": layout.gap == Gap.PARAGRAPH.value,
+            "stays: in a new item": layout.new_item,
             "stays: points back": by_segment(points_back),
             "stays: in a line that opens with another name": turns_away & layout.new_line,
             "stays: mentions it": names.mentioned,
@@ -124,7 +126,7 @@ class Clues:
     def _of_starting_by_name(self) -> dict[str, Matrix]:
         names, places, within_a_line = self._names, self.places, ~self._layout.new_line
         roles = [role for role in Role if role > Role.PASSING]
-        return {f"named: {role.name.lower()}": names.role == role for role in roles} | {
+        return {f"named: {role.name.lower()}": names.role == role.value for role in roles} | {
             "named: first of what is new": names.first,
             "named: within a line": within_a_line,
             "named: among several things": np.array(names.things >= HABIT),

@@ -27,7 +27,7 @@ class Evidence:
     def __init__(self, topics: Topics, counts: Counts, segments: Sequence[set[str]]) -> None:
         """`segments` holds each segment's stems."""
         rows = {root: row for row, root in enumerate(sorted(set().union(*segments)))}
-        self._rows = [sorted([rows[root] for root in stems]) for stems in segments]
+        self._rows = [sorted(map(rows.__getitem__, stems)) for stems in segments]
         self._row_of = rows
         self._odds = topics.of_stems(counts, list(rows))
         self._is_content = np.array([word not in _FUNCTION_STEMS for word in rows], bool)

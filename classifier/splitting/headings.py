@@ -56,6 +56,8 @@ def headings_of(lines: Sequence[Line], wording: Wording) -> list[Heading | None]
 
 
 def _is_the_tests(text: str, wording: Wording) -> bool:
+    if "?" not in text and "you" not in text.lower() and not patterns.INSTRUCTS.match(text):
+        return False
     words = words_of(text)
     voice = wording.voice_of(text, words)
     if voice == Voice.WONDERS:

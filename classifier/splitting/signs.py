@@ -6,6 +6,7 @@ broadcasting, over every move: by segment, by the place before, and by the segme
 """
 
 from collections.abc import Sequence
+from math import sqrt
 
 import numpy as np
 
@@ -40,31 +41,32 @@ class Layout:
     def __init__(self, outline: Outline, places: Places) -> None:
         segments, scenes = outline.segments, np.count_nonzero(places.scene)
         self.gap = by_segment([s.gap for s in segments])
-        self.new_line = self.gap >= Gap.LINE
-        self.position = by_segment(range(len(segments)))
-        self.tie = by_segment([s.tie for s in segments])
+        self.new_line = by_segment([s.gap >= Gap.LINE for s in segments])
+        self.new_item = by_segment([s.gap == Gap.ITEM for s in segments])
+        self.position = np.arange(len(segments)).reshape(-1, 1, 1)
+        self.bound = by_segment([s.tie == Tie.BOUND for s in segments])
+        self.follows_up = by_segment([s.tie == Tie.FOLLOWS_UP for s in segments])
+        self.signed_off = by_segment([s.tie == Tie.AFTER_SIGN_OFF for s in segments])
         self.opens_section = by_segment([s.opens_section for s in segments])
         self.under_unknown = by_segment([s.under == UNKNOWN for s in segments])
         self.under = by_segment([places.index.get(s.under, -1) for s in segments]) == places.each
-        self.headed = (self.under & (self.tie == Tie.BOUND)).any(axis=0) & places.scene
+        self.headed = (self.under & self.bound).any(axis=0) & places.scene
         lines = np.count_nonzero(self.new_line)
-        # With no markers, each line is an item.
-        item = (
-            by_segment([s.item for s in segments])
-            if outline.items
-            else self.new_line.cumsum(axis=0)
-        )
+        # Where there are no markers, each line is an item.
+        item = self.new_line.cumsum(axis=0)
+        if outline.items:
+            item = by_segment([s.item for s in segments])
         is_full = (outline.items or lines) == scenes
         self.at_own_number = (item - 1 == places.each) & places.scene & is_full
         self.in_an_item = by_segment([s.item > 0 for s in segments])
         # From 0 for a paragraph of prose, to 1 for a short line to each scene.
-        self.like_a_list = min(lines / scenes, 1) * np.sqrt(lines / len(segments))
+        self.like_a_list = min(lines / scenes, 1) * sqrt(lines / len(segments))
         self.is_a_list = 2 * self.like_a_list >= 1 or HABIT <= lines == len(segments)
         self.outside = self._outside_the_list()
 
     def _outside_the_list(self) -> Matrix:
         """Before the first item or heading, or past the last by a gap wider than any between."""
-        heads = (self.opens_section & (self.tie == Tie.BOUND)) | (self.gap == Gap.ITEM)
+        heads = (self.opens_section & self.bound) | self.new_item
         found = np.flatnonzero(heads)
         if len(found) < 2:
             return np.zeros(heads.shape, bool)
@@ -84,9 +86,9 @@ class Names:
         self.scenery = np.zeros(shape, bool)
         seen: set[str] = set()
         for i, segment in enumerate(segments):
-            for mention in sorted(segment.mentions, key=lambda mention: mention.role):
+            for mention in sorted(segment.mentions):
                 at = (i, 0, places.index[mention.thing])
-                self.role[at] = mention.role
+                self.role[at] = mention.role.value
                 self.scenery[at] = mention.noun in english.SCENERY
             if named := [m.thing for m in segment.mentions if m.role > Role.PASSING]:
                 fresh = [thing for thing in named if thing not in seen]
@@ -95,7 +97,7 @@ class Names:
             for scene in segment.implies:
                 self.implied[i, 0, places.index[scene]] = True
         self.mentioned = self.role > _UNMENTIONED
-        self.named = self.role > Role.PASSING
+        self.named = self.role > Role.PASSING.value
         self.any_named: Matrix = self.named.max(axis=2, keepdims=True)
         self.things = np.count_nonzero((self.named & ~self.scenery).any(axis=0))
 
