@@ -70,13 +70,18 @@ class Reviews:
             AND (not_before <= ? OR created_at > ?) ORDER BY rank, id LIMIT 1"""
         return self._db.record(Review, sql, now, now)
 
-    def next_for(self, reader: str) -> Review | None:
-        """The most urgent whose answer has had no card in this reader's DM."""
+    def next_for(self, reader: str, now: float) -> Review | None:
+        """The most urgent whose answer has no card in this reader's DM that is still open.
+
+        A card is still open if something that was waiting when it was sent is waiting yet.
+        """
         sql = """SELECT * FROM reviews r WHERE NOT settled AND NOT EXISTS (
-                SELECT 1 FROM messages
+                SELECT 1 FROM messages card JOIN reviews shown USING (answer_id)
                 WHERE answer_id = r.answer_id AND kind = 'card' AND destination = ?
+                    AND NOT withdrawn AND NOT shown.settled
+                    AND (shown.created_at <= coalesce(attempted_at, ?2) OR shown.created_at > ?2)
             ) ORDER BY rank, id LIMIT 1"""
-        return self._db.record(Review, sql, reader)
+        return self._db.record(Review, sql, reader, now)
 
     def facets_waiting(self) -> list[tuple[int, str, str]]:
         """The id, scene and facet of every unsettled review."""

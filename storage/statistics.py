@@ -7,9 +7,7 @@ from storage.reviews import Reason
 from storage.votes import VoteKind
 
 _MONDAY = "date(created_at, 'unixepoch', 'weekday 0', '-6 days')"
-_COUNTED = (
-    """NOT junk AND withheld = '' AND submission_id NOT IN (SELECT submission_id FROM walks)"""
-)
+_COUNTED = "withheld = '' AND submission_id NOT IN (SELECT submission_id FROM walks)"
 
 
 @dataclass(frozen=True)
@@ -18,7 +16,7 @@ class Week:
     submissions: int
     answers: int
     unaided: int
-    """Answers with no doubtful reading, no dispute and no correction."""
+    """Answers with no doubtful reading, no dispute and no correction, and that are not junk."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +44,7 @@ class Statistics:
     def weeks(self) -> list[Week]:
         sql = f"""SELECT {_MONDAY} AS monday, count(DISTINCT s.id) AS submissions,
                 count(*) AS answers, sum(NOT (
-                    other_language
+                    junk OR other_language
                     OR EXISTS (SELECT 1 FROM readings WHERE answer_id = a.id AND doubtful)
                     OR EXISTS (SELECT 1 FROM labels WHERE answer_id = a.id AND corrects)
                     OR EXISTS (SELECT 1 FROM questions q JOIN readings r USING (answer_id, facet)
@@ -70,19 +68,36 @@ class Statistics:
         size, since = self._db.rows(sql)[0]
         return size, since
 
+    def unread(self) -> int:
+        """How many answers have a doubtful reading that nobody has settled, queued or not."""
+        sql = f"""SELECT count(DISTINCT a.id) FROM readings r JOIN answers a ON a.id = answer_id
+            WHERE doubtful AND submission_id IS NOT NULL AND NOT junk AND {_COUNTED}
+                AND NOT EXISTS (SELECT 1 FROM votes
+                    WHERE answer_id = a.id AND facet = r.facet AND kind != ? AND NOT revoked)
+                AND NOT EXISTS (SELECT 1 FROM questions
+                    WHERE answer_id = a.id AND facet = r.facet AND tap IS NOT NULL)"""
+        return int(self._db.value(sql, VoteKind.DISPUTE))
+
     def facets(self) -> list[FacetRecord]:
         sql = f"""SELECT scene, facet, count(*) AS readings, sum(doubtful) AS doubtful,
                 sum(corrects IS 1) AS corrected, sum(doubtful OR corrects IS 1) AS either
             FROM readings JOIN answers a ON a.id = answer_id
             LEFT JOIN labels USING (answer_id, facet)
-            WHERE submission_id IS NOT NULL AND NOT other_language AND {_COUNTED} GROUP BY 1, 2"""
+            WHERE submission_id IS NOT NULL AND NOT junk AND NOT other_language AND {_COUNTED}
+            GROUP BY 1, 2"""
         return self._db.records(FacetRecord, sql)
 
     def voters(self) -> list[VoterRecord]:
         """Those who have corrected a sure reading, with the most corrections first."""
-        sql = """SELECT voter, count(*) AS on_sure, sum(v.category != r.category) AS against_sure
-            FROM votes v JOIN readings r USING (answer_id, facet)
-            WHERE voter != '' AND NOT revoked AND kind IN (?, ?)
-                AND sure AND r.category != 'unstated'
+        # Of a person's votes on a facet, only the one that counts: a label before a confirmation.
+        sql = """WITH ranked AS (
+                SELECT *, row_number() OVER (
+                    PARTITION BY answer_id, facet, voter ORDER BY kind = ?1 DESC, at DESC
+                ) AS place
+                FROM votes WHERE voter != '' AND NOT revoked AND kind IN (?1, ?2)
+            ) SELECT voter, count(*) AS on_sure, sum(v.category != r.category) AS against_sure
+            FROM ranked v JOIN readings r USING (answer_id, facet)
+            JOIN answers a ON a.id = answer_id
+            WHERE place = 1 AND NOT junk AND sure AND r.category != 'unstated'
             GROUP BY 1 HAVING against_sure > 0 ORDER BY against_sure DESC, voter"""
         return self._db.records(VoterRecord, sql, VoteKind.LABEL, VoteKind.CONFIRMATION)

@@ -10,6 +10,9 @@ BY_FORM = "form"
 BY_APPROVAL = "all right"
 BY_OBJECTION = "not me"
 
+# A route holds one vote on a facet, and "all right" is both a confirmation and an approval.
+_APPROVING = " (approving)"
+
 
 class VoteKind(StrEnum):
     LABEL = "label"
@@ -32,6 +35,9 @@ class Vote:
     at: float
     comment: str = ""
     id: int = 0
+
+    def is_by(self, via: str) -> bool:
+        return self.via in (via, via + _APPROVING)
 
 
 @dataclass(frozen=True)
@@ -56,7 +62,8 @@ class Votes:
         sql = """INSERT OR REPLACE INTO votes
             (answer_id, facet, category, kind, voter, via, at, comment)
             VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id"""
-        fields = (vote.answer_id, vote.facet, vote.category, vote.kind, vote.voter, vote.via)
+        via = vote.via + _APPROVING if vote.kind == VoteKind.APPROVAL else vote.via
+        fields = (vote.answer_id, vote.facet, vote.category, vote.kind, vote.voter, via)
         with self._db.transaction():
             return int(self._db.value(sql, *fields, vote.at, vote.comment))
 
@@ -65,8 +72,8 @@ class Votes:
 
     def cast_by(self, answer_id: int, voter: str, via: str) -> list[Vote]:
         """Revoked ones too, so that one that is then withdrawn cannot be restored."""
-        sql = "SELECT * FROM votes WHERE answer_id = ? AND voter = ? AND via = ?"
-        return self._db.records(Vote, sql, answer_id, voter, via)
+        sql = "SELECT * FROM votes WHERE answer_id = ? AND voter = ? AND via IN (?, ?)"
+        return self._db.records(Vote, sql, answer_id, voter, via, via + _APPROVING)
 
     def on(self, answer_id: int) -> list[Vote]:
         """Oldest first, in an order that does not depend on how the events arrived."""

@@ -41,10 +41,13 @@ class Feedback:
         self.outbox.post(notices.ReaderChanged(), submission.owner, submission_id=submission.id)
 
     def _suggest_a_word(self, answer: Answer, reader: str) -> None:
-        """A card makes the suggestion itself, so this is for a correction made anywhere else."""
+        """A card makes the suggestion itself, so this is for a reader who can see none."""
         submission = self.store.submissions.get(answer.submission_id)
-        shown = self.store.messages.about_answer(answer.id)
-        if any(notices.Card.is_in(m) or m.destination == reader for m in shown):
+        if not submission or (submission.private and not submission.reviewable):
             return
-        if submission and (submission.reviewable or not submission.private):
-            self.outbox.post(notices.WordSuggested(), reader, answer_id=answer.id)
+        for message in self.store.messages.about_answer(answer.id):
+            is_in_anothers_dm = message.destination in self.roles.readers - {reader}
+            suggests = notices.Card.is_in(message) or notices.WordSuggested.is_in(message)
+            if suggests and not is_in_anothers_dm:
+                return
+        self.outbox.post(notices.WordSuggested(), reader, answer_id=answer.id)

@@ -1,12 +1,13 @@
 """The readers' queue: what goes into it, and what settles it."""
 
+import math
 import random
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.election import counted_votes, newest_by_voter
-from bot.jobs import notices
+from bot.jobs import errands, notices
 from bot.jobs.outbox import Outbox
 from bot.reports.results import Result
 from bot.roles import Roles
@@ -16,6 +17,8 @@ from classifier.evaluation import without
 from classifier.readings import Basis
 from classifier.samples import Sample
 from storage.answers import Answer
+from storage.messages import Message
+from storage.queues import Priority
 from storage.reviews import DISPUTE_RANK, Reason, Review
 from storage.store import Clock, Store
 from storage.votes import Vote, VoteKind
@@ -23,12 +26,20 @@ from storage.votes import Vote, VoteKind
 SPOT_CHECK_SHARE = 0.1
 """Of submissions. That is 30 checks, enough for a verdict, from 300 of them."""
 
+# A doubt is a smaller part of a longer result, so it needs more worth: up to 0.4, for a whole
+# walk. benchmarks/reader.py shows what that gives.
+_WORTH_NEEDED_PER_ANSWER = 0.05
+_MOST_WORTH_NEEDED = 0.4
+
 _READERS_DISAGREE_RANK = -1.0
 # Unsure answers rank from 0 to 1. Second looks fall among them, or a backlog would starve them.
 _SECOND_LOOK_RANK = 0.5
+# A doubt that is asked about only because its answer has a card for another reason.
+_IN_PASSING_RANK = 2.0
 _STRONG_DISAGREEMENT = 0.95
 # Few, because an import leaves thousands to check.
 _LABELS_CHECKED_AT_ONCE = 4
+_UNPROMPTED = (Reason.UNSURE, Reason.SPOT_CHECK)
 
 
 def doubtful_facets(result: Result) -> list[str]:
@@ -36,9 +47,15 @@ def doubtful_facets(result: Result) -> list[str]:
     return [f for f, reading in facets if reading.doubtful and not result.is_settled(f)]
 
 
-def likely_mistakes(result: Result) -> float:
-    """How many of its readings a reader can expect to change."""
-    return sum(1 - result.readings[facet].confidence for facet in doubtful_facets(result))
+def worth(result: Result) -> float:
+    """The share of the taps on its card that can be expected to change a reading."""
+    chances_wrong = [1 - result.readings[facet].confidence for facet in doubtful_facets(result)]
+    if not chances_wrong:
+        return 0
+    corrections = sum(chances_wrong)
+    # "All right" takes one more tap, unless every reading is wrong.
+    approvals = 1 - math.prod(chances_wrong)
+    return corrections / (corrections + approvals)
 
 
 @dataclass
@@ -53,48 +70,71 @@ class Reviewing:
 
     def queue(self, submission_id: int, results: Sequence[Result]) -> None:
         """Of a submission's new answers, only the one most in doubt, and sometimes a spot check."""
+        submission = self.store.submissions.get(submission_id)
         readable = [result for result in results if result.text and not result.other_language]
-        if not self.roles.readers or not readable:
+        if not self.roles.readers or not readable or not submission or not submission.reviewable:
             return
         queued = {review.reason for review in self.store.reviews.of_submission(submission_id)}
         if Reason.UNSURE not in queued:
-            self._queue_doubts(max(readable, key=likely_mistakes))
+            answers = len(self.store.answers.of_submission(submission_id))
+            needed = min(_WORTH_NEEDED_PER_ANSWER * answers, _MOST_WORTH_NEEDED)
+            best = max(readable, key=worth)
+            if worth(best) >= needed:
+                self._queue_doubts(best, rank=1 - worth(best))
         if Reason.SPOT_CHECK not in queued and self.chance.random() < SPOT_CHECK_SHARE:
             self._queue_spot_check(readable)
 
-    def _queue_doubts(self, result: Result) -> None:
-        rank = 1 / (1 + 2 * likely_mistakes(result))
-        being_asked = any(not q.tap for q in self.store.questions.of_answer(result.answer_id))
-        wait = self.timings.players_head_start if being_asked else 0
+    def _queue_doubts(self, result: Result, rank: float) -> None:
+        asked = {review.facet for review in self.store.reviews.of_answer(result.answer_id)}
         for facet in doubtful_facets(result):
-            self._add(result.answer_id, facet, Reason.UNSURE, rank, wait)
+            if facet not in asked:
+                self._add(result.answer_id, facet, Reason.UNSURE, rank)
 
     def _queue_spot_check(self, results: Sequence[Result]) -> None:
         sure = [
-            (result.answer_id, facet)
+            (result, facet)
             for result in results
             for facet, reading in result.readings.items()
             if reading.sure and reading.claimed and reading.basis == Basis.WORDS
             if not result.is_settled(facet)
         ]
         if sure:
-            answer_id, facet = self.chance.choice(sure)
-            self._add(answer_id, facet, Reason.SPOT_CHECK, _SECOND_LOOK_RANK)
+            result, facet = self.chance.choice(sure)
+            self._add(result.answer_id, facet, Reason.SPOT_CHECK, _SECOND_LOOK_RANK)
+            self._queue_doubts(result, _IN_PASSING_RANK)
 
-    def _add(
-        self, answer_id: int, facet: str, reason: Reason, rank: float, wait: float = 0
-    ) -> None:
+    def _add(self, answer_id: int, facet: str, reason: Reason, rank: float) -> None:
         now, newest_vote = self.clock(), self.store.votes.newest_id()
+        being_asked = any(not q.tap for q in self.store.questions.of_answer(answer_id))
+        wait = self.timings.players_head_start if being_asked and reason in _UNPROMPTED else 0
         self.store.reviews.add(Review(answer_id, facet, reason, rank, newest_vote, now, now + wait))
+        self._join_open_card(answer_id, facet)
+
+    def _join_open_card(self, answer_id: int, facet_id: str) -> None:
+        """An answer has one open card, so a new concern joins that, with its emoji."""
+        unsettled = [r for r in self.store.reviews.of_answer(answer_id) if not r.settled]
+        if any(review.dealt for review in unsettled):
+            for review in unsettled:
+                self.store.reviews.update(review.id, dealt=True)
+        answer = self.store.answers.get(answer_id)
+        facet = self.analyzer.questionnaire.facet(answer.scene, facet_id) if answer else None
+        for card in self._cards(answer_id):
+            self.outbox.redraw(card)
+            # The sender leaves out any that the card does not offer.
+            for category in facet.categories.values() if facet and card.ts else ():
+                seed = errands.Seed(card.id, category.emoji)
+                self.outbox.send(seed, "seed", priority=Priority.BACKGROUND)
+
+    def _cards(self, answer_id: int) -> list[Message]:
+        return list(filter(notices.Card.is_in, self.store.messages.about_answer(answer_id)))
 
     def settled_by_writer(self, answer_id: int, facet: str) -> None:
         """What whoever wrote the answer has settled makes no card."""
         for review in self.store.reviews.of_answer(answer_id):
-            unprompted = review.reason in (Reason.UNSURE, Reason.SPOT_CHECK)
-            if review.facet == facet and unprompted and not review.settled:
+            if review.facet == facet and review.reason in _UNPROMPTED and not review.settled:
                 self._drop(review)
 
-    def reconcile(self, answer: Answer) -> None:
+    def reconcile(self, answer: Answer, result: Result | None) -> None:
         """Open, settle, reopen and drop an answer's reviews to match its votes."""
         votes = self.store.votes.on(answer.id)
         causes = self._causes(answer, votes)
@@ -112,7 +152,11 @@ class Reviewing:
             else:
                 self._drop(review)
         for (facet, reason), rank in causes.items():
-            self._add(answer.id, facet, reason, rank)
+            # Without a list of readers, any two members would seem to be readers who disagree.
+            if reason == Reason.DISPUTED or self.roles.readers:
+                self._add(answer.id, facet, reason, rank)
+        if result and any(reason == Reason.DISPUTED for _, reason in causes):
+            self._queue_doubts(result, _IN_PASSING_RANK)
 
     def _has_lost_its_cause(self, review: Review) -> bool:
         """One that was raised by votes or a label goes when they do."""
@@ -123,7 +167,7 @@ class Reviewing:
     def _causes(self, answer: Answer, votes: Sequence[Vote]) -> dict[tuple[str, Reason], float]:
         """The reviews that these votes call for, with their ranks."""
         causes: dict[tuple[str, Reason], float] = {}
-        if answer.junk or not self.roles.readers:
+        if answer.junk:
             return causes
         for facet in dict.fromkeys(vote.facet for vote in votes):
             disputes = [v.id for v in votes if v.facet == facet and v.kind == VoteKind.DISPUTE]
@@ -137,17 +181,19 @@ class Reviewing:
         views = Counter(
             self.analyzer.questionnaire.current_id(answer.scene, facet, vote.category)
             for vote in newest_by_voter(votes, facet, VoteKind.LABEL)
-            if self.roles.is_reader(vote.voter)
+            if self.roles.teaches(vote.voter)
         )
         leaders = [count for _, count in views.most_common(2)]
         return len(leaders) == 2 and leaders[0] == leaders[1]
 
     def _drop(self, review: Review) -> None:
+        """Its cards go too, unless something else that called for one is left."""
         self.store.reviews.delete(review.id)
-        if not self.store.reviews.of_answer(review.answer_id):
-            for card in filter(
-                notices.Card.is_in, self.store.messages.about_answer(review.answer_id)
-            ):
+        left = self.store.reviews.of_answer(review.answer_id)
+        if all(other.rank == _IN_PASSING_RANK and not other.settled for other in left):
+            for other in left:
+                self.store.reviews.delete(other.id)
+            for card in self._cards(review.answer_id):
                 self.outbox.withdraw(card)
 
     def take_second_looks(self) -> None:

@@ -130,11 +130,16 @@ class Voting:
         return [facet for facet in result.scene.facets if any(r.facet == facet for r in asked)]
 
     def approve(self, command: commands.Approve) -> None:
-        """A reader's "all right" on a card, or the undoing of it."""
-        if result := self._result(command.answer_id):
+        """A reader's "all right" on a card. Like junk, any reader can undo it."""
+        if not (result := self._result(command.answer_id)):
+            return
+        if command.standing:
             meanings = self._meanings(result, command.user, CONFIRM_EMOJI, on_card=True)
-            standing = meanings if command.standing else []
-            self._replace_votes(result, command.user, BY_APPROVAL, standing, self._now(result))
+            votes = _votes(result, command.user, BY_APPROVAL, meanings, self._now(result))
+            self.apply_votes(result, command.user, votes, [])
+        else:
+            votes = [v for v in self.store.votes.on(result.answer_id) if v.is_by(BY_APPROVAL)]
+            self.apply_votes(result, command.user, [], votes)
 
     def correct(self, command: commands.Correct) -> None:
         for answer_id, picks in command.picks.items():
@@ -206,8 +211,7 @@ class Voting:
         self, result: Result, user: str, via: str, meanings: Sequence[Meaning], at: float
     ) -> None:
         earlier = self.store.votes.cast_by(result.answer_id, user, via)
-        votes = [Vote(result.answer_id, *meaning, user, via, at) for meaning in meanings]
-        self.apply_votes(result, user, votes, earlier)
+        self.apply_votes(result, user, _votes(result, user, via, meanings, at), earlier)
 
     def apply_votes(
         self, before: Result, user: str, cast: Sequence[Vote], withdrawn: Sequence[Vote]
@@ -215,10 +219,9 @@ class Voting:
         answer = self.store.answers.get(before.answer_id)
         if answer is None or not (cast or withdrawn):
             return
-        if answer.junk and cast:
-            if any(vote.kind in (VoteKind.LABEL, VoteKind.DISPUTE) for vote in cast):
-                self.outbox.post(notices.SetAside(), user)
-            return
+        if answer.junk and any(vote.kind in (VoteKind.LABEL, VoteKind.DISPUTE) for vote in cast):
+            # It is kept all the same: its emoji stands, and counts if the answer is not junk.
+            self.outbox.post(notices.SetAside(), user)
         for vote in withdrawn:
             self.store.votes.withdraw(vote)
         for vote in cast:
@@ -229,8 +232,14 @@ class Voting:
     def follow_votes(self, answer: Answer) -> None:
         """Labels, counts, reviews and messages all follow the votes, in the same transaction."""
         self.counting.relabel(answer)
-        self.reviewing.reconcile(answer)
+        self.reviewing.reconcile(answer, self.results.of_answer(answer))
         if answer.submission_id:
             self.outbox.submission_changed(answer.submission_id)
         else:
             self.outbox.answer_changed(answer.id)
+
+
+def _votes(
+    result: Result, user: str, via: str, meanings: Sequence[Meaning], at: float
+) -> list[Vote]:
+    return [Vote(result.answer_id, *meaning, user, via, at) for meaning in meanings]

@@ -31,7 +31,7 @@ def list_votes(user: str | None, as_json: bool) -> None:
     if as_json:
         output.write("".join(output.json_line(asdict(lesson)) for lesson in lessons))
     elif not lessons:
-        click.echo(f"{user or 'Nobody'} has {'not ' if user else ''}taught anything.")
+        click.echo(f"{user} has taught nothing." if user else "Nobody has taught anything.")
     else:
         terminal.show_table(_one_by_one(lessons) if user else _by_person(lessons))
 
@@ -53,13 +53,9 @@ def _by_person(lessons: list[Lesson]) -> list[list[str]]:
     rows = [["Person", "Votes", "Corrections", "Against sure readings", "Revoked"]]
     for voter, own in sorted(by_voter.items()):
         corrections = [x for x in own if x.category != x.read_as]
-        groups = (
-            own,
-            corrections,
-            [x for x in own if x.against_sure],
-            [x for x in own if x.revoked],
-        )
-        rows.append([voter, *(f"{len(group):,}" for group in groups)])
+        against_sure = [x for x in own if x.against_sure]
+        revoked = [x for x in own if x.revoked]
+        rows.append([voter, *(f"{len(x):,}" for x in (own, corrections, against_sure, revoked))])
     return rows
 
 

@@ -55,6 +55,11 @@ class Card:
     """Whether a newer card in the same place has reopened its answer."""
 
     @property
+    def can_be_approved(self) -> bool:
+        """Only a vote ends a disagreement."""
+        return any(Reason.READERS_DISAGREE not in doubt.reasons for doubt in self.doubts)
+
+    @property
     def emoji(self) -> list[str]:
         """What to put under it, ready to tap."""
         emoji = [category.emoji for doubt in self.doubts for category in doubt.candidates]
@@ -93,8 +98,8 @@ class CardReports:
             doubts=[d for facet in facets if (d := _doubt(result, facet, waiting, votes))],
             asked_about=facets,
             comments=[vote.comment for vote in sorted(votes, key=lambda v: v.id) if vote.comment],
-            words=self._words(result),
-            approved=any(vote.via == BY_APPROVAL for vote in votes),
+            words=self.words_for(result),
+            approved=any(vote.is_by(BY_APPROVAL) for vote in votes),
             takes_notes=bool(submission and submission.owner),
             in_dm=in_dm,
             superseded=superseded,
@@ -108,10 +113,10 @@ class CardReports:
         result = self.results.of_answer(self.store.answers.get(message.answer_id))
         if not result or not self.roles.is_reader(message.destination):
             return None
-        words = self._words(result)
+        words = self.words_for(result)
         return words if words.taught or words.suggested else None
 
-    def _words(self, result: Result) -> Words:
+    def words_for(self, result: Result) -> Words:
         scene, words = result.scene, Words(result.answer_id, [], [])
         for facet, label in result.changed_by_votes().items():
             cues = [

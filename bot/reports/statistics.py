@@ -68,6 +68,8 @@ class Figures:
     corrections_against_sure: int
     voters_against_sure: list[VoterRecord]
     """Those who keep correcting readings that were marked sure."""
+    unread: int = 0
+    """Answers with a doubt that nobody has settled, whether or not they were queued."""
 
     def verdict(self) -> str:
         if not self.agreement_interval or self.spot_checks < _ENOUGH_CHECKS:
@@ -75,7 +77,8 @@ class Figures:
                 f"Too early to say. It takes {_ENOUGH_CHECKS} answered spot checks, "
                 f"and there are {self.spot_checks}."
             )
-        least = self.agreement_interval[0]
+        # Rounded down, or 89.6% would be both "90%" and not enough.
+        least = math.floor(100 * self.agreement_interval[0]) / 100
         if least >= _GOOD_AGREEMENT:
             return f"The sure ones, yes: at least {least:.0%} are right. Keep reading the queue."
         return f"Not yet: as few as {least:.0%} of the sure readings may be right."
@@ -93,6 +96,7 @@ class Figures:
             f"Submissions: {self.submissions:,}",
             f"Answers read unaided: {_part(self.unaided, self.answers)}",
             f"Spot checks that agreed: {agreement}",
+            f"Doubtful answers that nobody has read: {self.unread:,}",
             f"Answers waiting for a reader: {self.queue:,}{age}",
             f"Corrections of sure readings: {self.corrections_against_sure:,}",
         ]
@@ -166,9 +170,7 @@ class Statistics:
         checks = sum(checks for checks, _ in spot_checks.values())
         agreed = sum(agreed for _, agreed in spot_checks.values())
         queue, since = stored.queue()
-        weak = sorted(
-            (f for f in stored.facets() if f.either), key=lambda f: -f.either / f.readings
-        )
+        repeaters = [voter for voter in voters if voter.against_sure >= _REPEATEDLY]
         return Figures(
             submissions=sum(week.submissions for week in weeks),
             answers=sum(week.answers for week in weeks),
@@ -179,15 +181,19 @@ class Statistics:
             queue=queue,
             queue_age_days=None if since is None else round(max(self._clock() - since, 0) / DAY, 3),
             weeks=weeks[-_WEEKS_SHOWN:],
-            weakest_facets=[
-                WeakFacet(f.scene, f.facet, f.readings, f.doubtful, f.corrected)
-                for f in weak[:_FACETS_SHOWN]
-            ],
+            weakest_facets=self._weakest_facets(),
             corrections_against_sure=sum(voter.against_sure for voter in voters),
-            voters_against_sure=[v for v in voters if v.against_sure >= _REPEATEDLY][
-                :_VOTERS_SHOWN
-            ],
+            voters_against_sure=repeaters[:_VOTERS_SHOWN],
+            unread=stored.unread(),
         )
+
+    def _weakest_facets(self) -> list[WeakFacet]:
+        weak = [facet for facet in self._store.statistics.facets() if facet.either]
+        weak.sort(key=lambda facet: facet.either / facet.readings, reverse=True)
+        return [
+            WeakFacet(f.scene, f.facet, f.readings, f.doubtful, f.corrected)
+            for f in weak[:_FACETS_SHOWN]
+        ]
 
     def words_by_category(self) -> dict[tuple[str, str, str], list[str]]:
         """These come partly from people's answers, so in Slack they are for readers only."""

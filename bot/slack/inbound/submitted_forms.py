@@ -156,12 +156,10 @@ class Forms:
     def _move(self, user: str, form: SubmittedForm) -> Command | None:
         submission = self.may.owned(user, number(form.subject))
         ids = {str(result.answer_id) for result in self._results(submission.id)}
+        places = {DROP, *self.reports.installation.questionnaire.scenes}
         moves: dict[int, str | None] = {}
         for field, scene in form.changes().items():
-            if field not in ids or scene not in (
-                DROP,
-                *self.reports.installation.questionnaire.scenes,
-            ):
+            if field not in ids or scene not in places:
                 raise FieldError(field, _CHANGED)
             moves[int(field)] = None if scene == DROP else scene
         return commands.MoveAnswers(user, submission.id, moves) if moves else None

@@ -6,15 +6,19 @@ from bot.slack.markup import Json, clip, escape
 from bot.slack.views import blocks, result
 from bot.slack.views.names import Button
 from classifier.emoji import UNSTATED_EMOJI
+from classifier.samples import TaughtCue
 from storage.reviews import Reason
 
 _MOST_COMMENTS = 5
+_MOST_WORDS = 5
 _ANSWER_SHOWN = 2500
 _WHY_IT_IS_HERE = {
     Reason.DISPUTED: "Someone disputed this reading.",
     Reason.UNSURE: "I am unsure of this reading.",
     Reason.SPOT_CHECK: "A spot check of a reading that I am sure of.",
-    Reason.READERS_DISAGREE: "A second look: readers disagree on this.",
+    Reason.READERS_DISAGREE: (
+        "A second look: readers disagree on this, until one changes their emoji or another votes."
+    ),
     Reason.MODEL_DISAGREES: "A second look: this label is far from what I would have read.",
 }
 
@@ -30,14 +34,20 @@ def message(card: Card) -> Json:
     ]
     if card.doubts:
         body += [blocks.section(_question(doubt)) for doubt in card.doubts]
-        how = f"Tap the right emoji, or :{UNSTATED_EMOJI}: if the answer does not say."
-        body.append(blocks.small(f"{how} *All right* keeps whatever is left."))
+        body.append(blocks.small(_how_to_answer(card)))
     else:
         body.append(blocks.section(_settled(card)))
     body += [*_words(card.words), _buttons(card)]
     facets = ", ".join(facet.title for facet in card.asked_about)
     state = "To review" if card.doubts else "Settled"
     return blocks.message(escape(f"{state}: {read.scene.title}, {facets}"), body)
+
+
+def _how_to_answer(card: Card) -> str:
+    how = f"Tap the right emoji, or :{UNSTATED_EMOJI}: if the answer does not say."
+    if len(card.doubts) > 1:
+        how = f"Tap the right emoji for each, then :{UNSTATED_EMOJI}: if it does not say the rest."
+    return f"{how} *All right* accepts the readings above." if card.can_be_approved else how
 
 
 def _question(doubt: Doubt) -> str:
@@ -62,18 +72,22 @@ def _settled(card: Card) -> str:
 
 def _words(words: Words) -> list[Json]:
     body = [
-        blocks.plain_section(f"Taught: “{cue.phrase}” points to {cue.category} from now on.")
-        for cue in words.taught[:_MOST_COMMENTS]
+        blocks.plain_section(f"Taught: “{cue.phrase}” points to {_meaning(cue)} from now on.")
+        for cue in words.taught[:_MOST_WORDS]
     ]
     for cue in words.suggested:
         value = f"{words.answer_id} {cue.facet} {cue.category} {cue.phrase}"
         body.append(
             blocks.plain_section(
-                f"Does “{cue.phrase}” point to {cue.category}? Teach it, and I'll know next time.",
+                f"Does “{cue.phrase}” point to {_meaning(cue)}? Teach it, and I'll know next time.",
                 blocks.button(f"Teach “{cue.phrase}”", Button.TEACH, value),
             )
         )
     return body
+
+
+def _meaning(cue: TaughtCue) -> str:
+    return f"{cue.category} ({cue.scene}, {cue.facet})"
 
 
 def suggestion(words: Words) -> Json:
@@ -82,9 +96,9 @@ def suggestion(words: Words) -> Json:
 
 def _buttons(card: Card) -> Json:
     answer, buttons = card.answer, []
-    if card.doubts:
+    if card.can_be_approved:
         buttons.append(blocks.button("All right", Button.APPROVE, answer.id, style="primary"))
-    elif card.approved and not answer.junk:
+    elif card.approved and not answer.junk and not card.superseded:
         buttons.append(blocks.button("Undo", Button.UNDO_APPROVAL, answer.id))
     if not answer.junk:
         buttons.append(blocks.button("Correct or teach a word", Button.CORRECT_CARD, answer.id))

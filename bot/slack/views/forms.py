@@ -53,9 +53,11 @@ def not_me(results: Sequence[Result], earlier: Sequence[Vote], submission: str) 
             Field.COMMENT, "What is wrong with it?", blocks.text_box(_LONGEST_REMARK), hint
         ),
     ]
-    scenes = {result.answer_id: result.scene.title for result in results}
+    scenes = {result.answer_id: result.scene for result in results}
     for vote in earlier[-_MOST_OBJECTIONS:]:
-        sent = f"You sent: {scenes[vote.answer_id]}, {vote.facet}. {vote.comment}".strip()
+        scene = scenes[vote.answer_id]
+        facet = scene.facets[vote.facet].title if vote.facet in scene.facets else vote.facet
+        sent = f"You sent: {scene.title}, {facet}. {vote.comment}".strip()
         value = f"{submission} {vote.answer_id} {vote.id}"
         body.append(
             blocks.plain_section(sent, blocks.button("Withdraw", Button.WITHDRAW_OBJECTION, value))
