@@ -3,21 +3,15 @@
 import pytest
 
 from tests.answers import DARK_FOREST, VAGUE_FOREST, WHOLE_WALK
-from tests.fake_slack.ids import BEARS, MIRA, OTTO, READER, REVIEW, SECOND_READER
+from tests.bot.slack.desk import card_for, cards
+from tests.fake_slack.ids import BEARS, MIRA, OTTO, READER, SECOND_READER
 from tests.fake_slack.workspace import payload, text_of
 from tests.waiting import wait_for
 
 
-def cards(slack, saying=""):
-    return [post for post in slack.posts(REVIEW) if saying in post.text]
-
-
 @pytest.fixture
-def card(desk, slack):
-    slack.say(MIRA, VAGUE_FOREST)
-    (card,) = wait_for(lambda: cards(slack))
-    desk.settle()
-    return card
+def card(desk):
+    return card_for(desk, VAGUE_FOREST)
 
 
 def test_a_card_has_no_name_and_its_emoji_are_ready_to_tap(desk, slack, card):

@@ -2,7 +2,7 @@
 
 from classifier.questionnaire_file import BUILT_IN
 from tests.answers import DARK_FOREST, VAGUE_FOREST
-from tests.bot.slack.test_desk import cards
+from tests.bot.slack.desk import cards
 from tests.conftest import json_lines
 from tests.fake_slack.ids import MIRA, READER, REVIEW, SECOND_READER
 from tests.fake_slack.workspace import text_of
