@@ -110,7 +110,11 @@ class Listening:
     def _just_given(self, user: str) -> Submission | None:
         for submission in self.store.submissions.newest_results(user, 1):
             age = self.clock() - submission.created_at
-            if submission.private and 0 <= age < self.outbox.timings.straight_after:
+            if (
+                submission.private
+                and submission.own_words
+                and 0 <= age < self.outbox.timings.straight_after
+            ):
                 return submission
         return None
 

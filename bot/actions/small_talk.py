@@ -11,10 +11,10 @@ _THANKS = r"(thanks?|thank you|thx|ty|cheers)"
 _PLEASANTRY = r"( (there|again|bot|bear|all|a lot|so much|very much|for that|that was \w+))*"
 
 _TOPICS = {
-    Problem.MY_TYPE: r".*\b(my (type|results?|reading)|(what|which) (type|kind) am i)\b.*",
+    Problem.MY_TYPE: r".*\b(my (type|results?)|(what|which) (type|kind) am i)\b.*",
     Problem.TEAM: (
         r"(.*\b(can|could|how|let ?s|play|do|start|run)\b.*)?"
-        r"\b(team|group|round|colleagues|multiplayer)"
+        r"\b(team|group|a round|colleagues|multiplayer)"
         r"|.*\b(play|do (this|it))\b.*\b(together|team|group|colleagues)\b.*"
     ),
     Problem.HELP: (

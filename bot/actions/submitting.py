@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from hashlib import sha256
+from typing import Any
 
 from cachetools import TTLCache
 
@@ -20,7 +21,9 @@ from bot.reports.results import gravest
 from bot.roles import Roles
 from bot.timings import MINUTE
 from storage.answers import Care
+from storage.pieces import Piece
 from storage.queues import Priority
+from storage.sources import Source
 from storage.store import Store
 from storage.submissions import Problem, Submission
 
@@ -93,22 +96,14 @@ class Submitting:
 
     def _submit(self, origin: Origin, understood: Understanding, drafts: Sequence[Draft]) -> None:
         store = self.store
-        known, existing = (
-            store.sources.get(origin.source),
-            store.submissions.from_source(origin.source),
-        )
-        digest = _digest(understood, drafts)
+        known = store.sources.get(origin.source)
+        existing = store.submissions.from_source(origin.source)
         if known and known.forgotten and origin.version > known.version:
             self._keep_only(existing, understood)
-        # A mention arrives twice with one timestamp, and only one of the two may hold the forward.
-        brings_answers = not understood.problem and all(s.problem for s in existing)
-        if known and (
-            known.forgotten
-            or origin.version < known.version
-            or (origin.version == known.version and not brings_answers)
-        ):
+        if known and not _is_news(origin, known, understood, existing):
             store.note_erasure()
             return
+        digest = _digest(understood, drafts)
         store.sources.note(origin.source, origin.version, digest)
         if not drafts or understood.care:
             store.note_erasure()
@@ -155,24 +150,18 @@ class Submitting:
     ) -> Submission:
         authors = understood.sets[submission.part].authors
         in_scenes = [piece for piece in draft.pieces if piece.scene]
-        # What is not put down to one of its answers cannot be cleared by answering again.
-        care = understood.care if len(understood.sets) == 1 else Care.NONE
-        if gravest([care, *(piece.withheld for piece in in_scenes)]) in {
-            p.withheld for p in in_scenes
-        }:
-            care = Care.NONE
-        described = replace(
-            submission,
-            problem=Problem.NONE if in_scenes else understood.problem,
-            remark="" if care or (in_scenes and understood.problem) else understood.remark,
-            own_words=submission.owner is not None and set(authors) <= {submission.owner},
-            care=care,
-        )
+        care = _care_outside_scenes(understood, in_scenes)
+        # Text that the sender has placed is no longer a problem.
+        solved = bool(understood.problem and in_scenes)
+        columns: dict[str, Any] = {
+            "problem": Problem.NONE if solved else understood.problem,
+            "remark": "" if solved or care else understood.remark,
+            "own_words": submission.owner is not None and set(authors) <= {submission.owner},
+            "care": care,
+        }
+        described = replace(submission, **columns)
         if described != submission:
-            names = ("problem", "remark", "own_words", "care")
-            self.store.submissions.update(
-                submission.id, **{x: getattr(described, x) for x in names}
-            )
+            self.store.submissions.update(submission.id, **columns)
         if authors or draft.before:
             self.store.submissions.set_authors(submission.id, filter(None, authors))
         return described
@@ -191,6 +180,24 @@ class Submitting:
             self.outbox.reply(submission)
             first, *_ = self.store.submissions.from_source(submission.source)
             self.outbox.submission_changed(first.id)
+
+
+def _is_news(
+    origin: Origin, known: Source, understood: Understanding, existing: Sequence[Submission]
+) -> bool:
+    if known.forgotten:
+        return False
+    if origin.version == known.version:
+        # A mention arrives twice with one timestamp, and only one of the two may hold the forward.
+        return not understood.problem and all(submission.problem for submission in existing)
+    return origin.version > known.version
+
+
+def _care_outside_scenes(understood: Understanding, in_scenes: Sequence[Piece]) -> Care:
+    """What a withheld answer accounts for is left to it, so that answering again clears it."""
+    withheld = gravest(piece.withheld for piece in in_scenes)
+    is_accounted_for = gravest([understood.care, withheld]) == withheld
+    return Care.NONE if is_accounted_for or len(understood.sets) > 1 else understood.care
 
 
 def _digest(understood: Understanding, drafts: Sequence[Draft]) -> str:
