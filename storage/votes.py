@@ -93,17 +93,22 @@ class Votes:
         return self._db.column("SELECT DISTINCT answer_id FROM votes WHERE voter = ?", voter)
 
     def set_revoked(self, answer_id: int, voter: str, revoked: bool) -> int:
-        """Returns how many votes that changed."""
-        sql = "UPDATE votes SET revoked = ?1 WHERE answer_id = ?2 AND voter = ?3 AND revoked != ?1"
-        return self._db.write(sql, revoked, answer_id, voter)
+        """Returns how many votes that changed. An approval is only half of an "all right"."""
+        sql = """UPDATE votes SET revoked = ?1
+            WHERE answer_id = ?2 AND voter = ?3 AND revoked != ?1 RETURNING kind"""
+        with self._db.transaction():
+            kinds = self._db.column(sql, revoked, answer_id, voter)
+        return len([kind for kind in kinds if kind != VoteKind.APPROVAL])
 
     def lessons(self) -> list[Lesson]:
-        """Oldest first. Imported labels are nobody's, and are left out."""
+        """Oldest first, without imported labels or a confirmation that its voter overruled."""
         sql = """SELECT voter, scene, v.facet, v.category, r.category AS read_as, revoked,
                 coalesce(sure AND r.category NOT IN (v.category, 'unstated'), 0) AS against_sure
             FROM votes v JOIN answers a ON a.id = v.answer_id
             LEFT JOIN readings r USING (answer_id, facet)
-            WHERE voter != '' AND kind IN (?, ?) ORDER BY v.id"""
+            WHERE voter != '' AND (kind = ?1 OR kind = ?2 AND NOT EXISTS (SELECT 1 FROM votes
+                WHERE answer_id = a.id AND facet = v.facet AND voter = v.voter AND kind = ?1))
+            ORDER BY v.id"""
         return self._db.records(Lesson, sql, VoteKind.LABEL, VoteKind.CONFIRMATION)
 
     def voted_answers(self, after: int, most: int) -> list[int]:

@@ -26,10 +26,10 @@ from storage.votes import Vote, VoteKind
 SPOT_CHECK_SHARE = 0.1
 """Of submissions. That is 30 checks, enough for a verdict, from 300 of them."""
 
-# A doubt is a smaller part of a longer result, so it needs more worth: up to 0.4, for a whole
-# walk. benchmarks/reader.py shows what that gives.
-_WORTH_NEEDED_PER_ANSWER = 0.05
-_MOST_WORTH_NEEDED = 0.4
+# A whole walk gets a card only if a tap is likelier to change a reading than not. In a shorter
+# result a doubt is a larger part, so it needs less. benchmarks/reader.py shows what that gives.
+_MOST_WORTH_NEEDED = 0.5
+_WORTH_NEEDED_PER_ANSWER = 0.07
 
 _READERS_DISAGREE_RANK = -1.0
 # Unsure answers rank from 0 to 1. Second looks fall among them, or a backlog would starve them.

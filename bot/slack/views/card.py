@@ -4,6 +4,7 @@ from bot.reports import wording
 from bot.reports.cards import Card, Doubt, Words
 from bot.slack.markup import Json, clip, escape
 from bot.slack.views import blocks, result
+from bot.slack.views.correction_form import described
 from bot.slack.views.names import Button
 from classifier.emoji import UNSTATED_EMOJI
 from classifier.samples import TaughtCue
@@ -51,13 +52,11 @@ def _how_to_answer(card: Card) -> str:
 
 
 def _question(doubt: Doubt) -> str:
-    why = [_WHY_IT_IS_HERE[reason] for reason in doubt.reasons]
+    why = [told for reason, told in _WHY_IT_IS_HERE.items() if reason in doubt.reasons]
     if doubt.votes:
         why.append(f"Votes so far: {', '.join(doubt.votes)}.")
     lines = [f"*{escape(doubt.facet.title)}?* {' '.join(why)}"]
-    for category in doubt.candidates:
-        meaning = f" ({escape(category.meaning)})" if category.meaning else ""
-        lines.append(f":{category.emoji}: {category.id}{meaning}")
+    lines += [escape(described(category)) for category in doubt.candidates]
     return "\n".join(lines)
 
 

@@ -34,14 +34,17 @@ def view(
     return blocks.form("Correct the reading", body, form, "Save", str(subject))
 
 
-def _label(category: Category) -> str:
-    meaning = f" ({category.meaning})" if category.meaning not in ("", category.id) else ""
+def described(category: Category) -> str:
+    """Its emoji, its id and what it means, without saying the id twice."""
+    if category.meaning.split(",")[0] == category.id:
+        return f":{category.emoji}: {category.meaning}"
+    meaning = f" ({category.meaning})" if category.meaning else ""
     return f":{category.emoji}: {category.id}{meaning}"
 
 
 def _choice(result: Result, facet: Facet, picks: Mapping[str, str]) -> Json:
     """Nothing is chosen in advance but the person's own pick: saving must not confirm a guess."""
-    options = [blocks.option(_label(c), c.id) for c in facet.categories.values()]
+    options = [blocks.option(described(c), c.id) for c in facet.categories.values()]
     unsaid = f":{UNSTATED_EMOJI}: {UNSTATED} (the answer does not say)"
     options += [blocks.option(unsaid, UNSTATED), blocks.option("Withdraw my pick", WITHDRAW)]
     chosen = facet.current_id(picks.get(facet.id, ""))
@@ -54,7 +57,7 @@ def _teaching(result: Result) -> list[Json]:
         {
             "label": blocks.plain(facet.title, 75),
             "options": [
-                blocks.option(_label(c), f"{result.answer_id} {facet.id} {c.id}")
+                blocks.option(described(c), f"{result.answer_id} {facet.id} {c.id}")
                 for c in facet.categories.values()
             ],
         }

@@ -5,7 +5,10 @@ from collections import defaultdict
 import pytest
 
 from benchmarks.common import as_message, json_lines
-from tests.answers import DARK_FOREST, VAGUE_FOREST, WHOLE_WALK
+from bot.actions.reviewing import worth
+from bot.reports.results import Result
+from classifier.readings import Reading
+from tests.answers import DARK_FOREST, VAGUE_FOREST
 from tests.bot.slack.desk import (
     TWO_DOUBTS,
     card_for,
@@ -35,9 +38,24 @@ def test_forwarded_walks_leave_at_most_one_card_each_and_the_rest_count_as_unrea
 
 
 def test_the_answer_likeliest_to_be_wrong_gets_the_card(desk, slack):
-    walk = WHOLE_WALK.replace(DARK_FOREST, TWO_DOUBTS)
+    walk = f"Cup: a plain tin mug, I take it\n{TWO_DOUBTS}\nWall: I climb over it"
 
     assert card_for(desk, walk).headers == ["Forest"]
+
+
+@pytest.mark.parametrize(
+    ("confidences", "share"),
+    # One doubt takes one tap either way. Two at evens take 1 correction and 0.75 of an All right.
+    [([0.99, 0.99], 0), ([0.7, 0.99], 0.3), ([0.5, 0.5], 1 / 1.75)],
+)
+def test_a_cards_worth_is_the_share_of_taps_that_change_something(analyzer, confidences, share):
+    forest = analyzer.questionnaire.scenes["forest"]
+    readings = {
+        facet.id: Reading(next(iter(facet.categories)), confidence, sure=confidence > 0.9)
+        for facet, confidence in zip(forest.facets.values(), confidences, strict=True)
+    }
+
+    assert worth(Result(forest, "Some words", readings)) == pytest.approx(share)
 
 
 def test_a_card_asks_about_every_doubt_and_stays_open_until_each_is_settled(desk, slack):

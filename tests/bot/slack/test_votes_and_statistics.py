@@ -64,9 +64,18 @@ def test_the_list_says_who_taught_what_and_shows_no_text(bot, slack, cli):
     assert [MIRA, "1", "1", "1", "0"] in map(str.split, cli("votes", "list").stdout.splitlines())
     one_by_one = cli("votes", "list", MIRA).stdout
     assert all(word in one_by_one for word in ("forest.light", "bright", "dark (sure)"))
-    assert "trees" not in one_by_one
+    assert "hardly any" not in one_by_one
     assert [x["category"] for x in json_lines(cli("votes", "list", "--json").stdout)] == ["bright"]
     assert "USER is an id" in cli("votes", "revoke", "@mira", exits=1).stderr
+
+
+def test_the_list_leaves_out_a_tick_where_the_same_person_voted(bot, slack, cli):
+    slack.say(MIRA, DARK_FOREST)
+    for emoji in ("sunny", "white_check_mark"):
+        tap(bot, MIRA, bot.reply(), emoji)
+
+    listed = json_lines(cli("votes", "list", MIRA, "--json").stdout)
+    assert [x["category"] for x in listed] == ["bright", "tall"]
 
 
 def test_corrections_that_keep_going_against_sure_readings_show_until_revoked(bot, slack, cli):
