@@ -26,10 +26,11 @@ from storage.votes import Vote, VoteKind
 SPOT_CHECK_SHARE = 0.1
 """Of submissions. That is 30 checks, enough for a verdict, from 300 of them."""
 
-# A whole walk gets a card only if a tap is likelier to change a reading than not. In a shorter
-# result a doubt is a larger part, so it needs less. benchmarks/reader.py shows what that gives.
-_MOST_WORTH_NEEDED = 0.5
-_WORTH_NEEDED_PER_ANSWER = 0.07
+# A long submission gets one card at most, and for a doubt only if a tap is likelier to change a
+# reading than not. benchmarks/reader.py shows what that gives. In a short one any doubt is a large
+# part of the result.
+_ANSWERS_IN_A_LONG_ONE = 5
+_WORTH_NEEDED_IN_A_LONG_ONE = 0.5
 
 _READERS_DISAGREE_RANK = -1.0
 # Unsure answers rank from 0 to 1. Second looks fall among them, or a backlog would starve them.
@@ -74,15 +75,24 @@ class Reviewing:
         readable = [result for result in results if result.text and not result.other_language]
         if not self.roles.readers or not readable or not submission or not submission.reviewable:
             return
-        queued = {review.reason for review in self.store.reviews.of_submission(submission_id)}
-        if Reason.UNSURE not in queued:
-            answers = len(self.store.answers.of_submission(submission_id))
-            needed = min(_WORTH_NEEDED_PER_ANSWER * answers, _MOST_WORTH_NEEDED)
-            best = max(readable, key=worth)
-            if worth(best) >= needed:
-                self._queue_doubts(best, rank=1 - worth(best))
+        is_long = len(self.store.answers.of_submission(submission_id)) >= _ANSWERS_IN_A_LONG_ONE
+        queued = self._unprompted_reasons(submission_id)
+        if is_long and queued:
+            return
         if Reason.SPOT_CHECK not in queued and self.chance.random() < SPOT_CHECK_SHARE:
             self._queue_spot_check(readable)
+        best = max(readable, key=worth)
+        if is_long:
+            has_card = bool(self._unprompted_reasons(submission_id))
+            is_wanted = not has_card and worth(best) >= _WORTH_NEEDED_IN_A_LONG_ONE
+        else:
+            is_wanted = Reason.UNSURE not in queued
+        if is_wanted:
+            self._queue_doubts(best, rank=1 - worth(best))
+
+    def _unprompted_reasons(self, submission_id: int) -> set[Reason]:
+        reviews = self.store.reviews.of_submission(submission_id)
+        return {review.reason for review in reviews if review.reason in _UNPROMPTED}
 
     def _queue_doubts(self, result: Result, rank: float) -> None:
         asked = {review.facet for review in self.store.reviews.of_answer(result.answer_id)}

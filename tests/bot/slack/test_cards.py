@@ -8,7 +8,7 @@ from benchmarks.common import as_message, json_lines
 from bot.actions.reviewing import worth
 from bot.reports.results import Result
 from classifier.readings import Reading
-from tests.answers import DARK_FOREST, VAGUE_FOREST
+from tests.answers import DARK_FOREST, VAGUE_FOREST, WHOLE_WALK
 from tests.bot.slack.desk import (
     TWO_DOUBTS,
     card_for,
@@ -35,6 +35,14 @@ def test_forwarded_walks_leave_at_most_one_card_each_and_the_rest_count_as_unrea
     shown = figures(cli)
     assert 0 < shown["queue"] <= len(walks) == shown["submissions"]
     assert shown["queue"] < shown["unread"] <= shown["answers"] - shown["unaided"]
+
+
+def test_a_whole_walks_spot_check_is_its_only_card(desk, slack, cli):
+    desk.dice.spot_checks = True
+    card = card_for(desk, WHOLE_WALK.replace(DARK_FOREST, TWO_DOUBTS))
+
+    assert "spot check" in card.text
+    assert figures(cli)["queue"] == 1
 
 
 def test_the_answer_likeliest_to_be_wrong_gets_the_card(desk, slack):
