@@ -2,6 +2,8 @@
 
 import logging
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from bot.jobs import describe
 
@@ -24,3 +26,15 @@ def log_to_stderr() -> None:
     for name in ("bear_test", "waitress"):
         logging.getLogger(name).setLevel(logging.INFO)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+
+
+@contextmanager
+def progress_on_stderr() -> Iterator[None]:
+    """For commands that keep no log, since any of them may have to rebuild the counts."""
+    progress, handler = logging.getLogger("bear_test.progress"), logging.StreamHandler()
+    progress.setLevel(logging.INFO)
+    progress.addHandler(handler)
+    try:
+        yield
+    finally:
+        progress.removeHandler(handler)

@@ -88,6 +88,8 @@ class Connection:
                 f"{self.path} was written by a newer version of the bot, and has been left "
                 "untouched. Upgrade bear-test-analyzer."
             )
+        if applied and applied != known:
+            self._refuse_if_served()
         # secure_delete overwrites what is forgotten; FULL makes an ack outlive a power cut.
         pragmas = ("journal_mode=WAL", "foreign_keys=ON", "secure_delete=ON", "synchronous=FULL")
         for pragma in pragmas:
@@ -96,6 +98,16 @@ class Connection:
             self.path.chmod(OWNER_ONLY)
             with self.transaction():
                 migrate(self._writer.sqlite)
+
+    def _refuse_if_served(self) -> None:
+        """An older bot could not go on using the store once it was migrated."""
+        # Imported on use: it is slow to load, and it imports this module.
+        from storage.lock import is_served
+
+        if is_served(self.path):
+            raise StoreError(
+                f"An older version of the bot is serving from {self.path}. Stop it first."
+            )
 
     def _applied_migrations(self) -> set[str]:
         execute = self._writer.sqlite.execute

@@ -10,7 +10,8 @@ from storage.connection import Connection
 
 _COLUMNS = "id, kind, lane, payload, created_at, revision, attempts, error, source"
 # A job is also due if it was put off "in the future", which means that the clock was set back.
-_DUE = "(due_at <= ?1 OR due_at - delay > ?1)"
+# The second's margin is for one that was queued between reading the clock and reading the queue.
+_DUE = "(due_at <= ?1 OR due_at - delay > ?1 + 1)"
 
 
 class Priority(IntEnum):
@@ -97,9 +98,10 @@ class Queue:
         due_at = self._clock() + seconds
         self._db.update(self.name, job.id, due_at=due_at, delay=seconds, attempts=job.attempts + 1)
 
-    def fail(self, job: Job, error: str) -> None:
+    def fail(self, job: Job, error: str) -> bool:
+        """False if it has been cancelled meanwhile, or queued again."""
         sql = f"UPDATE {self.name} SET error = ? WHERE id = ? AND revision = ?"
-        self._db.write(sql, error, job.id, job.revision)
+        return bool(self._db.write(sql, error, job.id, job.revision))
 
     def failed(self) -> list[Job]:
         return self._jobs("error IS NOT NULL ORDER BY id")
@@ -117,7 +119,7 @@ class Queue:
         self._db.delete(self.name, "id = ?", job.id)
 
     def has_urgent_work(self, within: float) -> bool:
-        sql = f"SELECT 1 FROM {self.name} WHERE error IS NULL AND priority <= 0 AND due_at < ?"
+        sql = f"SELECT 1 FROM {self.name} WHERE error IS NULL AND priority <= 0 AND {_DUE}"
         return bool(self._db.value(f"{sql} LIMIT 1", self._clock() + within))
 
     def waiting(self) -> int:

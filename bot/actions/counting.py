@@ -14,11 +14,11 @@ from storage.connection import StoreError
 from storage.labels import Label
 from storage.store import Store
 
-log = logging.getLogger("bear_test")
+log = logging.getLogger("bear_test.progress")
 
 _FINGERPRINT = "fingerprint"
 _MODEL = "model"
-_PAGE = 5000
+_PAGE = 1000
 
 
 @dataclass

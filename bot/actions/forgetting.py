@@ -1,5 +1,6 @@
 """Removes people's words, and everything that came of them."""
 
+import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -14,6 +15,8 @@ from storage.submissions import Submission
 
 # Nothing else can be written meanwhile, so a long erasure is done in pieces.
 _SUBMISSIONS_AT_ONCE = 4
+# Another process gets the store only if it finds it free, so the command line leaves gaps.
+_SECONDS_BETWEEN_PIECES = 0.02
 _FAILURES_KEPT_DAYS = 30
 _NEVER_CANCELLED = (
     commands.React,
@@ -124,6 +127,7 @@ class Forgetting:
             if not some:
                 return forgotten
             forgotten += some
+            time.sleep(_SECONDS_BETWEEN_PIECES)
 
     def keep_forgetting(self, user: str) -> None:
         if self.forget_some(user):

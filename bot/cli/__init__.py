@@ -19,6 +19,7 @@ from bot.cli import (
 )
 from bot.cli.options import slack_options, store_options
 from bot.cli.terminal import printable
+from bot.logs import progress_on_stderr
 from classifier.errors import BearTestError
 
 
@@ -54,3 +55,6 @@ class _Commands(click.Group):
 @slack_options
 def main() -> None:
     """Read Bear Test answers, in Slack or here. Start with `bear-test try`."""
+    context = click.get_current_context()
+    if context.invoked_subcommand != operating.serve.name:
+        context.with_resource(progress_on_stderr())

@@ -93,11 +93,11 @@ def backup(file: Path) -> None:
 @store_options
 def rebuild() -> None:
     """Work the counts out afresh from the votes."""
-    from bot.logs import log_to_stderr
-
-    log_to_stderr()
+    with opened(Purpose.INSPECT) as game:
+        opening_rebuilds = not game.actions.counting.is_current()
     with opened(Purpose.WRITE) as game:
-        game.actions.counting.rebuild()
+        if not opening_rebuilds:
+            game.actions.counting.rebuild()
     click.echo("Rebuilt the counts.")
 
 

@@ -136,8 +136,8 @@ class Runner:
         self._report(logging.ERROR, job, f"failed: {cause}")
         try:
             with self._store.transaction():
-                self._queue.fail(job, cause)
-                self._handler.on_failure(job, error)
+                if self._queue.fail(job, cause):
+                    self._handler.on_failure(job, error)
         except Exception:
             # Even if nobody can be told, the job must not run for ever.
             self._queue.fail(job, cause)

@@ -67,20 +67,25 @@ class CatchUp:
 def _differences(
     message: Message, listed: Sequence[Json], known: dict[tuple[str, str], Reaction]
 ) -> Iterator[commands.React]:
-    """Slack gives no times, but lists reactions oldest first.
+    """Slack gives no times, but lists emoji by their first use, and each one's users oldest first.
 
-    So a missed one is timed just after those before it in the list, and any later one still wins.
+    A missed reaction gets the earliest time that this allows, so that any later one still wins.
     """
     where = (str(message.channel), str(message.ts))
-    present = [(user, with_primary_name(r["name"])) for r in listed for user in r["users"]]
-    latest = float(message.ts or 0)
-    for user, emoji in present:
-        earlier = known.get((user, emoji))
-        if earlier and earlier.standing:
-            latest = max(latest, earlier.at)
-        else:
-            latest = max(latest, earlier.at if earlier else 0) + TICK
-            yield commands.React(user, *where, emoji, latest, True)
+    present = set()
+    first_use = float(message.ts or 0)
+    for listing in listed:
+        emoji, latest = with_primary_name(listing["name"]), first_use
+        for user in listing["users"]:
+            present.add((user, emoji))
+            earlier = known.get((user, emoji))
+            if earlier:
+                latest = max(latest, earlier.at)
+            if not (earlier and earlier.standing):
+                latest += TICK
+                yield commands.React(user, *where, emoji, latest, True)
+            if user == listing["users"][0]:
+                first_use = latest
     cut_short = {with_primary_name(r["name"]) for r in listed if r["count"] > len(r["users"])}
     for (user, emoji), reaction in known.items():
         if reaction.standing and (user, emoji) not in present and emoji not in cut_short:

@@ -10,8 +10,9 @@ from bot.slack.markup import Json, clip
 
 log = logging.getLogger("bear_test")
 
+_TOO_LONG = "msg_blocks_too_long"
 # The views.* methods have a name of their own for bad blocks.
-_FAULTS_IN_BLOCKS = ("invalid_blocks", "invalid_arguments", "msg_blocks_too_long")
+_FAULTS_IN_BLOCKS = ("invalid_blocks", "invalid_arguments", _TOO_LONG)
 _CHARACTERS_IN_ALL = 7000
 
 
@@ -27,12 +28,17 @@ def send_or_simplify(
         if refusal.code not in _FAULTS_IN_BLOCKS:
             raise
         log.warning("%s. Sending it without pictures or charts.", refusal)
-        simpler = (plain() if plain else None) or content
-        body = [block for block in simpler["blocks"] if block["type"] != "image"]
-        if refusal.code == "msg_blocks_too_long":
-            body = _shortened(body)
-    simpler = {**simpler, "blocks": body}
-    return send(simpler), simpler
+        too_long = refusal.code == _TOO_LONG
+    simpler = (plain() if plain else None) or content
+    simpler = {**simpler, "blocks": [b for b in simpler["blocks"] if b["type"] != "image"]}
+    if not too_long:
+        try:
+            return send(simpler), simpler
+        except Refused as refusal:
+            if refusal.code != _TOO_LONG:
+                raise
+    shorter = {**simpler, "blocks": _shortened(simpler["blocks"])}
+    return send(shorter), shorter
 
 
 def has_picture(content: Json) -> bool:
@@ -42,7 +48,7 @@ def has_picture(content: Json) -> bool:
 def _shortened(body: list[Json]) -> list[Json]:
     """The small print stays, and the other quotations and asides go."""
     kept = [block for block in body[:-1] if block["type"] != "context"] + body[-1:]
-    sections = [block for block in kept if block["type"] == "section"]
+    sections = [block for block in kept if block["type"] == "section" and "text" in block]
     most = _CHARACTERS_IN_ALL // max(len(sections), 1)
     return [
         {**block, "text": {**block["text"], "text": clip(block["text"]["text"], most)}}

@@ -7,6 +7,7 @@ from functools import partial
 from hashlib import sha256
 
 import msgspec
+from slack_sdk.web import SlackResponse
 
 from bot.actions.rounds import Rounds
 from bot.jobs import Later, Step, errands, nothing, notices
@@ -44,10 +45,15 @@ class Syncing:
         if content is None:
             if message.ts:
                 self._delete(str(message.channel), message.ts)
-            return partial(self.store.messages.delete, message.id)
+            return partial(self._drop, message)
         if message.ts is None:
             return self._post(message, content, rest)
         return self._update(message, content, attempts)
+
+    def _drop(self, message: Message) -> None:
+        if message.ts is None:
+            self._look_for_twins_later(message, message.destination, keep_ts="")
+        self.store.messages.delete(message.id)
 
     def _scrub_before_showing(self, message: Message) -> None:
         """Whoever learns that their words have gone must find them gone from the files."""
@@ -61,26 +67,22 @@ class Syncing:
     def _post(self, message: Message, content: Json, rest: Callable[[float], None]) -> Step:
         thread_ts = self._thread_of(message)
         if message.parent_id and thread_ts is None:
-            return partial(self.store.messages.delete, message.id)
+            return partial(self._drop, message)
         self.store.messages.update(message.id, attempted_at=self.clock(), thread_ts=thread_ts)
-        post = partial(
-            self.api.call,
-            "chat.postMessage",
-            channel=message.destination,
-            thread_ts=thread_ts,
-            metadata=metadata_of(message.token),
-            unfurl_links=False,
-            unfurl_media=False,
-        )
         began, timings = time.monotonic(), self.outbox.timings
         try:
             plain = partial(self.drawing.message, message, charts=False)
-            response, sent = send_or_simplify(lambda shown: post(**shown), content, plain)
+            response, sent = send_or_simplify(
+                partial(self._send, message, thread_ts), content, plain
+            )
         except InDoubt:
             hung = time.monotonic() - began > timings.post_settles
             rest(timings.late_post_settles if hung else timings.post_settles)
             raise
-        except (Later, Refused):
+        except (Later, Refused) as error:
+            if isinstance(error, Later) and error.seconds:
+                # The limit is the channel's, and holds even if this job is brought forward.
+                rest(error.seconds)
             self.store.messages.update(message.id, attempted_at=None)
             raise
         rest(timings.between_posts)
@@ -92,6 +94,17 @@ class Syncing:
 
         return record
 
+    def _send(self, message: Message, thread_ts: str | None, content: Json) -> SlackResponse:
+        return self.api.call(
+            "chat.postMessage",
+            channel=message.destination,
+            thread_ts=thread_ts,
+            metadata=metadata_of(message.token),
+            unfurl_links=False,
+            unfurl_media=False,
+            **content,
+        )
+
     def _thread_of(self, message: Message) -> str | None:
         parent = self.store.messages.get(message.parent_id) if message.parent_id else None
         return parent.ts if parent else message.thread_ts
@@ -99,8 +112,7 @@ class Syncing:
     def _record_post(self, message: Message, channel: str, ts: str, shown: str) -> None:
         store = self.store
         store.messages.update(message.id, channel=channel, ts=ts, shown=shown)
-        if message.doubted_at is not None:
-            self._look_for_twins_later(message, channel, ts, message.doubted_at)
+        self._look_for_twins_later(message, channel, keep_ts=ts)
         if notices.Reply.is_in(message) and message.submission_id:
             store.pictures.note_change(message.submission_id)
         if notices.Forgotten.is_in(message):
@@ -132,9 +144,12 @@ class Syncing:
 
         return record_and_go_again
 
-    def _look_for_twins_later(self, message: Message, channel: str, ts: str, since: float) -> None:
-        """The try that was given up for lost may yet land."""
-        errand = errands.RemoveTwins(channel, self._thread_of(message), message.token, since, ts)
+    def _look_for_twins_later(self, message: Message, channel: str, keep_ts: str) -> None:
+        """A try that was given up for lost may yet land."""
+        if (since := message.doubted_at) is None:
+            return
+        thread_ts = self._thread_of(message) or message.thread_ts
+        errand = errands.RemoveTwins(channel, thread_ts, message.token, since, keep_ts)
         timings = self.outbox.timings
         for delay in (timings.late_post_settles, timings.last_look_for_twins):
             self.outbox.send(errand, "twins", delay=delay, priority=Priority.BACKGROUND)
