@@ -1,4 +1,5 @@
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -61,3 +62,27 @@ def test_a_file_that_is_not_ours_to_open_is_refused_untouched(tmp_path, make, ex
     with pytest.raises(StoreError, match=explanation):
         Store(path)
     assert path.read_bytes() == before
+
+
+def test_a_read_does_not_wait_for_a_write_and_sees_none_of_it(store):
+    store.facts.set("key", "before")
+    with ThreadPoolExecutor(1) as other_thread, store.transaction():
+        store.facts.set("key", "after")
+        assert other_thread.submit(store.facts.get, "key").result(timeout=10) == "before"
+
+
+def test_a_job_that_waits_to_be_retried_holds_back_its_own_lane_only(store):
+    for lane, payload in (("a", "first"), ("a", "second"), ("b", "other")):
+        store.inbox.put("kind", lane, payload)
+    store.inbox.postpone(store.inbox.next_due([]), 60)
+
+    assert store.inbox.next_due([]).payload == "other"
+    assert store.inbox.next_due(["b"]) is None
+
+
+def test_a_delay_holds_for_a_job_that_is_queued_just_after_the_clock_is_read(tmp_path):
+    times = iter([1000.001, 1000.0])
+    with closing(Store(tmp_path / "store.db", clock=lambda: next(times))) as store:
+        store.outbox.put("sync", "lane", "1", delay=5)
+
+        assert store.outbox.next_due([]) is None
