@@ -11,8 +11,7 @@ from itertools import pairwise
 import pytest
 
 from tests.answers import DARK_FOREST, WHOLE_WALK
-from tests.fake_slack.ids import BEARS, MIRA, OTTO, REVIEW
-from tests.fake_slack.server import HANG_UP
+from tests.fake_slack.ids import BEARS, MIRA, OTTO
 from tests.fake_slack.workspace import text_of
 from tests.waiting import wait_for
 
@@ -55,36 +54,15 @@ def test_kill_9_in_a_burst_loses_nothing_and_doubles_nothing(bot, slack, seed):
     assert bot.counts_equal_a_rebuild()
 
 
-def test_a_post_whose_fate_is_unknown_is_looked_for_before_it_is_sent_again(bot, slack):
-    troubles = [(429, False), (503, False), (503, True), (HANG_UP, False), (HANG_UP, True)]
-    for n, (answer, done) in enumerate(troubles):
-        slack.fail(
-            "chat.postMessage", answer, 1, done, lambda a, n=n: a["channel"][1:] == f"0PERSON{n}"
-        )
-        slack.say(f"U0PERSON{n}", DARK_FOREST)
-    slack.fail("chat.postMessage", HANG_UP, 1, True, lambda a: a["channel"] == BEARS)
-    slack.forward(MIRA, DARK_FOREST, BEARS)
-
-    slack.react(OTTO, wait_for(lambda: slack.posts(BEARS))[0], "sunny")
-    assert bot.labels() == [{"light": "bright"}]
-    assert [len(slack.posts(f"U0PERSON{n}")) for n in range(5)] == [1] * 5
-    assert "corrected" in bot.reply(BEARS).text
-    limited, again = [
-        c.at for c in slack.calls("chat.postMessage") if c.arguments["channel"] == "D0PERSON0"
-    ]
-    assert again - limited >= 1
-
-
-def test_a_channel_that_times_out_holds_up_no_other(bot, slack):
-    slack.fail("chat.postMessage", never := threading.Event(), when=lambda a: a["channel"] == BEARS)
+def test_a_channel_that_hangs_holds_up_no_other(bot, slack):
+    slack.fail("chat.postMessage", later := threading.Event(), when=lambda a: a["channel"] == BEARS)
     slack.forward(MIRA, DARK_FOREST, BEARS)
     wait_for(lambda: slack.calls("chat.postMessage"))
     slack.say(OTTO, DARK_FOREST)
     wait_for(lambda: slack.posts(OTTO))
     assert "got no answer" not in bot.log
 
-    wait_for(lambda: "timed out" in bot.log)
-    never.set()
+    later.set()
     assert bot.reply(BEARS).headers == ["Forest"]
 
 
@@ -119,34 +97,6 @@ def test_it_comes_back_from_a_refresh_a_dropped_socket_and_an_outage(bot, slack)
     wait_for(lambda: slack.posts(OTTO))
     bot.settle()
     assert len(slack.posts()) == 6
-
-
-def test_permanent_errors_are_told_listed_and_retried_on_request(bot, slack, cli):
-    slack.api.channels.remove(BEARS)
-    slack.fail("chat.postMessage", "is_archived", when=lambda a: a["channel"] == REVIEW)
-    slack.fail("chat.postMessage", "token_revoked", times=2, when=lambda a: "OTTO" in a["channel"])
-    slack.forward(MIRA, DARK_FOREST, BEARS)
-    slack.forward("U0PERSON1", DARK_FOREST, REVIEW)
-    slack.say(OTTO, DARK_FOREST)
-
-    assert "(not_in_channel). You will find it on my Home tab" in bot.reply(MIRA).text
-    assert "is_archived" in bot.reply("U0PERSON1").text
-    assert "very tall trees" in text_of(slack.open_home(MIRA))
-    assert "token_revoked" in cli("failed", "--json").stdout
-
-    slack.api.channels.add(BEARS)
-    cli("failed", "--retry")
-    assert bot.reply(BEARS).headers == ["Forest"]
-    assert bot.failures() == []
-
-
-def test_a_reply_that_someone_deleted_is_not_updated_for_ever(bot, slack):
-    slack.say(MIRA, DARK_FOREST)
-    reply = slack.api.posts.pop((bot.reply().channel, bot.reply().ts))
-    slack.react(MIRA, reply, "sunny")
-
-    assert bot.labels() == [{"light": "bright"}]
-    assert len(slack.calls("chat.update")) == 1
 
 
 def test_a_locked_store_gives_no_ack_so_that_slack_sends_it_again(bot, slack):

@@ -1,5 +1,6 @@
 """`bear-test serve` as a real process, in Socket Mode."""
 
+import os
 import stat
 import subprocess
 import threading
@@ -31,7 +32,7 @@ def test_it_answers_learns_remembers_and_unlearns(served, slack, analyzer):
     assert "*dark* · labelled before" in served.reply(OTTO).text
     slack.unreact(OTTO, reply, "new_moon")
     assert served.labels() == []
-    with served.core() as game:
+    with served.game() as game:
         assert game.store.counts.equals(analyzer.counts)
 
     assert [secret for secret in ("Birch", "kitchen", BOT_TOKEN) if secret in served.log] == []
@@ -48,7 +49,7 @@ def test_sigterm_finishes_the_work_in_hand(served, slack):
     assert len(slack.posts(MIRA)) == 3
 
 
-def test_sigterm_does_not_wait_for_a_slack_that_hangs(served, slack):
+def test_sigterm_keeps_to_five_seconds_though_slack_hangs(served, slack):
     served.start()
     never = threading.Event()
     slack.fail("chat.postMessage", never)
@@ -57,7 +58,8 @@ def test_sigterm_does_not_wait_for_a_slack_that_hangs(served, slack):
     slack.command(OTTO)
     wait_for(lambda: slack.calls("chat.postMessage") and slack.calls("views.open"))
 
-    assert served.stop() == 0
+    served.process.terminate()
+    assert served.process.wait(timeout=5) == 0
     assert "got no answer" not in served.log, "It waited for the calls to time out."
 
 
@@ -65,7 +67,7 @@ def test_a_second_bot_on_the_same_store_refuses_to_start(served, slack):
     served.start()
     second = subprocess.run(
         [BEAR_TEST, "serve"],
-        env={**slack.environment, "BEAR_TEST_DB": str(served.db)},
+        env={**os.environ, **slack.environment},
         capture_output=True,
         text=True,
         check=False,

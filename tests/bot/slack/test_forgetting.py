@@ -1,8 +1,12 @@
+from dataclasses import replace
+
 import pytest
 
+from bot.jobs import commands
+from bot.timings import HOUR
 from tests.answers import DARK_FOREST, VAGUE_FOREST
 from tests.fake_slack.ids import BEARS, MIRA, OTTO, READER, REVIEW
-from tests.fake_slack.workspace import payload, text_of
+from tests.fake_slack.workspace import forward_of, payload, text_of
 from tests.waiting import wait_for
 
 SECRET = f"{VAGUE_FOREST}, and a zebrawood"
@@ -112,3 +116,41 @@ def test_a_comment_on_someone_elses_result_is_forgotten_with_its_writer(desk, sl
         False,
         True,
     )
+
+
+@pytest.fixture
+def queued(bot, slack):
+    """Mira's forward of what Otto wrote is held in the inbox by a file that Slack will not send."""
+    bot.timings = replace(bot.timings, longest_backoff=HOUR)
+    bot.start()
+    slack.fail("download", 500, times=10**6)
+    files, forwards = [slack.upload(b"Key: rusty")], [forward_of(SECRET, OTTO)]
+    sent = slack.say(MIRA, "", subtype="file_share", files=files, attachments=forwards)
+    wait_for(lambda: slack.calls("download"))
+    assert bot.holds("zebrawood")
+    return sent
+
+
+@pytest.mark.parametrize("found_by", ["owner", "author", "source"])
+def test_forgetting_cancels_what_is_still_in_the_inbox(bot, slack, queued, found_by):
+    if found_by == "source":
+        slack.delete(queued)
+    else:
+        slack.command(MIRA if found_by == "owner" else OTTO, "forget yes")
+
+    assert bot.lets_go_of("zebrawood")
+    slack.event(**queued)
+    slack.wire.faults.clear()
+    bot.settle()
+    assert [post for post in slack.posts() if "Done." not in post.text] == []
+
+
+def test_forgetting_takes_a_persons_queued_form_and_not_one_that_names_them(unstarted_bot, cli):
+    with unstarted_bot.game() as game, game.store.transaction():
+        for user, text in ((MIRA, "a zebrawood key"), (OTTO, f'a key marked "{MIRA}"')):
+            form = commands.SubmitForm(user, f"form:{user}", {"key": text}, {})
+            commands.enqueue(game.store.inbox, form)
+    cli("forget", MIRA)
+
+    assert not unstarted_bot.holds("zebrawood")
+    assert unstarted_bot.start().reply(OTTO).headers == ["Key"]

@@ -29,3 +29,22 @@ def test_the_hosts_own_listeners_keep_firing(unstarted_bot, slack, db, host_firs
 
     wait_for(lambda: sorted(heard) == ["command", "message", "reaction"])
     assert bot.labels() == [{"light": "bright"}]
+
+
+def test_after_stopping_the_hosts_listeners_get_what_the_bot_took(unstarted_bot, slack, db):
+    bot, app, heard = unstarted_bot, unstarted_bot.new_app(), []
+    bot.service = attach(app, db=db)
+    bot.listen_through(app)
+    slack.say(MIRA, DARK_FOREST)
+    reply = bot.reply()
+    bot.stop()
+
+    app.event("message")(lambda: heard.append("message"))
+    app.event("reaction_added")(lambda: heard.append("reaction"))
+    app.command("/bear")(lambda ack: ack() and heard.append("command"))
+    slack.say(MIRA, DARK_FOREST)
+    slack.react(MIRA, reply, "sunny")
+    slack.command(MIRA, "help")
+
+    wait_for(lambda: sorted(heard) == ["command", "message", "reaction"])
+    assert (bot.labels(), slack.posts()) == ([], [reply])
