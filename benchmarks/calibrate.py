@@ -11,14 +11,14 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import logsumexp
 
-from benchmarks.common import fresh_analyzer, labelled
+from benchmarks.common import fresh_analyzer
 from classifier.analyzer import Analyzer
 from classifier.evaluation import calibration, cross_validate, report, without
 from classifier.numbers import WEIGHTS, Weights
 from classifier.samples import Sample, starter_samples
 from classifier.words import Text
 
-UNTIDY_VOICES = ("asides", "dreams", "journals", "rambles", "trails")
+UNTIDY_VOICES = ("asides", "dreams", "journals", "rambles", "recollections", "reports", "trails")
 
 
 def untidy_samples(analyzer: Analyzer) -> list[Sample]:
@@ -33,7 +33,7 @@ def fitted_weights(analyzer: Analyzer, samples: list[Sample]) -> Weights:
     cases, absent, right = [], [], []
     for sample in samples:
         model = analyzer.model(sample.scene)
-        terms = model.evidence(analyzer.counts, Text(sample.text)).terms
+        terms = model.evidence(analyzer.kept_counts(), Text(sample.text)).terms[: len(WEIGHTS)]
         for facet, label in sample.labels.items():
             own = terms[:, model.columns.spans[facet]].T
             cases.append(np.pad(own, [(0, widest - len(own)), (0, 0)]))
@@ -50,7 +50,7 @@ def fitted_weights(analyzer: Analyzer, samples: list[Sample]) -> Weights:
 def main() -> None:
     analyzer = fresh_analyzer()
     untidy = untidy_samples(analyzer)
-    print(f"WEIGHTS = {fitted_weights(without(analyzer, untidy), untidy + labelled('fitting'))}\n")
+    print(f"WEIGHTS = {fitted_weights(without(analyzer, untidy), untidy)}\n")
 
     answers = list(cross_validate(analyzer, list(starter_samples(analyzer.questionnaire))))
     for band in calibration(answers):

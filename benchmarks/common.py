@@ -32,10 +32,10 @@ def fresh_analyzer(model: str = DEFAULT_MODEL) -> Analyzer:
     return analyzer.with_counts(analyzer.starting_counts())
 
 
-def walks() -> list[dict[str, str]]:
-    """The short dev answers, as 20 whole submissions."""
+def walks(name: str = "dev-short") -> list[dict[str, str]]:
+    """A set's answers, as whole submissions."""
     by_scene: dict[str, list[str]] = {}
-    for sample in dev_set("short"):
+    for sample in labelled(name):
         by_scene.setdefault(sample.scene, []).append(sample.text)
     return [
         dict(zip(by_scene, texts, strict=True)) for texts in zip(*by_scene.values(), strict=True)
@@ -44,12 +44,6 @@ def walks() -> list[dict[str, str]]:
 
 def as_message(walk: dict[str, str]) -> str:
     return "\n".join(f"{scene}: {text}" for scene, text in walk.items())
-
-
-def is_split_right(case: dict, answers: dict[str, str]) -> bool:
-    placed = all(x in answers.get(s, "") for s, texts in case["expect"].items() for x in texts)
-    stray = any(x in answer for x in case["never"] for answer in answers.values())
-    return placed and not stray and answers.keys() == case["expect"].keys()
 
 
 def made_up_samples(number: int) -> Iterator[Sample]:

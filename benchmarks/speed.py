@@ -1,48 +1,54 @@
-"""Reading beside scikit-learn and River, learning as the store grows, start-up, and splitting."""
+"""Reading beside scikit-learn and River, learning as the store grows, and start-up."""
 
+import random
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from types import SimpleNamespace
 
 from river import feature_extraction, naive_bayes
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import MultinomialNB
 
 from benchmarks.common import as_message, filled_store, walks
-from bot import importing
-from bot.core import Core
+from bot.game import Game
 from bot.settings import load_settings
-from bot.wiring import Purpose, open_core
-from classifier.samples import Sample, starter_samples
+from bot.wiring import Purpose, open_game
+from classifier.analyzer import DEFAULT_MODEL, Analyzer
+from classifier.questionnaire import UNSTATED
+from classifier.samples import Sample, TaughtCue, starter_samples
 from tests.running import BEAR_TEST
 
 Reader = Callable[[str, str], object]
 
 
-def race(rounds: int, **jobs: Callable[[], object]) -> dict[str, float]:
+def race(
+    rounds: int, clock: Callable[[], float] = time.process_time, **jobs: Callable[[], object]
+) -> dict[str, float]:
     """Each job's median milliseconds. They take turns, so that noise falls on all alike."""
     times: dict[str, list[float]] = {name: [] for name in jobs}
     for _ in range(rounds):
         for name, job in jobs.items():
-            start = time.perf_counter()
+            start = clock()
             job()
-            times[name].append(1000 * (time.perf_counter() - start))
+            times[name].append(1000 * (clock() - start))
     return {name: median(values) for name, values in times.items()}
 
 
-def scikit_learn(core: Core) -> Reader:
+def scikit_learn(game: Game) -> Reader:
     """Like River's below, it tokenises once for each scene and has a model for each facet."""
-    samples, scenes = list(starter_samples(core.questionnaire)), {}
-    for scene in core.questionnaire.scenes.values():
+    samples, scenes = list(starter_samples(game.analyzer.questionnaire)), {}
+    for scene in game.analyzer.questionnaire.scenes.values():
         own = [sample for sample in samples if sample.scene == scene.id]
         words = CountVectorizer()
         bags = words.fit_transform([sample.text for sample in own])
-        labels = ([sample.labels[facet] for sample in own] for facet in scene.facets)
+        labels = ([x.labels.get(facet, UNSTATED) for x in own] for facet in scene.facets)
         scenes[scene.id] = words, [MultinomialNB().fit(bags, column) for column in labels]
 
     def read(scene: str, text: str) -> object:
@@ -52,10 +58,10 @@ def scikit_learn(core: Core) -> Reader:
     return read
 
 
-def river(core: Core) -> Reader:
-    words, scenes = feature_extraction.BagOfWords(), core.questionnaire.scenes.values()
+def river(game: Game) -> Reader:
+    words, scenes = feature_extraction.BagOfWords(), game.analyzer.questionnaire.scenes.values()
     models = {s.id: {facet: naive_bayes.MultinomialNB() for facet in s.facets} for s in scenes}
-    for sample in starter_samples(core.questionnaire):
+    for sample in starter_samples(game.analyzer.questionnaire):
         for facet, label in sample.labels.items():
             models[sample.scene][facet].learn_one(words.transform_one(sample.text), label)
 
@@ -66,27 +72,75 @@ def river(core: Core) -> Reader:
     return read
 
 
-def reading(core: Core) -> None:
-    submissions = walks()
-
-    def read_all(read: Reader) -> object:
-        return [read(*answer) for walk in submissions for answer in walk.items()]
-
-    readers = {"ours": core.analyzer.read, "scikit-learn": scikit_learn(core), "River": river(core)}
-    jobs = {name: partial(read_all, read) for name, read in readers.items()}
-    for name, ms in race(15, **jobs).items():
-        print(f"Reading a submission, {name}: {ms / len(submissions):.2f} ms")
+def read_all(read: Reader, submissions: list[dict[str, str]]) -> object:
+    return [read(*answer) for walk in submissions for answer in walk.items()]
 
 
-def learning(small: Core, large: Core) -> None:
-    def learn_and_read(core: Core, texts: list[str]) -> None:
+def reading(game: Game) -> None:
+    """Weights stay in memory, so text that has been read before is timed apart from new text."""
+    readers = {"ours": game.analyzer.read, "scikit-learn": scikit_learn(game), "River": river(game)}
+    again, new = walks(), walks("untidy")
+
+    def read_next(read: Reader, waiting: list[dict[str, str]]) -> object:
+        return read_all(read, [waiting.pop()])
+
+    ms = race(15, **{name: partial(read_all, read, again) for name, read in readers.items()})
+    show("Reading a submission again", {name: x / len(again) for name, x in ms.items()}, "River")
+    jobs = {name: partial(read_next, read, [*new]) for name, read in readers.items()}
+    show("Reading a new submission", race(len(new), **jobs), "River")
+
+
+def show(job: str, ms: dict[str, float], yardstick: str) -> None:
+    times = (f"{name} {x:.2f} ms ({x / ms[yardstick]:.2f} times)" for name, x in ms.items())
+    print(f"{job}: {', '.join(times)}")
+
+
+def whole_path(game: Game) -> None:
+    def split_read_and_explain(messages: list[str]) -> None:
+        for message in messages:
+            for scene, text in game.splitter.split(message).answers.items():
+                game.analyzer.read(scene, text, explain=True)
+
+    forms = {
+        "labelled": [as_message(walk) for walk in walks()],
+        "as a story": [" ".join(walk.values()) for walk in walks()],
+    }
+    jobs = {name: partial(split_read_and_explain, messages) for name, messages in forms.items()}
+    for name, ms in race(9, **jobs).items():
+        print(f"Splitting, reading and explaining, {name}: {ms / len(forms[name]):.2f} ms")
+
+
+def taught_words(game: Game) -> None:
+    """The words are ones that answers use, so that they are found as well as looked for."""
+    samples = random.Random(0).sample(list(starter_samples(game.analyzer.questionnaire)), 500)
+    cues = defaultdict(list)
+    for sample in samples:
+        facet = next(iter(game.analyzer.questionnaire.scenes[sample.scene].facets.values()))
+        word = max(sample.text.split(), key=len)
+        cues[sample.scene].append(TaughtCue(sample.scene, facet.id, facet.labels[0], word))
+
+    def reader(taught: dict[str, list[TaughtCue]]) -> Callable[[], object]:
+        memory = SimpleNamespace(
+            labels_for=lambda scene, text: {}, taught_cues=lambda scene: taught.get(scene.id, ())
+        )
+        analyzer = Analyzer(
+            game.analyzer.questionnaire, DEFAULT_MODEL, game.analyzer.counts, memory
+        )
+        return partial(read_all, analyzer.read, walks())
+
+    ms = race(31, none=reader({}), five_hundred=reader(cues))
+    show("Reading with taught words", {name: x / len(walks()) for name, x in ms.items()}, "none")
+
+
+def learning(small: Game, large: Game) -> None:
+    def learn_and_read(game: Game, texts: list[str]) -> None:
         text = texts.pop()
-        importing.add_samples(core, [Sample("forest", text, {"light": "dim"})])
-        core.analyzer.read("forest", f"{text} again")
+        game.actions.importing.add_samples([Sample("forest", text, {"light": "dim"})])
+        game.analyzer.read("forest", f"{text} again")
 
     texts = [walk["forest"] for walk in walks()] * 10
     jobs = {"small": partial(learn_and_read, small, [*texts])}
-    ms = race(len(texts), **jobs, large=partial(learn_and_read, large, [*texts]))
+    ms = race(len(texts), time.perf_counter, **jobs, large=partial(learn_and_read, large, [*texts]))
     print(
         f"Learning a label and reading again: {ms['small']:.2f} ms at 2,000 samples, "
         f"{ms['large']:.2f} ms at 100,000 ({ms['large'] / ms['small']:.2f} times)"
@@ -97,6 +151,7 @@ def starting(db: Path) -> None:
     run = partial(subprocess.run, input=as_message(walks()[0]), text=True, capture_output=True)
     ms = race(
         11,
+        time.perf_counter,
         numpy=partial(run, [sys.executable, "-c", "import numpy"], check=True),
         analyze=partial(run, [BEAR_TEST, "analyze", "--db", db], check=True),
     )
@@ -106,31 +161,14 @@ def starting(db: Path) -> None:
     )
 
 
-def splitting(core: Core) -> None:
-    patterns = [
-        "a dark forest. ",
-        "dark\n",
-        "Room: ",
-        "1. ",
-        "(",
-        "* ",
-        "a, ",
-        "the bear, the key, ",
-        "x",
-    ]
-    for size in (10_000, 40_000):
-        jobs = {x: partial(core.splitter.split, (x * size)[:size]) for x in patterns}
-        ms, worst = max((ms, pattern) for pattern, ms in race(3, **jobs).items())
-        print(f"Splitting {size:,} awkward characters: at worst {ms:.0f} ms ({worst!r})")
-
-
 def main() -> None:
     with TemporaryDirectory() as folder:
         small, large = (load_settings(db=filled_store(Path(folder), n)) for n in (2000, 100_000))
-        with open_core(small, Purpose.WRITE) as one, open_core(large, Purpose.WRITE) as other:
+        with open_game(small, Purpose.WRITE) as one, open_game(large, Purpose.WRITE) as other:
             reading(one)
+            whole_path(one)
+            taught_words(one)
             learning(one, other)
-            splitting(one)
         starting(large.db)
 
 

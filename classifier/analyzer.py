@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
+from functools import partial
 from hashlib import sha256
 from typing import Protocol, Self
 
@@ -11,7 +12,7 @@ import Stemmer
 
 from classifier import classic, english, numbers
 from classifier.clause_bayes import ClauseBayes
-from classifier.counts import ANSWERS, Counts, Tally
+from classifier.counts import ANSWERS, Counts, Matrix, Tally
 from classifier.kept_counts import KeptCounts
 from classifier.language import Language
 from classifier.model import SceneModel, probabilities
@@ -30,7 +31,7 @@ MODELS: dict[str, Callable[[Scene], SceneModel]] = {
     "mle": classic.MaximumLikelihood,
 }
 
-COUNTING_VERSION = 2
+COUNTING_VERSION = 3
 """Raise it when the same answers would give other counts. The golden-counts test says when."""
 
 
@@ -59,14 +60,14 @@ class Analyzer:
     def with_counts(self, counts: Counts) -> Self:
         """The same model on other counts, and with no memory of labelled texts or taught cues."""
         other = copy(self)
-        other.counts, other._kept, other._memory = counts, None, None
+        other.counts, other._memory = counts, None
         return other
 
-    def kept_counts(self) -> Counts:
+    def kept_counts(self) -> KeptCounts:
         """The counts as they are now, from memory where they have been read before."""
-        kept, version = self._kept, self.counts.version()
-        if kept is None or kept.version() != version:
-            kept = self._kept = KeptCounts(self.counts, version)
+        kept = self._kept
+        if kept is None or not kept.is_current(self.counts):
+            kept = self._kept = KeptCounts(self.counts)
         return kept
 
     def model(self, scene: str) -> SceneModel:
@@ -94,7 +95,7 @@ class Analyzer:
         return readings
 
     def _from_words(
-        self, scene: Scene, counts: Counts, text: Text, explain: bool
+        self, scene: Scene, counts: KeptCounts, text: Text, explain: bool
     ) -> dict[str, Reading]:
         model = self.model(scene.id)
         scores = model.score(counts, text, self._memory.taught_cues(scene) if self._memory else ())
@@ -118,17 +119,21 @@ class Analyzer:
             readings[facet.id] = Reading(label, confidence, sure, Basis.WORDS, rivals, words)
         return readings
 
-    def _is_about(self, scene: str, counts: Counts, text: Text) -> bool:
+    def _is_about(self, scene: str, counts: KeptCounts, text: Text) -> bool:
         stems = list({word.stem: None for clause in text.clauses for word in clause})
-        by_stem = self._topics.of_stems(counts, stems)
-        known = np.count_nonzero(by_stem.any(axis=1))
-        log_odds = by_stem.sum(axis=0).tolist()
+        rows = counts.table("topics", stems, partial(self._topic_rows, counts.unkept()))
+        *log_odds, known = np.add.reduce(rows.reshape(-1, len(self._topics.positions) + 1)).tolist()
         own = log_odds[self._topics.positions[scene]]
         return bool(
             known >= numbers.LEAST_KNOWN_SHARE * len(stems)
             and own >= numbers.LEAST_TOPIC_ODDS
             and own >= max(log_odds) - numbers.MOST_BEHIND_ANOTHER_SCENE
         )
+
+    def _topic_rows(self, counts: Counts, stems: list[str]) -> Matrix:
+        """Each stem's log odds for each scene, and then 1 if the stem is known at all."""
+        log_odds = self._topics.of_stems(counts, stems)
+        return np.column_stack([log_odds, log_odds.any(axis=1)])
 
     def seeds(self) -> Tally:
         """The counts that the questionnaire's own words give, before any answer."""
@@ -171,7 +176,7 @@ def _counted_part(facet: Facet) -> object:
     return facet.id, facet.decoys, facet.about, facet.action, facet.things, categories
 
 
-def _is_earned(confidence: float, answers: int) -> bool:
+def _is_earned(confidence: float, answers: float) -> bool:
     """The fewer answers a label has been learned from, the less doubt it may have and be sure."""
     if answers >= numbers.ANSWERS_TO_BE_TRUSTED:
         return True

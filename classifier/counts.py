@@ -45,18 +45,11 @@ class Columns:
         spans = [self.spans[facet] for facet, _ in self.index]
         self.unstated = np.array([span.stop - 1 for span in spans])
         self._same_facet = (self.unstated[:, None] == self.unstated).astype(float)
-        facets = np.array([list(self.spans).index(facet) for facet, _ in self.index])
-        self._diagonal = facets * self.width + np.arange(self.width)
 
     def facet_sums(self, values: Matrix) -> Matrix:
         """Each column replaced by the sum over its facet."""
         sums: Matrix = values @ self._same_facet
         return sums
-
-    def each_facets_own(self, rows: Matrix) -> Matrix:
-        """From a row for each facet, one row that takes each facet's columns from its own."""
-        row: Matrix = rows.take(self._diagonal)
-        return row
 
 
 class Tally:

@@ -8,8 +8,6 @@ from classifier import english
 from classifier.questionnaire import UNSTATED, Scene
 from classifier.words import Clause, Word, common_nouns, phrase
 
-_VERB = ("ed", "ing")
-
 
 class Cue(NamedTuple):
     facet: str
@@ -64,35 +62,42 @@ class CueFinder:
         matches = []
         free_from: dict[str, int] = {}
         for start, word in enumerate(clause):
-            if word.stem in self._first:
-                for facet, match in self._longest(clause, start).items():
-                    if start >= free_from.get(facet, 0):
-                        matches.append(match)
-                        free_from[facet] = match.stop
+            if word.stem not in self._first:
+                continue
+            for facet, (cues, stop) in self._longest(clause, start).items():
+                if start < free_from.get(facet, 0):
+                    continue
+                cue = cues[0] if len(cues) == 1 else _closest(cues, clause[start:stop])
+                if len(cue.words) > 1 or not _is_another_word(word, cue):
+                    matches.append(Match(cue, start, stop))
+                    free_from[facet] = stop
         return matches
 
-    def _longest(self, clause: Clause, start: int) -> dict[str, Match]:
+    def _longest(self, clause: Clause, start: int) -> dict[str, tuple[list[Cue], int]]:
+        """For each facet, its longest cues that begin here, and where they stop."""
         longest = {}
-        following, skipped = self._first, False
-        for position in range(start, len(clause)):
-            word = clause[position]
-            branch = following.get(word.stem)
-            if branch is None and word.stem in self._it:
-                branch = following.get("it")
-            if branch is None:
-                # "throw it out" finds "throw the old cup out".
-                then = clause[position + 1 : position + 2]
-                describes_it = "it" in following and any(w.stem in self._names for w in then)
-                if skipped or not (_is_adverb(word) or (describes_it and _is_content(word))):
-                    break
-                skipped = True
-                continue
-            for facet, cues in branch.cues.items():
-                cue = cues[0] if len(cues) == 1 else _closest(cues, clause[start : position + 1])
-                if position > start or not _is_another_word(word, cue):
-                    longest[facet] = Match(cue, start, position + 1)
-            following = branch.following
+        following, may_skip = self._first, True
+        for place in range(start, len(clause)):
+            stem = clause[place].stem
+            branch = following.get(stem) or (following.get("it") if stem in self._it else None)
+            if branch:
+                for facet, cues in branch.cues.items():
+                    longest[facet] = cues, place + 1
+                following = branch.following
+            elif may_skip and following and self._may_interrupt(clause, place, following):
+                may_skip = False
+            else:
+                break
         return longest
+
+    def _may_interrupt(self, clause: Clause, place: int, following: dict[str, _Branch]) -> bool:
+        """One word may: "walk slowly around", and "throw the old cup out" for "throw it out"."""
+        written = clause[place].written
+        if written in english.DEGREES or written.endswith("ly"):
+            return written not in english.NEGATORS
+        if "it" not in following or written in english.FUNCTION_WORDS:
+            return False
+        return place + 1 < len(clause) and clause[place + 1].stem in self._names
 
 
 def _closest(cues: list[Cue], words: Clause) -> Cue:
@@ -106,19 +111,8 @@ def _is_another_word(word: Word, cue: Cue) -> bool:
     cued = cue.words[0].written
     if word.written == cued or word.written in english.SAME_WORD:
         return False
-    if word.stem in common_nouns() and cued.endswith(_VERB) != word.written.endswith(_VERB):
+    if word.stem in common_nouns() and word.is_participle != cue.words[0].is_participle:
         return True
     # A hint is weak already, so it keeps its ending: "steps" is no reason to read "step".
     keeps_its_ending = cue.is_hint or cued.endswith(english.NEW_MEANINGS)
     return keeps_its_ending and not word.written.startswith(cued.rstrip("ey"))
-
-
-def _is_adverb(word: Word) -> bool:
-    """One may interrupt a cue: "walk around" finds "walk slowly around"."""
-    if word.written in english.NEGATORS:
-        return False
-    return word.written in english.DEGREES or word.written.endswith("ly")
-
-
-def _is_content(word: Word) -> bool:
-    return word.written not in english.FUNCTION_WORDS

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from classifier.counts import Columns, Counts, Matrix, Tally
+from classifier.kept_counts import KeptCounts
 from classifier.samples import TaughtCue
 from classifier.words import Text
 
@@ -22,7 +23,7 @@ class SceneModel(Protocol):
     def learn(self, tally: Tally, text: Text, labels: Mapping[str, str], sign: int) -> None:
         """Add a labelled answer, or with a sign of -1 take exactly that away."""
 
-    def score(self, counts: Counts, text: Text, taught: Sequence[TaughtCue] = ()) -> Scores: ...
+    def score(self, counts: KeptCounts, text: Text, taught: Sequence[TaughtCue] = ()) -> Scores: ...
 
     def word_weights(self, counts: Counts, words: Sequence[str]) -> Matrix:
         """How strongly each single word points to each column."""

@@ -11,14 +11,25 @@ class Weights(NamedTuple):
     cue: float
     hint: float
     pattern: float
+    overruled: float
+    early: float
     claim: float
 
 
 # Scoring. docs/classifier.md has the formula.
 
-WEIGHTS = Weights(clause=0.78, answer=1.7, cue=0.45, hint=0.63, pattern=0.39, claim=-0.76)
-"""Fitted."""
-FEATURE_WEIGHTS = (0.4, 0.2, 0.4)
+WEIGHTS = Weights(
+    clause=0.66,
+    answer=1.66,
+    cue=0.48,
+    hint=0.23,
+    pattern=0.82,
+    overruled=1.49,
+    early=0.98,
+    claim=-0.85,
+)
+"""Fitted. docs/classifier.md shows them too."""
+WORD_OR_PAIR_SHARE, BEGINNING_SHARE = 0.4, 0.2
 """A word, its beginning and its pair share one vote. The beginning mostly repeats the word."""
 SMOOTHING = 1
 """Laplace's: everything has been seen once with every label."""
@@ -28,12 +39,16 @@ CUE_ANSWERS = 8
 """A cue is trusted as if this many answers bore it out: enough to be read before any label."""
 HINT_ANSWERS = 3
 """The same for a hint. It is the fewest with which a hint alone is read."""
+LOYAL_WEIGHT = 2.5
+"""Above its fitted 0.8, so that two corrections teach a new word. That costs under .01 of F1."""
+LONG_ANSWER = 50
+"""In words. A cue loses no more weight beyond this, so that it counts in text of any length."""
 TAUGHT_WEIGHT = 12.0
 """Enough to outvote a word that all the starter answers read the other way."""
 
 # Sureness.
 
-SURE = 0.85
+SURE = 0.83
 """The least confidence at which sure readings of real text are nine in ten right."""
 MOST_WHEN_UNSURE = 0.8
 """The most confidence for text that may be off the subject, or for a label with few answers."""
@@ -48,8 +63,8 @@ MOST_BEHIND_ANOTHER_SCENE = 8.0
 
 # Asking. benchmarks/asking.py shows what they give.
 
-DOUBT_WORTH_A_TAP = 0.32
-"""The least that keeps a walk of brief answers to four taps."""
+DOUBT_WORTH_A_TAP = 0.27
+"""About the least that keeps a walk of brief answers under four taps."""
 DOUBT_ALWAYS_WORTH_A_TAP = 0.5
 """Likelier wrong than right, so no tap is saved for later."""
 
@@ -57,6 +72,8 @@ DOUBT_ALWAYS_WORTH_A_TAP = 0.5
 
 NEGATION_REACH = 2
 """In words: "no big trees" denies both, and a third is usually about something else."""
+TIE_REACH = 15
+"""In words. A subject is seldom further than this from what is said of it."""
 USES_OF_A_REAL_WORD = 2
 """One answer may hold a typo. A word that two have used is not mended."""
 FOREIGN_SHARE_TO_READ_IT = 0.02
@@ -68,5 +85,5 @@ LONGEST_WORD = 40
 """Longer than any English word. The rest is cut off, so that no cache holds a huge one."""
 WORDS_KEPT = 20_000
 """In each cache of words: an everyday vocabulary, in about 4 MB."""
-COUNT_BYTES_KEPT = 12_000_000
-"""About 50,000 rows, which is all that a few thousand walks use."""
+BYTES_KEPT = 15_000_000
+"""Of counts and weights: about 35,000 rows, the words of several hundred walks."""

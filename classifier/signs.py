@@ -8,7 +8,7 @@ from classifier import english
 from classifier.cues import CueFinder, Match, cues_of
 from classifier.questionnaire import UNSTATED, Facet, Scene
 from classifier.ties import Ties
-from classifier.words import Clause, phrase
+from classifier.words import Clause, Word, phrase
 
 
 class Sign(NamedTuple):
@@ -19,6 +19,18 @@ class Sign(NamedTuple):
     stop: int
 
 
+class Pattern(NamedTuple):
+    """The categories that have signs. Counting these teaches which wins when they disagree."""
+
+    facet: str
+    cues: tuple[str, ...]
+    hints: tuple[str, ...]
+    denied: tuple[str, ...]
+
+    def feature(self) -> str:
+        return f"#{self.facet}:{' '.join(self.cues)}~{' '.join(self.hints)}!{' '.join(self.denied)}"
+
+
 @dataclass(slots=True)
 class Signs:
     """For one facet."""
@@ -27,12 +39,17 @@ class Signs:
     hints: list[Sign] = field(default_factory=list)
     denied: list[Sign] = field(default_factory=list)
     overruled: list[Sign] = field(default_factory=list)
-    """They describe something else, or a stronger or later sign has the say."""
+    """A stronger or later sign has the say."""
+    astray: list[Sign] = field(default_factory=list)
+    """They describe something else, or someone else does them."""
 
-    def pattern(self) -> str:
-        """Such as "bare ~sparse". Counting these teaches which sign wins when they disagree."""
-        names = [sign.category for sign in self.cues] + [f"~{s.category}" for s in self.hints]
-        return " ".join(sorted(set(names or [f"!{sign.category}" for sign in self.denied])))
+    def pattern(self, facet: str) -> Pattern:
+        denied = [] if self.cues or self.hints else self.denied
+        return Pattern(facet, _categories(self.cues), _categories(self.hints), _categories(denied))
+
+
+def _categories(signs: list[Sign]) -> tuple[str, ...]:
+    return tuple(sorted({sign.category for sign in signs})) if signs else ()
 
 
 class SignFinder:
@@ -58,7 +75,7 @@ class SignFinder:
             facet, things = self._facets[id], self._things[id]
             counted = _counted(facet, things, clauses) if things else []
             if counted:
-                _overrule_emptiness(facet, signs)
+                _overrule_by_counting(facet, signs)
             _overrule(facet, signs)
             signs.hints += counted
         return found
@@ -67,7 +84,7 @@ class SignFinder:
         cue, facet = match.cue, self._facets[match.cue.facet]
         sign = Sign(cue.label, offset + match.start, offset + match.stop)
         if self._ties[facet.id].is_astray(clause, match):
-            signs.overruled.append(sign)
+            signs.astray.append(sign)
         elif not self.is_denied(clause, facet.id, match.start):
             (signs.hints if cue.is_hint else signs.cues).append(sign)
         elif not cue.is_hint:
@@ -83,7 +100,7 @@ class SignFinder:
             return False
         if self._facets[facet].action or self._facets[facet].about:
             return True
-        negator = next(word for word in reversed(clause[:start]) if not word.negated)
+        negator = next(clause[i] for i in reversed(range(start)) if not clause[i].negated)
         return negator.written.replace("'", "") not in english.CANNOT
 
 
@@ -101,11 +118,12 @@ def _overrule(facet: Facet, signs: Signs) -> None:
     signs.hints = []
 
 
-def _overrule_emptiness(facet: Facet, signs: Signs) -> None:
-    """A room that is "empty but for a desk" is not empty."""
+def _overrule_by_counting(facet: Facet, signs: Signs) -> None:
+    """Counted things beat hints, and a room that is "empty but for a desk" is not empty."""
     empty = [sign for sign in signs.cues if not facet.categories[sign.category].fewest_things]
-    signs.overruled += empty
+    signs.overruled += empty + signs.hints
     signs.cues = [sign for sign in signs.cues if facet.categories[sign.category].fewest_things]
+    signs.hints = []
 
 
 def _counted(facet: Facet, things: set[str], clauses: Sequence[Clause]) -> list[Sign]:
@@ -114,12 +132,18 @@ def _counted(facet: Facet, things: set[str], clauses: Sequence[Clause]) -> list[
     places = {
         word.stem: place
         for place, word in enumerate(words)
-        if word.stem in things and not word.negated and not word.written.endswith("ed")
+        if word.stem in things and not word.negated and not _is_past_tense(word)
     }
-    plurals = sum(words[place].written.endswith("s") for place in places.values())
-    number = len(places) + min(plurals, 1)
+    number = len(places)
+    if any(words[place].written.endswith("s") for place in places.values()):
+        number += 1
     reached = [c for c in facet.categories.values() if 0 < c.fewest_things <= number]
     if not reached:
         return []
     category = max(reached, key=lambda category: category.fewest_things)
-    return [Sign(category.id, place, place + 1) for place in places.values()]
+    return [Sign(category.id, place, place + 1) for place in sorted(places.values())]
+
+
+def _is_past_tense(word: Word) -> bool:
+    """A wall that is "painted" is no painting."""
+    return word.is_participle and word.written.endswith("ed")

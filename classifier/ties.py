@@ -2,6 +2,7 @@
 
 from classifier import english
 from classifier.cues import Match
+from classifier.numbers import TIE_REACH
 from classifier.questionnaire import Facet
 from classifier.words import Clause, Word, common_nouns, phrase
 
@@ -18,6 +19,10 @@ class Ties:
 
     def is_astray(self, clause: Clause, match: Match) -> bool:
         """Whether someone else does it, or it describes something that the facet is not about."""
+        # Only the words nearby matter, which also keeps an endless clause quick to read.
+        first = max(match.start - TIE_REACH, 0)
+        clause = clause[first : match.stop + TIE_REACH]
+        match = Match(match.cue, match.start - first, match.stop - first)
         if self._is_action:
             return self._is_done_by_another(clause, match)
         return bool(self._own) and self._describes_another(clause, match)
@@ -48,7 +53,7 @@ class Ties:
         before = [word for word in clause[:start] if word.written not in english.DEGREES]
         if any(word.stem in self._own for word in before[-3:]):
             return False
-        is_verb = clause[start].written.endswith(("s", "ed", "ing"))
+        is_verb = clause[start].is_participle or clause[start].written.endswith("s")
         return is_verb or any(word.stem in english.LINKING_VERBS for word in before[-2:])
 
     def _nouns_from(self, clause: Clause, start: int) -> list[str]:

@@ -27,6 +27,11 @@ class Word(NamedTuple):
     stem: str
     negated: bool
 
+    @property
+    def is_participle(self) -> bool:
+        """As "painted" and "logging" are, and "bed" and "ring" are not."""
+        return self.written.endswith(("ed", "ing")) and self.written != self.stem
+
 
 Clause = list[Word]
 
@@ -99,7 +104,10 @@ def _tokens(text: str) -> list[str]:
     folded = _folded(text)
     if not folded.isascii():
         folded = _PICTURE.sub(lambda picture: _emoji_name(picture[0]), folded)
-    return _TOKEN.findall(folded)
+    tokens: list[str] = _TOKEN.findall(folded)
+    if max(map(len, tokens), default=0) > LONGEST_WORD:
+        return [token[:LONGEST_WORD] for token in tokens]
+    return tokens
 
 
 @lru_cache(maxsize=WORDS_KEPT)
@@ -112,25 +120,22 @@ def _emoji_name(picture: str) -> str:
 
 
 def _clause(tokens: list[str]) -> Clause:
-    words: Clause = []
+    words = [word_of(token) for token in tokens if token not in english.ARTICLES]
     reach = 0
-    for token in tokens:
-        if token in english.ARTICLES:
-            continue
-        word = word_of(token[:LONGEST_WORD])
-        if word.stem in NEGATORS or (token == "to" and _follows_too(words)):
+    for place, (written, root, _) in enumerate(words):
+        if root in NEGATORS or (written == "to" and _follows_too(words, place)):
             reach = NEGATION_REACH
-        elif reach:
-            if token == "and" or token in english.WRITER:
-                reach = 0
-            else:
-                word = Word(word.written, word.stem, True)
-                if token not in english.PASS_NEGATION_ON:
-                    reach -= 1
-        words.append(word)
+        elif not reach:
+            continue
+        elif written == "and" or written in english.WRITER:
+            reach = 0
+        else:
+            words[place] = Word(written, root, True)
+            if written not in english.PASS_NEGATION_ON:
+                reach -= 1
     return words
 
 
-def _follows_too(words: Clause) -> bool:
+def _follows_too(words: Clause, place: int) -> bool:
     """A wall that is "too high to climb" is not climbed."""
-    return len(words) > 1 and words[-2].written == "too"
+    return place > 1 and words[place - 2].written == "too"

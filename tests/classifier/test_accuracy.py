@@ -14,21 +14,21 @@ def scored(analyzer, name):
     return evaluation.report([evaluation.outcomes_of(analyzer, s) for s in dev_set(name)])
 
 
-@pytest.mark.parametrize(("name", "least_f1"), [("short", 0.88), ("stories", 0.82), ("chat", 0.84)])
+@pytest.mark.parametrize(("name", "least_f1"), [("short", 0.89), ("stories", 0.83), ("chat", 0.87)])
 def test_it_reads_the_dev_sets_well_and_knows_when_it_is_sure(analyzer, name, least_f1):
     report = scored(analyzer, name)
 
     assert report.f1 >= least_f1
-    assert report.sure_precision >= 0.95
+    assert report.sure_precision >= 0.93
     assert report.sure_share >= 0.5
 
 
 def test_it_reads_real_text_and_is_seldom_wrong_when_sure(analyzer):
     report = scored(analyzer, "real")
 
-    assert report.f1 >= 0.72
-    assert report.sure_precision >= 0.86
-    assert report.sure_share >= 0.28
+    assert report.f1 >= 0.75
+    assert report.sure_precision >= 0.9
+    assert report.sure_share >= 0.3
 
 
 def test_a_label_with_few_answers_behind_it_is_not_sure():

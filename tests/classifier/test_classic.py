@@ -20,7 +20,7 @@ def trained(model, pairs):
     labels = analyzer.questionnaire.facet("text", "label").labels
 
     def chances(text):
-        log_odds = analyzer.model("text").score(analyzer.counts, Text(text)).log_odds
+        log_odds = analyzer.model("text").score(analyzer.kept_counts(), Text(text)).log_odds
         return dict(zip(labels, probabilities(log_odds.tolist()), strict=True))
 
     return chances

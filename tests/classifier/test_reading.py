@@ -3,9 +3,9 @@ import random
 import pytest
 
 from classifier.analyzer import MODELS, Analyzer
-from classifier.counts import Tally
+from classifier.counts import Adjusted, Tally
 from classifier.questionnaire_file import load_questionnaire
-from classifier.samples import TaughtCue, starter_samples
+from classifier.samples import Sample, TaughtCue, starter_samples
 from classifier.telling_words import telling_words
 from tests.answers import DARK_FOREST, VAGUE_FOREST
 from tests.conftest import SUPPORT
@@ -84,6 +84,7 @@ def test_a_word_belongs_to_what_it_describes_and_who_does_it(analyzer, facet, te
     ("text", "category"),
     [
         ("It is empty.", "bare"),
+        ("a bed", "sparse"),
         ("empty but for a desk", "sparse"),
         ("There is a bed and a lamp.", "sparse"),
         ("a bed, a desk, a chair and a lamp", "ordinary"),
@@ -140,6 +141,20 @@ def test_cues_are_read_before_any_answer_has_been_labelled(facet, text, category
     reading = read(analyzer.with_counts(analyzer.starting_counts()), facet, text)
 
     assert (reading.category, reading.sure) == (category, False)
+
+
+def test_an_endless_clause_is_read(analyzer):
+    assert read(analyzer, "forest.light", "dark " * 8000).category == "dark"
+
+
+def test_two_corrections_teach_a_new_word(analyzer):
+    texts = ["the woods were zorpish today", "a zorpish forest with birds"]
+    lessons = analyzer.learn(Tally(), [Sample("forest", text, {"light": "dark"}) for text in texts])
+    taught = analyzer.with_counts(Adjusted(analyzer.counts, lessons))
+    text = "quite zorpish among the trees"
+
+    assert read(analyzer, "forest.light", text).category == "unstated"
+    assert read(taught, "forest.light", text).category == "dark"
 
 
 def test_a_taught_word_beats_a_built_in_cue_unless_it_is_denied(analyzer):
