@@ -5,7 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from hashlib import sha256
 
+from bot.actions.answering import blanked
 from bot.actions.understanding import AnswerSet
+from storage.answers import Care
 from storage.pieces import Piece
 
 
@@ -20,6 +22,7 @@ def pieces_of(found: AnswerSet, before: Sequence[Piece], old_moves: str = "[]") 
         answers = _moved(answers, moves)
     places = [*answers.items(), *((None, text) for text in found.left_out)]
     pieces = [Piece(scene, text, key=key_of(scene, text)) for scene, text in places]
+    pieces = [blanked(p, found.withheld.get(p.text, Care.NONE)) for p in pieces]
     own = [piece for piece in before if not piece.added_by]
     placed = {piece.key: piece for piece in own if piece.placed}
     if not answers and len(pieces) == len(own) == 1 and own[0].scene:

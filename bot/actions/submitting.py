@@ -15,7 +15,7 @@ from bot.actions.forgetting import Forgetting
 from bot.actions.placing import pieces_of
 from bot.actions.reviewing import Reviewing
 from bot.actions.understanding import AnswerSet, Understanding
-from bot.jobs import Step, notices
+from bot.jobs import Later, Step, notices
 from bot.jobs.outbox import Outbox
 from bot.reports.results import gravest
 from bot.roles import Roles
@@ -90,12 +90,15 @@ class Submitting:
             late = partial(self.forgetting.was_forgotten_since, sent_at=float(origin.ts or 0))
             return not any(map(late, found.authors))
 
-        if origin.ts is None or self.store.sources.get(origin.source):
+        has_authors = any(found.authors for found in understood.sets)
+        if origin.ts is None or not has_authors or self.store.sources.get(origin.source):
             return understood
         return replace(understood, sets=list(filter(is_wanted, understood.sets)))
 
     def _submit(self, origin: Origin, understood: Understanding, drafts: Sequence[Draft]) -> None:
         store = self.store
+        if self._without_the_forgotten(origin, understood) != understood:
+            raise Later("one of its authors was forgotten while it was being read", 0)
         known = store.sources.get(origin.source)
         existing = store.submissions.from_source(origin.source)
         if known and known.forgotten and origin.version > known.version:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bot.actions import small_talk
 from bot.actions.answering import Picks
-from bot.reports.results import care_for, gravest
+from bot.reports.results import care_for, gravest, serious_together
 from classifier.analyzer import Analyzer
 from classifier.splitting import MAX_CHARACTERS, Split, Splitter
 from storage.answers import Care
@@ -52,6 +52,8 @@ class AnswerSet:
     picks: Picks = field(default_factory=dict)
     authors: tuple[str, ...] = ()
     left_out: list[str] = field(default_factory=list)
+    withheld: dict[str, Care] = field(default_factory=dict)
+    """Its texts that are serious only when they are read together."""
 
 
 @dataclass
@@ -85,8 +87,18 @@ class Interpreter:
             understood = _problem(Problem.WHICH_SCENE, unplaced=found[0][0])
         else:
             understood = Understanding(_sets(found), remark="".join(contents.obstacles[:1]))
+        cares = [self._care_for(passage, understood.sets) for passage in passages]
+        return replace(understood, care=gravest(cares))
+
+    def _care_for(self, passage: Passage, sets: Sequence[AnswerSet]) -> Care:
         questionnaire = self.analyzer.questionnaire
-        return replace(understood, care=gravest(care_for(questionnaire, p.text) for p in passages))
+        care = care_for(questionnaire, passage.text)
+        for found in sets if care else ():
+            parts = [*found.answers.values(), *found.left_out]
+            found.withheld |= dict.fromkeys(
+                serious_together(questionnaire, passage.text, parts), care
+            )
+        return care
 
     def _explain(
         self, contents: Contents, first: tuple[Passage, Split], under_a_result: bool

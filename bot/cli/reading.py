@@ -11,7 +11,7 @@ from bot.cli import output, terminal
 from bot.cli.options import json_option, opened, store_options
 from bot.game import Game
 from bot.reports import wording
-from bot.reports.results import Result, care_for, gravest, read_now
+from bot.reports.results import Result, care_for, gravest, read_now, serious_together, without_words
 from bot.wiring import Purpose
 from classifier.emoji import glyph
 from classifier.errors import BearTestError, suggestion
@@ -82,7 +82,13 @@ def read_submission(
     """With the gravest thing in it, for which a word of support goes to standard error."""
     care = care_for(game.questionnaire, text)
     answers = _answers(game, text, scene)
-    results = [read_now(game.analyzer, id, answer, why) for id, answer in answers.items()]
+    together = serious_together(game.questionnaire, text, [*answers.values()]) if care else set()
+    results = [
+        without_words(game.questionnaire.scenes[id], care)
+        if answer in together
+        else read_now(game.analyzer, id, answer, why)
+        for id, answer in answers.items()
+    ]
     if care := gravest([care, *(result.withheld for result in results)]):
         terminal.show_support(game.reports.installation, care == Care.GRAVE, to_stderr=True)
     if not results:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import reduce
 
 from classifier.analyzer import Analyzer
 from classifier.care import concern_in
@@ -82,6 +83,17 @@ def care_for(questionnaire: Questionnaire, text: str) -> Care:
     if concern is None:
         return Care.NONE
     return Care.GRAVE if concern.grave else Care.LOSS
+
+
+def serious_together(questionnaire: Questionnaire, text: str, parts: Sequence[str]) -> set[str]:
+    """The parts of a serious text that make it so, where splitting has left none serious alone."""
+    if any(care_for(questionnaire, part) for part in parts):
+        return set()
+
+    def without(part: str) -> str:
+        return reduce(lambda rest, line: rest.replace(line, ""), part.splitlines(), text)
+
+    return {part for part in parts if not care_for(questionnaire, without(part))}
 
 
 def gravest(cares: Iterable[Care]) -> Care:
