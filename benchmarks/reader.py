@@ -1,7 +1,8 @@
 """F1 and taps for each submission, as a simulated reader works through a stream of forwards.
 
 The reader is truthful: they put right every wrong reading on a card, and press "All right" if it is
-still open. All the learning is done in a scratch store.
+still open. They take every suggested word, which is one more tap and is counted apart. All the
+learning is done in a scratch store.
 """
 
 import random
@@ -187,7 +188,7 @@ def main() -> None:
             pass
         chats = []
         for seed in range(_RUNS):
-            with new_reader(fresh_store, seed, takes_words=False) as reader:
+            with new_reader(fresh_store, seed, takes_words=True) as reader:
                 chats.append(work_through(reader, chat_walks()))
         print(f"dev-chat, for each submission: {summary(chats)}", flush=True)
         comparisons = [compared(fresh_store, seed) for seed in range(_RUNS)]

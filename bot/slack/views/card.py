@@ -78,7 +78,7 @@ def _words(words: Words) -> list[Json]:
         value = f"{words.answer_id} {cue.facet} {cue.category} {cue.phrase}"
         body.append(
             blocks.plain_section(
-                f"Does “{cue.phrase}” point to {_meaning(cue)}? Teach it, and I'll know next time.",
+                f"Would “{cue.phrase}” mean {_meaning(cue)} in anyone's answer? If so, teach it.",
                 blocks.button(f"Teach “{cue.phrase}”", Button.TEACH, value),
             )
         )
