@@ -28,7 +28,7 @@ from classifier.evaluation import Outcome, report
 from classifier.questionnaire import UNSTATED
 from classifier.samples import Sample
 
-_STREAM = ("fitting", "untidy", "dev-short", "dev-stories")
+_STREAM = ("untidy", "dev-short", "dev-stories")
 _RUNS = 10
 _PARTS = 3
 _READER, _SENDER, _AUTHOR = "U0READER", "U0SENDER", "U0AUTHOR"
