@@ -42,15 +42,15 @@ class Language:
         if text.written.isascii() and english.word_list("foreign").isdisjoint(written):
             return False
         words = plain_words(text.written)
-        foreign = [word for word in words if _is_foreign_word(word)]
+        foreign = [word for word in dict.fromkeys(words) if _is_foreign_word(word)]
         if len(foreign) <= sum(word in _ENGLISH_GRAMMAR for word in words):
             return False
         if len(foreign) > 1:
             return True
-        # One foreign word may be part of a name, so the rest must not look English either.
-        known = [w for w in words if w in self._one_word_cues or stem(w) in common_nouns()]
+        # One foreign word may be part of a name, so another must be unfamiliar too.
+        known = [w for w in words if {w, stem(w)} & self._one_word_cues or stem(w) in common_nouns()]
         is_particle = foreign[0].isascii() and len(foreign[0]) <= len("de")
-        return not is_particle and len(known) < len(words) / 2
+        return not is_particle and len(known) < max(len(words) - 1, 1)
 
     @cached_property
     def _cues(self) -> list[str]:

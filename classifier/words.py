@@ -17,7 +17,7 @@ _PUNCTUATION = r"[.,;:!?()\n—–]| - "
 _PLAIN_WORD = re.compile(_WORD)
 _TOKEN = re.compile(f"{_WORD}|{_EMOJI_NAME}|{_PUNCTUATION}")
 _PICTURE = re.compile("[\u2300-\u27bf\u2b00-\u2bff\U0001f300-\U0001faff]")
-# Not "and": keeping "cold and damp" together lowered held-out log loss from .308 to .296.
+# Not "and": "cold and damp" is one thought, and a subject carries over it.
 _STARTS_A_CLAUSE = frozenset(["but", "though", "then", "because"])
 _BREAKS = frozenset([*".,;:!?()\n—–", " - "])
 
@@ -103,20 +103,19 @@ def phrase(text: str) -> Clause:
 def _tokens(text: str) -> list[str]:
     folded = _folded(text)
     if not folded.isascii():
-        folded = _PICTURE.sub(lambda picture: _emoji_name(picture[0]), folded)
+        folded = _PICTURE.sub(lambda picture: _emoji_names().get(picture[0], " "), folded)
     tokens: list[str] = _TOKEN.findall(folded)
     if max(map(len, tokens), default=0) > LONGEST_WORD:
         return [token[:LONGEST_WORD] for token in tokens]
     return tokens
 
 
-@lru_cache(maxsize=WORDS_KEPT)
-def _emoji_name(picture: str) -> str:
+@cache
+def _emoji_names() -> dict[str, str]:
     # Imported on use: its table takes longer to load than a submission takes to read.
     from emoji_data_python import emoji_data
 
-    named = (emoji.short_name for emoji in emoji_data if emoji.char.rstrip("\ufe0f") == picture)
-    return "".join(f" :{name}: " for name in named) or " "
+    return {emoji.char.rstrip("\ufe0f"): f" :{emoji.short_name}: " for emoji in emoji_data}
 
 
 def _clause(tokens: list[str]) -> Clause:

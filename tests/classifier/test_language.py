@@ -20,6 +20,7 @@ def desk(cues=()):
     [
         LAKE,
         "dunkler Wald",
+        "Still und fast leer",
         "Un grand lac sombre, je traverse le pont",
         "un oso grande y enfadado",
         "een grote beer",
