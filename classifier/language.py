@@ -48,7 +48,9 @@ class Language:
         if len(foreign) > 1:
             return True
         # One foreign word may be part of a name, so another must be unfamiliar too.
-        known = [w for w in words if {w, stem(w)} & self._one_word_cues or stem(w) in common_nouns()]
+        known = [
+            w for w in words if {w, stem(w)} & self._one_word_cues or stem(w) in common_nouns()
+        ]
         is_particle = foreign[0].isascii() and len(foreign[0]) <= len("de")
         return not is_particle and len(known) < max(len(words) - 1, 1)
 

@@ -20,13 +20,13 @@ class Weights(NamedTuple):
 
 WEIGHTS = Weights(
     clause=0.66,
-    answer=1.66,
-    cue=0.48,
+    answer=1.65,
+    cue=0.5,
     hint=0.23,
-    pattern=0.82,
+    pattern=0.81,
     overruled=1.49,
     early=0.98,
-    claim=-0.85,
+    claim=-0.86,
 )
 """Fitted. docs/classifier.md shows them too."""
 WORD_OR_PAIR_SHARE, BEGINNING_SHARE = 0.4, 0.2
@@ -57,8 +57,8 @@ ANSWERS_TO_BE_TRUSTED = 30
 DOUBTFUL_SILENCE = 0.6
 """Most facets of most answers are unstated, so only a close call is worth a reader's time."""
 LEAST_KNOWN_SHARE = 0.65
-LEAST_TOPIC_ODDS = 3.0
-MOST_BEHIND_ANOTHER_SCENE = 8.0
+LEAST_TOPIC_ODDS = 6.0
+MOST_BEHIND_ANOTHER_SCENE = 6.0
 """Text is on the subject if it passes all three. Few of benchmarks/data/off-topic.txt do."""
 
 # Asking. benchmarks/asking.py shows what they give.

@@ -7,7 +7,7 @@ from classifier.counts import Adjusted, Tally
 from classifier.questionnaire_file import load_questionnaire
 from classifier.samples import Sample, TaughtCue, starter_samples
 from classifier.telling_words import telling_words
-from tests.answers import DARK_FOREST, VAGUE_FOREST
+from tests.answers import DARK_FOREST, VAGUE_FOREST, WHOLE_WALK
 from tests.conftest import SUPPORT
 
 
@@ -179,6 +179,16 @@ def test_the_answers_that_other_tests_share_are_read_as_they_say(analyzer):
 
     assert [(r.category, r.sure) for r in dark.values()] == [("dark", True), ("tall", True)]
     assert [facet for facet, reading in vague.items() if reading.doubtful] == ["light"]
+
+
+def test_the_whole_walk_that_other_tests_share_is_read_rightly(analyzer):
+    answers = (line.split(": ") for line in WHOLE_WALK.splitlines())
+    readings = [r for scene, text in answers for r in analyzer.read(scene.lower(), text).values()]
+
+    assert " ".join(reading.category for reading in readings if reading.claimed) == (
+        "comfortable rich stay dark tall deserted obstructed narrow clear gentle cross "
+        "practical take antique treasure friendly approach cross"
+    )
 
 
 def test_the_deciding_words_are_the_ones_that_carry_the_reading(analyzer):
