@@ -175,7 +175,6 @@ def test_the_forms_that_were_open_can_still_be_sent(upgraded, slack, cli):
     assert slack.posts(MIRA)[-1].headers == ["Key"]
 
 
-@pytest.mark.xfail(reason="It has no scenes to tick, and is told to tick one.", strict=True)
 def test_a_share_form_that_was_open_posts_the_paragraphs_as_it_promised(upgraded, slack):
     assert "errors" not in slack.submit(MIRA, FORMS["Share"], {"Channel": BEARS})
 

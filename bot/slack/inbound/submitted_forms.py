@@ -171,6 +171,9 @@ class Forms:
         if not form[Field.CHANNEL]:
             raise FieldError(Field.CHANNEL, "Choose a channel.")
         choice = share_choice(form)
+        if form.fields == [Field.CHANNEL]:
+            # A form from format 1 has nothing to tick, and promises every paragraph.
+            choice = SharedCopy(tuple(r.scene.id for r in outcome.readable), quotes=False)
         if not share.contents(outcome, choice):
             raise FieldError(Field.CHANNEL, "There is nothing to post yet. Tick a scene.")
         id, channel = outcome.submission.id, form[Field.CHANNEL]
