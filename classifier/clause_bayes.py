@@ -36,10 +36,11 @@ class ClauseBayes:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         self.columns = Columns(scene)
-        self._words = WordWeights(scene.id, self.columns)
         self._signs = SignFinder(scene)
         self._speller = Speller(self._signs.cues)
         self._has_cues = {cue.facet for cue in self._signs.cues}
+        smoothing = numbers.SMOOTHING if self._has_cues else numbers.SMOOTHING_WITHOUT_CUES
+        self._words = WordWeights(scene.id, self.columns, smoothing)
         self._taught: tuple[Sequence[TaughtCue], CueFinder] = ((), CueFinder([]))
 
     def learn(self, tally: Tally, text: Text, labels: Mapping[str, str], sign: int) -> None:

@@ -14,9 +14,10 @@ from classifier.words import Clause, Word
 
 
 class WordWeights:
-    def __init__(self, scope: str, columns: Columns) -> None:
+    def __init__(self, scope: str, columns: Columns, smoothing: float) -> None:
         self._scope = scope
         self._columns = columns
+        self._smoothing = smoothing
 
     def of_features(self, counts: Counts, names: Sequence[str]) -> Matrix:
         return self._ratios(counts.rows(self._scope, [TOTAL, *names], self._columns.width))
@@ -54,7 +55,7 @@ class WordWeights:
         """
         totals = rows[0] + numbers.EMPTY_COLUMN
         sums = self._columns.facet_sums
-        rates = rows[1:] * (sums(totals) / totals) + numbers.SMOOTHING
+        rates = rows[1:] * (sums(totals) / totals) + self._smoothing
         # A feature that is spread over many labels says less: +.02 accuracy with 77 of them.
         focus = np.sqrt(sums(rates * rates)) / sums(rates)
         ratios: Matrix = focus * np.log(rates / rates[:, self._columns.unstated])
