@@ -1,53 +1,118 @@
-"""25 whole submissions a second, beside a bare Bolt app. The argument is the long run's minutes."""
+"""50 whole submissions a second to the real process, on a large store that is busy with much else.
+
+The argument is the run's seconds. The store is built on the first run, and kept in the temporary
+folder. Delete it there after a change to the store's format.
+"""
 
 import gc
+import shutil
 import sys
+import time
+from collections import Counter
 from contextlib import closing
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 
-from benchmarks.common import filled_store, percentile
-from benchmarks.traffic import Timings, megabytes, send, serving
+import psutil
+
+from benchmarks import played_store
+from benchmarks.common import percentile
+from benchmarks.played_store import HEAVY_USER, PLAYERS, READERS
+from benchmarks.traffic import Timings, peak_megabytes, send, serving
+from bot.timings import DAY
 from storage.store import Store
 from tests.fake_slack import ids
+from tests.fake_slack.workspace import Workspace
 from tests.running import Served
 
-RATE = 25
+RATE = 50
 ECHO = [sys.executable, "-m", "benchmarks.echo_app"]
+KEPT_STORE = Path(gettempdir()) / "bear-test-100000-answers.db"
+PAST_RETENTION = 5000
+"""How many submissions are too old when the run starts."""
+# Unicode's normalisation makes 18 characters of each of these.
+SWELLING_MESSAGE = "\ufdfa" * 40_000
 
 
-def measure(
-    name: str, bot: Served, floor: Timings | None, seconds: int = 40, flood: int = 0
-) -> Timings:
-    timings = send(bot.slack, RATE, lambda elapsed: elapsed < seconds, flood)
-    floor = floor or timings
-    median, tail = (
-        percentile(timings.replies, x) / percentile(floor.replies, x) for x in (0.5, 0.99)
-    )
-    memory = megabytes(bot.process.pid)
-    print(
-        f"{name}: {timings}, {memory:.0f} MB ({median:.1f} and {tail:.1f} times the echo)",
-        flush=True,
-    )
-    return timings
+class Bystanders:
+    """Everything else that people do during a run."""
+
+    def __init__(self, slack: Workspace, seconds: int) -> None:
+        self._slack, self._seconds, self._next_second = slack, seconds, 0
+        self._events = {
+            seconds * 1 // 5: lambda: self._open_homes(READERS),
+            seconds * 2 // 5: lambda: slack.command(HEAVY_USER, "forget yes"),
+            seconds * 3 // 5: lambda: slack.say(ids.OTTO, SWELLING_MESSAGE),
+            seconds * 4 // 5: lambda: self._open_homes(READERS),
+        }
+
+    def carry_on(self, elapsed: float) -> bool:
+        """A player opens Home every second. False when the run is over."""
+        if elapsed >= self._next_second:
+            self._open_homes([PLAYERS[self._next_second % len(PLAYERS)]])
+            if event := self._events.get(self._next_second):
+                event()
+            self._next_second += 1
+        return elapsed < self._seconds
+
+    def _open_homes(self, users: list[str]) -> None:
+        for user in users:
+            self._slack.event(type="app_home_opened", user=user, channel=ids.dm(user), tab="home")
 
 
-def main(minutes: int = 10) -> None:
+def measure_echo(folder: Path, seconds: int) -> Timings:
+    with serving(folder / "none.db", ECHO, PYTHONPATH=str(Path(__file__).parents[1])) as echo:
+        timings = send(echo.slack, RATE, lambda elapsed: elapsed < seconds)
+        print(f"Echo: {timings}, {peak_megabytes(echo.process.pid):.0f} MB", flush=True)
+        return timings
+
+
+def measure_bot(folder: Path, seconds: int, echo: Timings) -> None:
+    db = Path(shutil.copy(KEPT_STORE, folder / "store.db"))
+    with closing(Store(db)) as store:
+        cut_off = store.submissions.get(PAST_RETENTION).created_at
+    settings = {
+        "BEAR_TEST_READERS": ",".join(READERS),
+        "BEAR_TEST_REVIEW_CHANNEL": ids.REVIEW,
+        "BEAR_TEST_RETENTION_DAYS": f"{(time.time() - cut_off) / DAY:f}",
+    }
+    with serving(db, prepare=partial(played_store.show_in, db), **settings) as bot:
+        process = psutil.Process(bot.process.pid)
+        cpu_before = sum(process.cpu_times()[:2])
+        timings = send(bot.slack, RATE, Bystanders(bot.slack, seconds).carry_on)
+        cpu = 1000 * (sum(process.cpu_times()[:2]) - cpu_before) / len(timings.replies)
+        ratio = percentile(timings.replies, 0.5) / percentile(echo.replies, 0.5)
+        print(f"Bot: {timings}, {peak_megabytes(process.pid):.0f} MB")
+        print(
+            f"  The median is {ratio:.1f} times the echo's, and a reply takes {cpu:.1f} ms of CPU."
+        )
+        report_the_rest(bot)
+
+
+def report_the_rest(bot: Served) -> None:
+    """Shows that the work in the background was really done."""
+    with closing(Store(bot.db)) as store:
+        old = filter(None, map(store.submissions.get, range(1, PAST_RETENTION)))
+        whole = [s for s in old if len(store.answers.of_submission(s.id)) > 1]
+        left = store.submissions.sent_or_written_by(HEAVY_USER, played_store.SUBMISSIONS)
+        waiting = f"inbox {store.inbox.waiting():,}, outbox {store.outbox.waiting():,}"
+    calls = Counter(call.method for call in bot.slack.wire.calls)
+    print(f"  Of {PAST_RETENTION:,} submissions past retention, {len(whole):,} are left.")
+    print(f"  Of the heavy user's, {len(left)} are left. Waiting: {waiting}.")
+    print(f"  The huge message got {len(bot.slack.posts(ids.OTTO))} reply.")
+    print(f"  Calls: {dict(calls)}. Failures: {bot.failures() + bot.slack.api.violations}")
+
+
+def main(seconds: int = 180) -> None:
+    if not KEPT_STORE.exists():
+        print(f"Building {KEPT_STORE}.", flush=True)
+        played_store.build(KEPT_STORE)
     # The fake lives in this process, and its pauses would be counted against the bot.
     gc.disable()
-    readers = {"BEAR_TEST_READERS": ids.READER, "BEAR_TEST_REVIEW_CHANNEL": ids.REVIEW}
     with TemporaryDirectory() as name:
-        folder = Path(name)
-        large = filled_store(folder, 100_000)
-        with serving(folder / "none.db", ECHO, PYTHONPATH=str(Path(__file__).parents[1])) as echo:
-            floor = measure("Echo", echo, None)
-        with serving(folder / "new.db", **readers) as bot:
-            measure("New store", bot, floor)
-            measure("With one person flooding at 25 a second too", bot, floor, flood=1)
-        with serving(large, **readers) as bot, closing(Store(large)) as store:
-            for minute in range(1, minutes + 1):
-                measure(f"100,000 samples, minute {minute}", bot, floor, 60)
-                print(f"  inbox {store.inbox.waiting()}, outbox {store.outbox.waiting()}")
+        echo = measure_echo(Path(name), max(seconds // 6, 1))
+        measure_bot(Path(name), seconds, echo)
 
 
 if __name__ == "__main__":
