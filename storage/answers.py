@@ -37,12 +37,7 @@ class Answers:
         self._db = db
 
     def add(self, answer: Answer) -> Answer:
-        sql = """INSERT INTO answers (submission_id, scene, text, withheld, other_language)
-            VALUES (?, ?, ?, ?, ?) RETURNING id"""
-        values = (answer.submission_id, answer.scene, answer.text)
-        with self._db.transaction():
-            id = self._db.value(sql, *values, answer.withheld, answer.other_language)
-        return replace(answer, id=id)
+        return replace(answer, id=self._db.insert("answers", **vars(answer) | {"id": None}))
 
     def get(self, id: int | None) -> Answer | None:
         return self._db.record(Answer, "SELECT * FROM answers WHERE id = ?", id)

@@ -3,18 +3,14 @@
 import sqlite3
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
-from functools import cached_property
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
 from classifier.errors import BearTestError
 from storage.migrations import MIGRATION_SET, STEPS, migrate
-
-if TYPE_CHECKING:
-    from sqlite_utils import Database
 
 OWNER_ONLY = 0o600
 # Long enough for this process's own short reads to end.
@@ -34,32 +30,21 @@ class StoreError(BearTestError):
     """The store cannot be read or written at the moment."""
 
 
-class _Link:
-    """One connection, which one thread uses at a time."""
-
-    def __init__(self, path: Path, patience: float) -> None:
-        self.sqlite = sqlite3.connect(
-            path, timeout=patience, check_same_thread=False, isolation_level=None
-        )
-
-    @cached_property
-    def utils(self) -> "Database":
-        # Imported on use: it is slow to load, and `analyze` reads no records.
-        from sqlite_utils import Database
-
-        return Database(self.sqlite, execute_plugins=False, recursive_triggers=False)
+def _connect(path: Path, patience: float) -> sqlite3.Connection:
+    """One thread uses it at a time."""
+    return sqlite3.connect(path, timeout=patience, check_same_thread=False, isolation_level=None)
 
 
 class _ThreadState(threading.local):
-    link: _Link | None = None
+    link: sqlite3.Connection | None = None
     """Set during a transaction or a snapshot, so that all its statements share a connection."""
 
 
 class Connection:
-    """Records go through sqlite-utils, by column name.
+    """Records are read and written by column name.
 
-    `rows`, `write` and `write_many` take raw SQL. They are for sums, for changes to many rows, and
-    for what every submission does many times, where they take a fifth of the time or less.
+    It is plain SQL, since every submission runs about a hundred statements. Through sqlite-utils
+    an insert takes ten times as long, and a query is three statements.
     """
 
     def __init__(self, path: Path, patience: float) -> None:
@@ -67,13 +52,14 @@ class Connection:
         self._patience = patience
         # SQLite has one writer at a time anyway, and a lock hands over faster than its busy wait.
         self._write_lock = threading.RLock()
-        self._idle_readers: list[_Link] = []
+        self._idle_readers: list[sqlite3.Connection] = []
         self._thread = _ThreadState()
         self._after_commit: list[Callable[[], None]] = []
         self._closed = False
+        self._waits_for_disk = True
         with self._readable_errors():
             _create_private(path)
-            self._writer = _Link(path, patience)
+            self._writer = _connect(path, patience)
             try:
                 self._prepare()
             except BaseException:
@@ -93,11 +79,11 @@ class Connection:
         # secure_delete overwrites what is forgotten; FULL makes an ack outlive a power cut.
         pragmas = ("journal_mode=WAL", "foreign_keys=ON", "secure_delete=ON", "synchronous=FULL")
         for pragma in pragmas:
-            self._writer.sqlite.execute(f"PRAGMA {pragma}").fetchall()
+            self._writer.execute(f"PRAGMA {pragma}").fetchall()
         if applied != known:
             self.path.chmod(OWNER_ONLY)
             with self.transaction():
-                migrate(self._writer.sqlite)
+                migrate(self._writer)
 
     def _refuse_if_served(self) -> None:
         """An older bot could not go on using the store once it was migrated."""
@@ -110,7 +96,7 @@ class Connection:
             )
 
     def _applied_migrations(self) -> set[str]:
-        execute = self._writer.sqlite.execute
+        execute = self._writer.execute
         tables = {name for (name,) in execute("SELECT name FROM sqlite_master")}
         applied = set()
         if "_sqlite_migrations" in tables:
@@ -134,24 +120,33 @@ class Connection:
         if self._closed:
             raise StoreError(f"The store {self.path} has been closed.")
 
-    @contextmanager
-    def transaction(self) -> Iterator[None]:
-        """All or nothing. An inner transaction is part of the outer one."""
+    def transaction(self, durable: bool = True) -> AbstractContextManager[None]:
+        """All or nothing. An inner transaction is part of the outer one.
+
+        One that is not durable does not wait for the disk. It outlives a crash, but a power cut
+        before the next durable one may undo it, so it is for work that would then be done again.
+        """
         if self._thread.link is self._writer:
-            yield
-            return
+            return nullcontext()
+        return self._outermost_transaction(durable)
+
+    @contextmanager
+    def _outermost_transaction(self, durable: bool) -> Iterator[None]:
         with self._write_lock, self._readable_errors():
             self._refuse_if_closed()
+            if durable != self._waits_for_disk:
+                self._writer.execute(f"PRAGMA synchronous={'FULL' if durable else 'NORMAL'}")
+                self._waits_for_disk = durable
             # A deferred transaction that reads and then writes fails at once on a busy store.
-            self._writer.sqlite.execute("BEGIN IMMEDIATE")
+            self._writer.execute("BEGIN IMMEDIATE")
             outer, self._thread.link = self._thread.link, self._writer
             callbacks: list[Callable[[], None]] = []
             self._after_commit = callbacks
             try:
                 yield
-                self._writer.sqlite.commit()
+                self._writer.commit()
             except BaseException:
-                self._writer.sqlite.rollback()
+                self._writer.rollback()
                 raise
             finally:
                 self._thread.link = outer
@@ -169,25 +164,26 @@ class Connection:
             yield
             return
         with self._reader() as link:
-            link.sqlite.execute("BEGIN")
+            link.execute("BEGIN")
             self._thread.link = link
             try:
                 yield
             finally:
                 self._thread.link = None
-                link.sqlite.rollback()
+                link.rollback()
+
+    def _reader(self) -> AbstractContextManager[sqlite3.Connection]:
+        link = self._thread.link
+        return nullcontext(link) if link else self._borrowed_reader()
 
     @contextmanager
-    def _reader(self) -> Iterator[_Link]:
-        if self._thread.link:
-            yield self._thread.link
-            return
+    def _borrowed_reader(self) -> Iterator[sqlite3.Connection]:
         self._refuse_if_closed()
         with self._readable_errors():
             try:
                 link = self._idle_readers.pop()
             except IndexError:
-                link = _Link(self.path, self._patience)
+                link = _connect(self.path, self._patience)
             try:
                 yield link
             finally:
@@ -196,7 +192,9 @@ class Connection:
     def records(self, kind: type[_Record], sql: str, *values: Any) -> list[_Record]:
         """Columns are matched to fields by name, and any others are ignored."""
         with self._reader() as link:
-            rows = list(link.utils.query(sql, values))
+            cursor = link.execute(sql, values)
+            names = [name for name, *_ in cursor.description]
+            rows = [dict(zip(names, row, strict=True)) for row in cursor]
         return [msgspec.convert(row, kind, strict=False) for row in rows]
 
     def record(self, kind: type[_Record], sql: str, *values: Any) -> _Record | None:
@@ -204,8 +202,10 @@ class Connection:
 
     def insert(self, table: str, **columns: Any) -> int:
         """Returns the new row's id."""
+        names, marks = ", ".join(columns), ", ".join("?" for _ in columns)
+        sql = f"INSERT INTO {table} ({names}) VALUES ({marks})"
         with self.transaction():
-            return int(self._writer.utils.table(table).insert(columns).last_rowid or 0)
+            return self._writer.execute(sql, [*columns.values()]).lastrowid or 0
 
     def update(self, table: str, id: int, **columns: Any) -> None:
         """A row that has gone is no error, since anything can be forgotten at any time."""
@@ -213,27 +213,27 @@ class Connection:
         self.write(f"UPDATE {table} SET {changes} WHERE rowid = ?", *columns.values(), id)
 
     def delete(self, table: str, where: str, *values: Any) -> None:
-        with self.transaction():
-            self._writer.utils.table(table).delete_where(where, values)
+        self.write(f"DELETE FROM {table} WHERE {where}", *values)
 
     def rows(self, sql: str, *values: Any) -> list[Any]:
         with self._reader() as link:
-            return link.sqlite.execute(sql, values).fetchall()
+            return link.execute(sql, values).fetchall()
 
     def column(self, sql: str, *values: Any) -> list[Any]:
         return [row[0] for row in self.rows(sql, *values)]
 
     def value(self, sql: str, *values: Any) -> Any:
-        return next(iter(self.column(sql, *values)), None)
+        rows = self.rows(sql, *values)
+        return rows[0][0] if rows else None
 
     def write(self, sql: str, *values: Any) -> int:
         """Run one change, and return how many rows it touched."""
         with self.transaction():
-            return self._writer.sqlite.execute(sql, values).rowcount
+            return self._writer.execute(sql, values).rowcount
 
     def write_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
         with self.transaction():
-            self._writer.sqlite.executemany(sql, rows)
+            self._writer.executemany(sql, rows)
 
     @contextmanager
     def between_transactions(self) -> Iterator[None]:
@@ -246,29 +246,29 @@ class Connection:
         with self.between_transactions():
             self._set_patience(self._patience if wait else _CHECKPOINT_PATIENCE)
             try:
-                checkpoint = self._writer.sqlite.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+                checkpoint = self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)")
                 busy, *_ = checkpoint.fetchone()
                 return not busy
             finally:
                 self._set_patience(self._patience)
 
     def _set_patience(self, seconds: float) -> None:
-        self._writer.sqlite.execute(f"PRAGMA busy_timeout = {int(seconds * 1000)}")
+        self._writer.execute(f"PRAGMA busy_timeout = {int(seconds * 1000)}")
 
     def copy_to(self, path: Path) -> None:
         with self._reader() as link:
             _create_private(path)
             with closing(sqlite3.connect(path)) as copy:
-                link.sqlite.backup(copy)
+                link.backup(copy)
 
     def close(self) -> None:
         """A connection that a stuck thread is still using is left to close itself."""
         self._closed = True
         readers, self._idle_readers = self._idle_readers, []
         for link in readers:
-            link.sqlite.close()
+            link.close()
         if self._write_lock.acquire(timeout=_CLOSING_PATIENCE):
-            self._writer.sqlite.close()
+            self._writer.close()
             self._write_lock.release()
 
 

@@ -1,6 +1,6 @@
 """The bot's own messages in Slack, and the reactions on them."""
 
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from uuid import uuid4
 
 from storage.connection import Connection
@@ -54,7 +54,7 @@ class Messages:
         self._db = db
 
     def add(self, message: Message) -> Message:
-        return replace(message, id=self._db.insert("messages", **asdict(message) | {"id": None}))
+        return replace(message, id=self._db.insert("messages", **vars(message) | {"id": None}))
 
     def update(self, id: int, **columns: object) -> None:
         self._db.update("messages", id, **columns)

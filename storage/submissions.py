@@ -1,7 +1,7 @@
 """Submissions: each is one set of answers, with its owner and the place of its reply."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from storage.answers import Care
@@ -58,7 +58,7 @@ class Submissions:
         self._db = db
 
     def add(self, submission: Submission) -> Submission:
-        id = self._db.insert("submissions", **asdict(submission) | {"id": None})
+        id = self._db.insert("submissions", **vars(submission) | {"id": None})
         return replace(submission, id=id)
 
     def update(self, id: int, **columns: object) -> None:

@@ -148,7 +148,7 @@ class Forgetting:
         before = self.clock() - self.retention_days * DAY
         expired = self.store.submissions.expired(before, self._expired_up_to, _SUBMISSIONS_AT_ONCE)
         for submission in expired:
-            with self.store.transaction():
+            with self.store.transaction(durable=False):
                 self.keep_only_lessons(submission)
         self._expired_up_to = expired[-1].id if expired else 0
         return bool(expired)

@@ -108,7 +108,8 @@ class Runner:
     def _attempt(self, job: Job) -> None:
         try:
             step = self._handler.prepare(job, lambda seconds: self._rest(job.lane, seconds))
-            with self._store.transaction():
+            # If a power cut undoes this, the job is still in the queue.
+            with self._store.transaction(durable=False):
                 # Forgetting may have cancelled it meanwhile.
                 if self._queue.holds(job):
                     step()
