@@ -29,7 +29,7 @@ from tests.running import Served
 RATE = 50
 ECHO = [sys.executable, "-m", "benchmarks.echo_app"]
 KEPT_STORE = Path(gettempdir()) / "bear-test-100000-answers.db"
-PAST_RETENTION = 5000
+PAST_RETENTION = 7000
 """How many submissions are too old when the run starts."""
 # Unicode's normalisation makes 18 characters of each of these.
 SWELLING_MESSAGE = "\ufdfa" * 40_000

@@ -58,6 +58,15 @@ class Answers:
             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"""
         self._db.write_many(sql, [(id, facet, *_columns(r)) for facet, r in readings.items()])
 
+    def readings_of_submission(self, submission_id: int) -> dict[int, dict[str, Reading]]:
+        """By answer, and then by facet."""
+        sql = """SELECT answer_id, facet, category, confidence, sure, basis, rivals, words
+            FROM answers JOIN readings ON answer_id = id WHERE submission_id = ?"""
+        readings: dict[int, dict[str, Reading]] = {}
+        for id, facet, *columns in self._db.rows(sql, submission_id):
+            readings.setdefault(id, {})[facet] = _reading(*columns)
+        return readings
+
     def readings(self, id: int) -> dict[str, Reading]:
         sql = """SELECT facet, category, confidence, sure, basis, rivals, words
             FROM readings WHERE answer_id = ?"""

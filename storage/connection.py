@@ -13,8 +13,8 @@ from classifier.errors import BearTestError
 from storage.migrations import MIGRATION_SET, STEPS, migrate
 
 OWNER_ONLY = 0o600
-# Long enough for this process's own short reads to end.
-_CHECKPOINT_PATIENCE = 0.05
+# Long enough for this process's own short reads to end. Nothing can be written meanwhile.
+_CHECKPOINT_PATIENCE = 0.02
 _CLOSING_PATIENCE = 0.3
 _Record = TypeVar("_Record")
 _ADVICE = {

@@ -38,6 +38,15 @@ class Labels:
         sql = "SELECT facet, category, newest_vote, corrects FROM labels WHERE answer_id = ?"
         return {facet: Label(*label) for facet, *label in self._db.rows(sql, answer_id)}
 
+    def of_submission(self, submission_id: int) -> dict[int, dict[str, Label]]:
+        """By answer, and then by facet. An answer with no label is left out."""
+        sql = """SELECT answer_id, facet, category, newest_vote, corrects
+            FROM answers JOIN labels ON answer_id = id WHERE submission_id = ?"""
+        labels: dict[int, dict[str, Label]] = {}
+        for id, facet, *label in self._db.rows(sql, submission_id):
+            labels.setdefault(id, {})[facet] = Label(*label)
+        return labels
+
     def replace(self, answer: Answer, labels: Mapping[str, Label]) -> None:
         key = _text_key(answer.scene, answer.text)
         self._db.write("DELETE FROM labels WHERE answer_id = ?", answer.id)

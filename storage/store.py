@@ -28,6 +28,9 @@ from storage.walks import Walks
 Clock = Callable[[], float]
 """Seconds since 1970."""
 
+# Each try holds up every write, so during a long read most of the time is left to them.
+_SECONDS_BETWEEN_FAILED_SCRUBS = 0.1
+
 
 class Store:
     def __init__(self, path: Path, patience: float = 30, clock: Clock = time.time) -> None:
@@ -35,6 +38,7 @@ class Store:
         self.path = path
         self._db = db = Connection(path, patience)
         self._log_holds_erased_text = False
+        self._next_scrub = 0.0
         self.transaction = db.transaction
         self.snapshot = db.snapshot
         self.facts = Facts(db)
@@ -67,11 +71,13 @@ class Store:
 
     def scrub(self, wait: bool = False) -> bool:
         """Clear erased text from the write-ahead log. False if that must be tried again."""
-        if self._log_holds_erased_text:
-            with self._db.between_transactions():
-                self._log_holds_erased_text = not self._db.empty_log(wait)
-                return not self._log_holds_erased_text
-        return True
+        with self._db.between_transactions():
+            if self._log_holds_erased_text and (wait or time.monotonic() >= self._next_scrub):
+                if self._db.empty_log(wait):
+                    self._log_holds_erased_text = False
+                else:
+                    self._next_scrub = time.monotonic() + _SECONDS_BETWEEN_FAILED_SCRUBS
+            return not self._log_holds_erased_text
 
     def damage(self) -> list[str]:
         faults = [fault for fault in self._db.column("PRAGMA integrity_check") if fault != "ok"]

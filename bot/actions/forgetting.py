@@ -15,6 +15,8 @@ from storage.submissions import Submission
 
 # Nothing else can be written meanwhile, so a long erasure is done in pieces.
 _SUBMISSIONS_AT_ONCE = 4
+# Each in a transaction of its own. They come in bursts, so that one scrub does for them all.
+_EXPIRED_IN_A_TURN = 16
 # Another process gets the store only if it finds it free, so the command line leaves gaps.
 _SECONDS_BETWEEN_PIECES = 0.02
 _FAILURES_KEPT_DAYS = 30
@@ -146,7 +148,7 @@ class Forgetting:
         if not self.retention_days:
             return False
         before = self.clock() - self.retention_days * DAY
-        expired = self.store.submissions.expired(before, self._expired_up_to, _SUBMISSIONS_AT_ONCE)
+        expired = self.store.submissions.expired(before, self._expired_up_to, _EXPIRED_IN_A_TURN)
         for submission in expired:
             with self.store.transaction(durable=False):
                 self.keep_only_lessons(submission)
@@ -157,7 +159,8 @@ class Forgetting:
         """Forget all of it but the answers that have labels."""
         store = self.store
         answers = store.answers.of_submission(submission.id)
-        kept = {answer.scene for answer in answers if store.labels.of(answer.id)}
+        labelled = store.labels.of_submission(submission.id)
+        kept = {answer.scene for answer in answers if answer.id in labelled}
         store.sources.mark_forgotten(submission.source)
         if not kept:
             self.empty(submission, Priority.BACKGROUND)

@@ -1,5 +1,6 @@
 """The command line. Commands import what is slow to load when they run, to keep `analyze` quick."""
 
+import gc
 import io
 import sys
 
@@ -55,6 +56,8 @@ class _Commands(click.Group):
 @slack_options
 def main() -> None:
     """Read Bear Test answers, in Slack or here. Start with `bear-test try`."""
+    # What has been imported lasts until the end, and looking for garbage in it slows every start.
+    gc.freeze()
     context = click.get_current_context()
     if context.invoked_subcommand != operating.serve.name:
         context.with_resource(progress_on_stderr())

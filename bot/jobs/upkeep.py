@@ -16,7 +16,7 @@ _AFTER_TROUBLE = 20
 """In ticks."""
 
 Chore = Callable[[], bool | None]
-"""A long chore does a little, and returns True to be called again straight away."""
+"""A long chore does a little, and returns True to be called again at the next tick."""
 
 
 class Upkeep:
@@ -36,18 +36,14 @@ class Upkeep:
     def _keep_up(self) -> None:
         due = dict.fromkeys(self._chores, 0.0)
         while not self._stopping.is_set():
-            unfinished = False
             for chore, interval in self._chores.items():
                 if time.monotonic() < due[chore] or self._stopping.is_set():
                     continue
                 try:
-                    if chore():
-                        unfinished = True
-                    else:
+                    if not chore():
                         due[chore] = time.monotonic() + interval
                 except Exception as error:
                     log.error("upkeep %s waits: %s", chore.__name__, describe(error))
                     asked = error.seconds if isinstance(error, Later) else None
                     due[chore] = time.monotonic() + (asked or _AFTER_TROUBLE * self._tick)
-            # Even a long chore leaves most of the time to the replies.
-            self._stopping.wait(self._tick / 10 if unfinished else self._tick)
+            self._stopping.wait(self._tick)

@@ -11,6 +11,7 @@ from classifier.portrait import Portrait, portrait_of
 from classifier.questionnaire import UNSTATED, Category, Facet, Questionnaire, Scene
 from classifier.readings import Reading
 from storage.answers import Answer, Care
+from storage.labels import Label
 from storage.questions import Question
 from storage.store import Store
 
@@ -133,39 +134,54 @@ class Results:
         """In the questionnaire's order."""
         answers = {a.scene: a for a in self.store.answers.of_submission(submission_id)}
         questions = self.store.questions.of_submission(submission_id)
-        scenes = self.analyzer.questionnaire.scenes.values()
-        return [self._result(s, answers[s.id], questions) for s in scenes if s.id in answers]
+        readings = self.store.answers.readings_of_submission(submission_id)
+        labels = self.store.labels.of_submission(submission_id)
+        return [
+            _result(
+                scene, answer, readings.get(answer.id, {}), labels.get(answer.id, {}), questions
+            )
+            for scene in self.analyzer.questionnaire.scenes.values()
+            if (answer := answers.get(scene.id))
+        ]
 
     def of_answer(self, answer: Answer | None) -> Result | None:
         """None if the answer, or its scene, has gone."""
         scenes = self.analyzer.questionnaire.scenes
         if answer is None or answer.scene not in scenes:
             return None
-        return self._result(scenes[answer.scene], answer, self.store.questions.of_answer(answer.id))
-
-    def _result(self, scene: Scene, answer: Answer, questions: Sequence[Question]) -> Result:
-        stored = self.store.answers.readings(answer.id)
-        if answer.submission_id is None and not stored:
+        readings = self.store.answers.readings(answer.id)
+        if answer.submission_id is None and not readings:
             # An import is not read until it is shown, and then without its own label in mind.
             forgetful = self.analyzer.with_counts(self.analyzer.counts)
-            stored = forgetful.read(scene.id, answer.text, explain=True)
+            readings = forgetful.read(answer.scene, answer.text, explain=True)
         labels = self.store.labels.in_full(answer.id)
-        taps = {
-            q.facet: q.tap
-            for q in questions
-            if q.answer_id == answer.id and q.tap
-            if q.facet not in labels or labels[q.facet].newest_vote <= q.after_vote
-        }
-        return Result(
-            scene,
-            answer.text,
-            {f.id: _current(f, stored.get(f.id, NOTHING_READ)) for f in scene.facets.values()},
-            _live(scene, {facet: label.category for facet, label in labels.items()}),
-            _live(scene, taps),
-            answer.withheld,
-            answer.other_language,
-            answer.id,
-        )
+        questions = self.store.questions.of_answer(answer.id)
+        return _result(scenes[answer.scene], answer, readings, labels, questions)
+
+
+def _result(
+    scene: Scene,
+    answer: Answer,
+    readings: Mapping[str, Reading],
+    labels: Mapping[str, Label],
+    questions: Sequence[Question],
+) -> Result:
+    taps = {
+        q.facet: q.tap
+        for q in questions
+        if q.answer_id == answer.id and q.tap
+        if q.facet not in labels or labels[q.facet].newest_vote <= q.after_vote
+    }
+    return Result(
+        scene,
+        answer.text,
+        {f.id: _current(f, readings.get(f.id, NOTHING_READ)) for f in scene.facets.values()},
+        _live(scene, {facet: label.category for facet, label in labels.items()}),
+        _live(scene, taps),
+        answer.withheld,
+        answer.other_language,
+        answer.id,
+    )
 
 
 def _live(scene: Scene, labels: Mapping[str, str]) -> dict[str, str]:

@@ -31,6 +31,9 @@ class Worker:
         command = commands.command_in(job)
         if isinstance(command, commands.ReadMessage):
             return self._read(command, job, rest)
+        if isinstance(command, commands.KeepForgetting):
+            # A long erasure leaves most of the time to other people.
+            rest(self.outbox.timings.between_messages)
         return self.actions.dispatcher.prepare(command, job)
 
     def _read(self, command: commands.ReadMessage, job: Job, rest: Callable[[float], None]) -> Step:

@@ -1,5 +1,6 @@
 """Runs the bot as a process of its own, in Socket Mode or over HTTP."""
 
+import gc
 import logging
 import os
 import signal
@@ -33,6 +34,8 @@ def serve(api_url: str | None, http: str | None, settings: dict[str, Any]) -> No
     with ExitStack() as stack:
         service = attach(app, **settings)
         stack.callback(service.stop)
+        # A full collection stops every thread, so it is spared what lasts until the end.
+        gc.freeze()
         stopping = _watch_for_signals()
         if http:
             from bot.slack.setup.http_mode import HttpMode
