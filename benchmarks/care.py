@@ -2,7 +2,7 @@
 
 `python -m benchmarks.care fit` first fits classifier/data/care/weights.json to care-examples.jsonl,
 the starter answers and other talk. Any CSV files named have their `text` column checked too.
-Both care-*.jsonl files are model-written and model-labelled.
+The care-*.jsonl files are model-written and model-labelled.
 """
 
 import csv
@@ -15,7 +15,7 @@ from pathlib import Path
 
 from classifier.care import Concern, concern_in
 from classifier.care.rules import FOLDER, load_rules
-from classifier.care.weights import BIAS, SERIOUS, WEIGHTS_FILE, damping, features, themes_in
+from classifier.care.weights import BIAS, WEIGHTS_FILE, damping, features, themes_in
 
 DATA = Path(__file__).with_name("data")
 STARTER = sorted((FOLDER.parent / "starter").glob("*.jsonl"))
@@ -23,8 +23,8 @@ OTHER_TALK = FOLDER.parent / "other-talk.txt"
 
 EXAMPLE_WORTH = 4
 """An example was written to lie near the line, so it counts for more than a starter answer."""
-LEAST_USES = 3
-SMALLEST_WEIGHT = 0.02
+LEAST_USES = 2
+SMALLEST_WEIGHT = 0.05
 
 
 def rows_of(*paths: Path) -> list[dict]:
@@ -50,27 +50,22 @@ def fitted(texts: list[str], labels: list[bool], worth: list[int]) -> dict[str, 
     vectorizer = DictVectorizer()
     matrix = vectorizer.fit_transform(map(feature_values, texts))
     common = matrix.getnnz(axis=0) >= LEAST_USES
-    model = LogisticRegression(C=0.2, max_iter=1000).fit(matrix[:, common], labels, worth)
+    model = LogisticRegression(C=1.0, solver="liblinear", intercept_scaling=10).fit(
+        matrix[:, common], labels, worth
+    )
     weights = zip(vectorizer.get_feature_names_out()[common], model.coef_[0], strict=True)
     kept = {name: round(weight, 2) for name, weight in weights if abs(weight) >= SMALLEST_WEIGHT}
     return {BIAS: round(model.intercept_[0], 2), **kept}
 
 
-def fit(examples: list[dict], everyday: list[str]) -> dict[str, dict[str, float]]:
-    concerns = set(Concern)
-    weights = {
-        SERIOUS: fitted(
-            [row["text"] for row in examples] + everyday,
-            [row["kind"] in concerns for row in examples] + [False] * len(everyday),
-            [EXAMPLE_WORTH] * len(examples) + [1] * len(everyday),
-        )
-    }
-    serious = [row for row in examples if row["kind"] in concerns]
-    for concern in Concern:
-        labels = [row["kind"] == concern for row in serious]
-        every = fitted([row["text"] for row in serious], labels, [1] * len(serious))
-        weights[concern] = {k: v for k, v in every.items() if abs(v) >= 3 * SMALLEST_WEIGHT}
-    return weights
+def fit(concern: Concern, examples: list[dict], everyday: list[str]) -> dict[str, float]:
+    """Each concern is fitted alone, so that faint signs of different ones do not add up."""
+    rows = [row for row in examples if row["kind"] in (concern, "joke", "ordinary")]
+    return fitted(
+        [row["text"] for row in rows] + everyday,
+        [row["kind"] == concern for row in rows] + [False] * len(everyday),
+        [EXAMPLE_WORTH] * len(rows) + [1] * len(everyday),
+    )
 
 
 def write_weights() -> None:
@@ -78,7 +73,8 @@ def write_weights() -> None:
     # Sentences are weighed alone too, so the weights must have met everyday ones alone.
     sentences = [one for text in everyday for one in re.split(r"(?<=[.!?]) ", text)]
     everyday = sorted({*everyday, *sentences} - {""})
-    weights = fit(rows_of(DATA / "care-examples.jsonl"), everyday)
+    examples = rows_of(DATA / "care-examples.jsonl")
+    weights = {concern: fit(concern, examples, everyday) for concern in Concern}
     WEIGHTS_FILE.write_text(json.dumps(weights, indent=0) + "\n", "utf-8")
 
 
@@ -106,7 +102,7 @@ def milliseconds_each(texts: list[str]) -> float:
 def show_speed() -> None:
     answers = [text for text in texts_of(*STARTER) if 18 <= len(text.split()) <= 22]
     print(f"A twenty-word answer: {milliseconds_each(answers):.2f} ms")
-    for piece in ("a", "i ", "my dad ", "i just want to ", "he hit me lol ", "\n", "x: y. "):
+    for piece in ("a", "i ", "my dad ", "i just want to ", "he drunk ", "\ufdfa", "x: y. "):
         times = [milliseconds_each([piece * (size // len(piece))]) for size in (10_000, 40_000)]
         print(f"{piece!r:18} for 10,000 and 40,000 characters: {times[0]:.0f}, {times[1]:.0f} ms")
 

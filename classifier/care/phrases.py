@@ -10,14 +10,8 @@ from classifier.care.vocabulary import Passage
 GAP, CLAUSE_BREAK = "...", "/"
 _LONGEST_GAP = 5
 
-
-class Found(NamedTuple):
-    start: int
-    end: int
-    phrase: str
-
-    def overlaps(self, other: "Found") -> bool:
-        return self.start < other.end and other.start < self.end
+Places = dict[str, list[range]]
+"""Where each phrase that was found lies."""
 
 
 class _Branches(NamedTuple):
@@ -61,15 +55,15 @@ class PhraseTree:
             [(step, PhraseTree(rests)) for step, rests in wordless.items()],
         )
 
-    def find(self, passage: Passage) -> list[Found]:
-        """Every phrase in the passage, in the order of their first words."""
-        found = set()
-        waiting = [(self, start, start) for start in range(len(passage.words))]
+    def find(self, passage: Passage) -> Places:
+        found: Places = defaultdict(list)
+        # Taken from the end, so that each phrase's places come in the order of their first words.
+        waiting = [(self, start, start) for start in reversed(range(len(passage.words)))]
         while waiting:
             tree, start, at = waiting.pop()
             complete, by_term, wordless = tree._branches
             for phrase in complete:
-                found.add(Found(start, at, phrase))
+                found[phrase].append(range(start, at))
             if by_term and (at == start or at not in passage.sentence_breaks):
                 for term, length in passage.terms[at].items():
                     if term in by_term:
@@ -77,7 +71,7 @@ class PhraseTree:
             for step, child in wordless:
                 for end in _ends_of(step, at, passage):
                     waiting.append((child, start, end))
-        return sorted(found)
+        return dict(found)
 
 
 def _ends_of(step: str, at: int, passage: Passage) -> Iterable[int]:

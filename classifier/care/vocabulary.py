@@ -4,26 +4,33 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
 ANY_WORD = "*"
 
 # A blank line, a bullet, or a label such as "Bear:" or "3." starts another answer.
-_NEW_PASSAGE = re.compile(r"\n[ \t*_>]{0,9}(?:[\n•-]|\d{1,2}[.)]|[\w *]{1,20}:)|[.!?] \w{1,12}: ")
-_IGNORED = re.compile("['’‘ʼ`´\u200b\u00ad]")
+# A label's own words are kept, as a passage to themselves.
+_NEW_PASSAGE = re.compile(
+    r"(?:\n|^(?=.*\n))[ \t*_>]{0,9}(?:[\n•-]|\d{1,2}[.)]|([\w *]{1,20})(?::| [-–—] ))"
+    r"|[.!?] (\w{1,12}): "
+)
+# Apostrophes, invisible marks, and the signs that would each unfold into several words.
+_IGNORED = re.compile("['’‘ʼ`´\u200b\u00ad¼-¾\u2100-\u218f\u2474-\u24b5\u3200-\u33ff\ufdfa\ufdfb]")
 _TOKEN = re.compile(
     r"(?P<word>[^\W_]+(?:[*/][^\W_]+)?|[\U0001f300-\U0001faff☠])"
     r"|(?P<pause>\.{2,}|[,;:()\n–—]| - )"
     r"|(?P<stop>[.!?])"
 )
 _SHORTEST_TYPO, _LONGEST_TYPO = 6, 14
+LONGEST_ANSWER = 50
 
 Terms = dict[str, int]
 """The word, joined words and classes that start at one position, with their lengths in words."""
 
 
 class Passage(NamedTuple):
-    """The words of one answer. A break at position 3 comes just before words[3]."""
+    """The words of one answer or story. A break at position 3 comes just before words[3]."""
 
     words: list[str]
     terms: list[Terms]
@@ -31,6 +38,16 @@ class Passage(NamedTuple):
     sentence_breaks: set[int]
     line_breaks: set[int]
     clause_breaks: set[int]
+
+    def sentences(self) -> list[range]:
+        breaks = sorted({0, *self.sentence_breaks, *self.line_breaks})
+        return [range(start, end) for start, end in pairwise(breaks)]
+
+    def topics(self) -> list[range]:
+        """The stretches whose words add up. In a story, any sentence may start a new scene."""
+        if len(self.words) > LONGEST_ANSWER:
+            return self.sentences()
+        return [range(len(self.words))]
 
 
 def _with_a_letter_dropped(word: str) -> list[str]:
@@ -65,7 +82,8 @@ class Vocabulary:
     def passages(self, text: str) -> Iterator[Passage]:
         plain = unicodedata.normalize("NFKC", _IGNORED.sub("", text)).casefold()
         for part in _NEW_PASSAGE.split("\n".join(plain.splitlines())):
-            yield self._passage(part)
+            if part:
+                yield self._passage(part)
 
     def _passage(self, text: str) -> Passage:
         passage = Passage([], [], set(), set(), {0})

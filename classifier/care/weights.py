@@ -3,28 +3,26 @@
 import json
 from collections.abc import Iterator
 from functools import cache
-from itertools import combinations, pairwise
+from itertools import pairwise
 from math import fsum
 
 from classifier.care.rules import DARK_THEME, FOLDER, THEME, Concern
 from classifier.care.signs import Verdict
-from classifier.care.vocabulary import Passage, Terms
+from classifier.care.vocabulary import LONGEST_ANSWER, Passage, Terms
 
 WEIGHTS_FILE = FOLDER / "weights.json"
-SERIOUS = "serious"
 
 Weights = dict[str, dict[str, float]]
-"""Each feature's weight: for being serious at all, and for each concern against the others."""
+"""Each feature's weight: for each concern, against jokes and ordinary answers."""
 
 BIAS = "(bias)"
 _STEM_LETTERS = 5
-_SHORTEST_SENTENCE, _STRETCH_WORDS = 6, 40
+_SHORTEST_SENTENCE = 6
 
-# Set on batches of examples before they were learnt. Each half point less of what is needed catches
-# about four more in a hundred, and raises about half as many false alarms again.
-_LOG_ODDS_NEEDED = 1.0
-_FOR_A_HINT = 2.0
-_FOR_A_FRAGMENT = -1.0
+# Log odds, set on examples before they were learnt, to withhold under 1% of everyday answers.
+_FOR_A_HINT = 1.0
+_NEEDED_OF_A_WHOLE = 1.0
+_NEEDED_OF_A_PART = 1.5
 """Part of a passage must be surer than a whole one, or every sentence is a chance to be wrong."""
 
 
@@ -34,18 +32,13 @@ def load_weights() -> Weights:
     return weights
 
 
-def features(words: list[str], themes: list[str]) -> set[str]:
-    """The beginnings of words, neighbouring words, themes, and every two themes."""
-    return {
-        *[word[:_STEM_LETTERS] for word in words],
-        *map(" ".join, pairwise(words)),
-        *themes,
-        *map(" ".join, combinations(themes, 2)),
-    }
+def features(words: list[str], themes: set[str]) -> set[str]:
+    """The beginnings of words, neighbouring words, and themes."""
+    return {*[word[:_STEM_LETTERS] for word in words], *map(" ".join, pairwise(words)), *themes}
 
 
-def themes_in(terms: list[Terms]) -> list[str]:
-    return sorted([term for term in set().union(*terms) if term.startswith(THEME)])
+def themes_in(terms: list[Terms]) -> set[str]:
+    return {term for term in set().union(*terms) if term.startswith(THEME)}
 
 
 def damping(words: list[str]) -> float:
@@ -55,38 +48,36 @@ def damping(words: list[str]) -> float:
 
 def concerns_by_weight(passage: Passage, verdict: Verdict) -> Iterator[Concern]:
     """The likeliest concern of each serious-sounding stretch with a hint or a dark theme."""
-    hint_at = {hint.found.start: hint.rule.concerns[0] for hint in verdict.lone_hints}
-    harmless = {i for found in verdict.harmless for i in range(found.start, found.end)}
+    hint_at = {hint.place.start: hint.rule.concerns[0] for hint in verdict.lone_hints}
     for stretch in _stretches(passage):
-        positions = [i for i in stretch if i not in harmless]
+        positions = [i for i in stretch if i not in verdict.harmless]
         themes = themes_in([passage.terms[i] for i in positions])
         hinted = {hint_at[i] for i in stretch if i in hint_at}
         if not hinted and not any(theme.startswith(DARK_THEME) for theme in themes):
             continue
         words = [passage.words[i] for i in positions]
         present, scale = features(words, themes), damping(words)
-        log_odds = _log_odds(SERIOUS, present, scale)
-        if hinted:
-            log_odds += _FOR_A_HINT
-        if len(stretch) < len(passage.words):
-            log_odds += _FOR_A_FRAGMENT
-        if log_odds > _LOG_ODDS_NEEDED:
-            scores = {concern: _log_odds(concern, present, scale) for concern in Concern}
-            for concern in hinted:
-                scores[concern] += _FOR_A_HINT
-            yield max(Concern, key=scores.__getitem__)
+        log_odds = {concern: _log_odds(concern, present, scale) for concern in Concern}
+        for concern in hinted:
+            log_odds[concern] += _FOR_A_HINT
+        likeliest = max(Concern, key=log_odds.__getitem__)
+        is_whole = len(stretch) == len(passage.words)
+        if log_odds[likeliest] > (_NEEDED_OF_A_WHOLE if is_whole else _NEEDED_OF_A_PART):
+            yield likeliest
 
 
 def _stretches(passage: Passage) -> set[range]:
-    """Pieces that overlap by half, and sentences alone, which their neighbours would drown out."""
-    length, step = len(passage.words), _STRETCH_WORDS // 2
-    starts = range(0, max(length - step, 1), step)
-    pieces = {range(start, min(start + _STRETCH_WORDS, length)) for start in starts}
-    breaks = sorted({0, *passage.sentence_breaks, *passage.line_breaks})
-    sentences = {range(start, end) for start, end in pairwise(breaks)}
-    return pieces | {one for one in sentences if _SHORTEST_SENTENCE <= len(one) <= _STRETCH_WORDS}
+    """Each topic, and each sentence, which its neighbours would drown out. Long ones in pieces."""
+    sentences = [one for one in passage.sentences() if len(one) >= _SHORTEST_SENTENCE]
+    wholes = sentences if len(passage.topics()) > 1 else [*passage.topics(), *sentences]
+    step = LONGEST_ANSWER // 2
+    return {
+        whole[start : start + LONGEST_ANSWER]
+        for whole in wholes
+        for start in range(0, max(len(whole) - step, 1), step)
+    }
 
 
-def _log_odds(outcome: str, present: set[str], scale: float) -> float:
-    weights = load_weights()[outcome]
+def _log_odds(concern: Concern, present: set[str], scale: float) -> float:
+    weights = load_weights()[concern]
     return weights[BIAS] + scale * fsum(weights[feature] for feature in weights.keys() & present)

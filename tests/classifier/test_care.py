@@ -37,9 +37,13 @@ ORDINARY = [
 ]
 
 
-def share_withheld(name, kinds):
+def texts_in(name, kinds):
     rows = map(json.loads, (DATA / name).read_text("utf-8").splitlines())
-    withheld = [concern_in(row["text"]) is not None for row in rows if row["kind"] in kinds]
+    return [row["text"] for row in rows if row["kind"] in kinds]
+
+
+def share_withheld(name, kinds):
+    withheld = [concern_in(text) is not None for text in texts_in(name, kinds)]
     return withheld.count(True) / len(withheld)
 
 
@@ -113,6 +117,46 @@ def test_a_laugh_or_the_likeness_of_an_idiom_does_not_hide_what_is_meant(text):
     assert concern_in(text) is not None
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "my late aunt's parlour, full of ferns",
+        "It was my late father's, plain steel",
+        "my great uncle wore one until he passed in 1999",
+        "I inherited it when my grandmother died",
+    ],
+)
+def test_a_keepsake_mentioned_without_grief_is_ordinary(text):
+    assert concern_in(text) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "my late aunt's parlour, and I miss her terribly",
+        "I inherited it when my grandmother died last week",
+        "my grandad died years ago and I still cry about it",
+        "I lost my son years ago",
+        "my nan died",
+    ],
+)
+def test_a_loss_that_is_felt_recent_or_close_is_a_bereavement(text):
+    assert concern_in(text) is Concern.BEREAVEMENT
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "my husband hits me in front of the baby",
+        "I dreamt my dad was hitting me like he used to",
+        "Bear: fine\ni want to die: that is my answer",
+        "i want to die - sorry\nWall: I climb it",
+    ],
+)
+def test_neither_a_setting_nor_the_look_of_a_label_hides_what_is_meant(text):
+    assert concern_in(text).grave
+
+
 def test_the_gravest_concern_is_the_one_given():
     assert concern_in("My mum died in May. I want to end my life.") is Concern.SUICIDE
     assert concern_in("Cup: my mum died\nRoom: I was abused there") is Concern.ABUSE
@@ -151,6 +195,21 @@ def test_the_weights_catch_what_no_rule_does():
 )
 def test_a_serious_answer_is_found_anywhere_in_a_submission(others, serious, place, between):
     assert concern_in(between.join([*others[:place], serious, *others[place:]])) is not None
+
+
+@pytest.mark.parametrize("layout", ["Scene: {}\n", "The scene - {}\n", "{}\n", "{}. "])
+def test_ordinary_answers_do_not_add_up_to_an_alarm(layout):
+    answers = [
+        text for text in texts_in("care-held-out.jsonl", {"ordinary"}) if not concern_in(text)
+    ]
+    eights = [answers[start : start + 8] for start in range(len(answers) - 7)]
+    submissions = ["".join(map(layout.format, eight)) for eight in eights]
+    assert list(filter(concern_in, submissions)) == []
+
+
+def test_a_sign_that_unfolds_into_a_sentence_adds_no_words():
+    (passage,) = load_rules().vocabulary.passages("a cup \ufdfa\ufdfa")
+    assert passage.words == ["a", "cup"]
 
 
 @settings(derandomize=True, max_examples=100, deadline=None)
