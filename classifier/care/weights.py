@@ -19,9 +19,9 @@ BIAS = "(bias)"
 _STEM_LETTERS = 5
 _SHORTEST_SENTENCE = 6
 
-# Log odds, set on examples before they were learnt, to withhold under 1% of everyday answers.
+# Log odds, set to withhold under 1% of everyday answers that were not learnt from.
 _FOR_A_HINT = 1.0
-_NEEDED_OF_A_WHOLE = 1.0
+_NEEDED_OF_A_WHOLE = 0.5
 _NEEDED_OF_A_PART = 1.5
 """Part of a passage must be surer than a whole one, or every sentence is a chance to be wrong."""
 
