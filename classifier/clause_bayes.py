@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from classifier import features, numbers
+from classifier import english, features, numbers
 from classifier.counts import ANSWERS, COUNT, TOTAL, Columns, Counts, Matrix, Tally
 from classifier.cues import Cue, CueFinder
 from classifier.explaining import deciding_words
 from classifier.kept_counts import KeptCounts
-from classifier.model import Scores
+from classifier.model import Scores, probabilities
 from classifier.questionnaire import Scene
 from classifier.samples import TaughtCue
 from classifier.signs import Pattern, Sign, SignFinder, Signs
@@ -62,11 +62,29 @@ class ClauseBayes:
         # A category's mere frequency is no reason to claim it.
         unfounded = np.maximum.reduce(terms[:_PATTERN]) <= 0
         np.minimum(log_odds, 0, out=log_odds, where=unfounded)
+        for facet, found in signs.items():
+            if facet in self._has_cues and not (found.cues or found.hints):
+                self._hold_back_a_guess(facet, log_odds, signs, text)
         for facet, found in self._taught_signs(text.clauses, taught).items():
             signs[facet].cues = found
             for category in {sign.category for sign in found}:
                 log_odds[self.columns.index[facet, category]] += numbers.TAUGHT_WEIGHT
         return Scores(log_odds, partial(deciding_words, self.columns, text.clauses, signs, by_word))
+
+    def _hold_back_a_guess(
+        self, facet: str, log_odds: Matrix, signs: Mapping[str, Signs], text: Text
+    ) -> None:
+        """With no sign, a category must be likelier than not, and an action needs a doer."""
+        own = log_odds[self.columns.spans[facet]]
+        if max(own.tolist()) <= 0:
+            return
+        is_faint = max(probabilities(own.tolist())) < numbers.LEAST_WITHOUT_A_SIGN
+        # A bear that charges is usually run from, but "it charges" does not say so.
+        only_describes = any(found.cues for found in signs.values()) and not any(
+            word.written.replace("'", "") in english.WRITER for word in chain(*text.clauses)
+        )
+        if is_faint or (self.scene.facets[facet].action and only_describes):
+            np.minimum(own, 0, out=own)
 
     def evidence(self, counts: KeptCounts, text: Text) -> Evidence:
         clauses = self._mended(counts, text.clauses)

@@ -43,6 +43,8 @@ HINT_ANSWERS = 3
 """The same for a hint. It is the fewest with which a hint alone is read."""
 LOYAL_WEIGHT = 2.5
 """Above its fitted 0.8, so that two corrections teach a new word. That costs under .01 of F1."""
+LEAST_WITHOUT_A_SIGN = 0.5
+"""The chance that a category needs when no cue or hint was found. Below it, few are right."""
 LONG_ANSWER = 50
 """In words. A cue loses no more weight beyond this, so that it counts in text of any length."""
 TAUGHT_WEIGHT = 12.0

@@ -224,3 +224,16 @@ def test_an_untrained_model_claims_nothing_without_a_cue(analyzer, model):
     )
 
     assert {(r.category, r.sure) for r in readings.values()} == {("unstated", False)}
+
+
+@pytest.mark.parametrize(
+    ("scene", "text", "facet"),
+    [
+        ("bear", "a huge grizzly, it stands for a moment and then charges", "action"),
+        ("room", "lol", "mood"),
+    ],
+)
+def test_nothing_is_claimed_on_a_faint_guess_or_for_a_writer_who_does_nothing(
+    analyzer, scene, text, facet
+):
+    assert not analyzer.read(scene, text)[facet].claimed
