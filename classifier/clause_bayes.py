@@ -57,14 +57,14 @@ class ClauseBayes:
         tally.add(self.scene.id, [*patterns, *words, ANSWERS, TOTAL], sign * amounts)
 
     def score(self, counts: KeptCounts, text: Text, taught: Sequence[TaughtCue] = ()) -> Scores:
-        terms, by_word, signs = self.evidence(counts, text)
+        terms, by_word, signs = evidence = self.evidence(counts, text)
         log_odds = _WEIGHTS @ terms
         # A category's mere frequency is no reason to claim it.
         unfounded = np.maximum.reduce(terms[:_PATTERN]) <= 0
         np.minimum(log_odds, 0, out=log_odds, where=unfounded)
-        for facet, found in signs.items():
-            if facet in self._has_cues and not (found.cues or found.hints):
-                self._hold_back_a_guess(facet, log_odds, signs, text)
+        for facet in self._has_cues:
+            if not (signs[facet].cues or signs[facet].hints):
+                self._hold_back_a_guess(facet, log_odds, evidence, text)
         for facet, found in self._taught_signs(text.clauses, taught).items():
             signs[facet].cues = found
             for category in {sign.category for sign in found}:
@@ -72,15 +72,19 @@ class ClauseBayes:
         return Scores(log_odds, partial(deciding_words, self.columns, text.clauses, signs, by_word))
 
     def _hold_back_a_guess(
-        self, facet: str, log_odds: Matrix, signs: Mapping[str, Signs], text: Text
+        self, facet: str, log_odds: Matrix, evidence: Evidence, text: Text
     ) -> None:
         """With no sign, a category must be likelier than not, and an action needs a doer."""
-        own = log_odds[self.columns.spans[facet]]
+        span = self.columns.spans[facet]
+        own = log_odds[span]
         if max(own.tolist()) <= 0:
             return
-        is_faint = max(probabilities(own.tolist())) < numbers.LEAST_WITHOUT_A_SIGN
+        # A word that corrections have tied to one category is as good as a sign.
+        has_loyal_word = evidence.terms[_LOYAL, span][own.argmax()] > 0
+        likeliest = max(probabilities(own.tolist()))
+        is_faint = likeliest < numbers.LEAST_WITHOUT_A_SIGN and not has_loyal_word
         # A bear that charges is usually run from, but "it charges" does not say so.
-        only_describes = any(found.cues for found in signs.values()) and not any(
+        only_describes = any(found.cues for found in evidence.signs.values()) and not any(
             word.written.replace("'", "") in english.WRITER for word in chain(*text.clauses)
         )
         if is_faint or (self.scene.facets[facet].action and only_describes):
