@@ -4,6 +4,8 @@ import logging
 
 import pytest
 
+from classifier.care import concern_in
+from classifier.splitting import Splitter
 from tests.answers import DARK_FOREST, VAGUE_FOREST, WHOLE_WALK
 from tests.fake_slack.ids import BEARS, BOT_USER, MIRA, OTTO, READER, REVIEW
 from tests.fake_slack.workspace import buttons_of, text_of
@@ -74,6 +76,21 @@ def test_the_other_scenes_are_read_with_no_picture_question_or_sharing(bot, slac
     assert "Bear\nThat sounds hard" in mira.result.text
     assert {"Can't say", "Share"}.isdisjoint(buttons_of(mira.result))
     assert slack.api.uploads == {}
+
+
+def test_words_that_are_serious_only_together_are_withheld_together(bot, slack, cli, analyzer):
+    text = (
+        "The forest is dark and tall. my ex wouldn't take no for an answer. that bedroom. "
+        "The key is old and rusty."
+    )
+    answers = Splitter(analyzer).split(text).answers.values()
+    assert not any(map(concern_in, answers)), "Choose an example that splitting breaks up."
+    slack.say(MIRA, text)
+
+    assert len(supports(bot)) == 1
+    assert "old and rusty" in Player(bot, MIRA).result.text
+    assert not bot.holds("no for an answer")
+    assert "no for an answer" not in cli("analyze", input=text).stdout
 
 
 def test_a_channel_sees_nothing_of_it(bot, slack):
