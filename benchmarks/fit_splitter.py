@@ -5,6 +5,7 @@ makes all the ways of splitting that agree with it as likely as it can. No dev s
 """
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from benchmarks.made_up_submissions import made_up_cases
 from benchmarks.splitting import submissions
 from classifier.splitting import Splitter, tuning
 
-FITTED_ON = ("more", "page", "awkward")
+FITTED_ON = ("more", "page", "awkward", "varied")
 # Pulls each weight towards zero, so that a clue seen in a few cases cannot outweigh the rest.
 SHRINKAGE = 0.3
 # A scene that nobody answered is worse than a passage left out, which the sender can put back. So
@@ -102,11 +103,23 @@ def fitted(cases: list[tuple[Splitter, dict]]) -> dict[str, float]:
     return dict(zip(names, best.x.round(2).tolist(), strict=True))
 
 
+def with_last_answer_broken(cases: Iterable[tuple[Splitter, dict]]) -> list[tuple[Splitter, dict]]:
+    """Labelled cases whose last sentence has a line to itself, as a closing remark would."""
+    broken = []
+    for splitter, case in cases:
+        start, _, sentence = case["text"].rpartition(". ")
+        passages = [passage for each in case["expect"].values() for passage in each]
+        is_answer = "\n" not in sentence and any(passage in sentence for passage in passages)
+        if start and is_answer and "labels" in case["layout"]:
+            broken.append((splitter, case | {"text": f"{start}.\n{sentence}"}))
+    return broken
+
+
 def main() -> None:
     analyzer = fresh_analyzer()
     splitter = Splitter(analyzer)
     written = [(splitter, c) for name in FITTED_ON for c in submissions(name) if c["expect"]]
-    weights = fitted([*written, *made_up_cases(analyzer)])
+    weights = fitted([*written, *with_last_answer_broken(written), *made_up_cases(analyzer)])
     table = "".join(f'    "{name}": {weight},\n' for name, weight in weights.items())
     path = Path(tuning.__file__)
     source = re.sub(r"(?<=WEIGHTS = {\n)[^}]*", table, path.read_text("utf-8"))

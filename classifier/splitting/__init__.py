@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from classifier.analyzer import Analyzer
-from classifier.errors import BearTestError, suggestion
+from classifier.errors import BearTestError
 from classifier.splitting.assignment import assign, with_lead_ins
 from classifier.splitting.clues import Clues
 from classifier.splitting.evidence import Evidence
@@ -74,14 +74,6 @@ class Splitter:
             left_out += [span for span in quoted if not own[span.start : span.stop].strip()]
             return replace(split, left_out=_passages(text, left_out))
         return next(iter(quoted.values()), split)
-
-    def why_empty(self, split: Split) -> str:
-        questionnaire = self._analyzer.questionnaire
-        if split.other_labels:
-            label = split.other_labels[0]
-            return f"There is no scene called '{label}'. {suggestion(label, self._scenes)}"
-        example = f" For example:\n{questionnaire.example}" if questionnaire.example else ""
-        return f"I found no answers to {questionnaire.title} in that.{example}"
 
     def clues_in(self, text: str) -> tuple[Outline, Clues] | None:
         """What a text with answers is split by, for fitting the weights."""

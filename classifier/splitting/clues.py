@@ -63,8 +63,9 @@ class Clues:
         """Nothing starts without evidence for it. Being next in order is never enough."""
         layout, names, places = self._layout, self._names, self.places
         # Outside a list, a line that names nothing is most likely more of the line before.
-        may_be_lone = (layout.position == 0) & (names.things <= 1)
-        apart = may_be_lone | (layout.is_a_list & ~layout.outside) | layout.new_item
+        # A text may open without a name if it is a lone answer, or opens with the first scene.
+        opening = (layout.position == 0) & ((names.things <= 1) | (places.each == 0))
+        apart = opening | (layout.is_a_list & ~layout.outside) | layout.new_item
         by_words = layout.new_line & (self._odds > np.where(apart, 0, CERTAIN.in_all))
         implied = names.implied & ~names.mentioned & (self._odds > 0)
         scene = places.scene & (by_words | implied | self._at_own_number)
@@ -103,14 +104,12 @@ class Clues:
         layout, names = self._layout, self._names
         openings = [segment.words[:OPENING_WORDS] for segment in self._segments]
         points_back = [not english.POINTS_BACK.isdisjoint(words) for words in openings]
-        turns_away = names.any_named & ~names.named
         return {
             "stays: within a line": ~layout.new_line,
             "stays: in a new line": layout.gap == Gap.LINE.value,
             "stays: in a new paragraph": layout.gap == Gap.PARAGRAPH.value,
             "stays: in a new item": layout.new_item,
             "stays: points back": by_segment(points_back),
-            "stays: in a line that opens with another name": turns_away & layout.new_line,
             "stays: mentions it": names.mentioned,
         }
 
@@ -124,24 +123,27 @@ class Clues:
         }
 
     def _of_starting_by_name(self) -> dict[str, Matrix]:
-        names, places, within_a_line = self._names, self.places, ~self._layout.new_line
-        roles = [role for role in Role if role > Role.PASSING]
-        return {f"named: {role.name.lower()}": names.role == role.value for role in roles} | {
+        names, places = self._names, self.places
+        in_a_clause = self._layout.gap == Gap.CLAUSE.value
+        return {
+            "named: as a setting": names.role == Role.SETTING.value,
+            "named: and described": names.role == Role.DESCRIBED.value,
             "named: first of what is new": names.first,
-            "named: within a line": within_a_line,
+            "named: more plainly elsewhere": (names.role < names.role.max(axis=0)) & places.scene,
+            "named: next in order": places.next_scene,
             "named: among several things": np.array(names.things >= HABIT),
-            "named: another thing": places.other,
-            "named: scenery within a line": names.scenery & within_a_line,
+            "named: within a line": ~self._layout.new_line,
+            "named: within a sentence": in_a_clause,
+            "named: in a run of clauses": np.where(in_a_clause, in_a_clause.mean(), 0),
         }
 
     def _of_starting_unnamed(self) -> dict[str, Matrix]:
         names, layout = self._names, self._layout
         other_items = names.first & self.places.other & ~names.scenery & layout.new_line
         return {
-            "unnamed: implied": names.implied,
+            "unnamed: next in order": self.places.next_scene,
+            "unnamed: beside a name": names.any_named,
             "unnamed: within a line": ~layout.new_line,
             "unnamed: after the first segment": layout.position > 0,
-            "unnamed: beside a name": names.any_named,
-            "unnamed: where names are usual": names.any_named[layout.new_line].mean(),
             "unnamed: in another version of the game": np.array(other_items.any()),
         }

@@ -21,14 +21,15 @@ SECOND_PERSON = _words("you your you're you've you'd you'll yours yourself u ur"
 _GAME_WORDS = _words(
     """quiz psychology psychological psychoanalyse psychoanalyze analyse analyze analysis accurate
     interpretation interpretations meanings answers results personality spoiler spoilers thanks
-    tagged doomed yours edit ps"""
+    tagged doomed yours edit ps thx redo cheers reveals"""
 )
 _GAME_PAIRS = _pairs(
     """this test, the test, this game, this exercise, the questions, the bot, thank you, about me,
     all means, this means, here's mine, is mine, are mine, here's my, here goes, here's what, that's
     all, as far, hope you, hope this, hope that, me know, was fun, how fun, I tag, everyone else,
-    your turn, sorry this, sorry for, the others, will send, will do, be gentle, judge me, curious
-    what, go easy, have fun, gotta go, gotta run"""
+    your turn, sorry this, sorry for, hope that's, hope I, the rest, you asked, I expected, no
+    problem, the others, will send, will do, be gentle, judge me, curious what, go easy, have fun,
+    gotta go, gotta run"""
 )
 # What games of this kind say that their scenes stand for.
 MEANINGS = _words(
@@ -81,7 +82,7 @@ FINDING = _words(
 _FINDS = {(verb, a) for verb in (*FINDING, "across", "upon", "theres") for a in ("a", "an")}
 PASSING = _words(
     """with for from beside near under underneath beneath behind between along alongside off over
-    above below around past down up out outside against towards toward about beyond"""
+    above below around past down up out outside against towards toward about beyond after"""
 )
 JOINING = _words("and but so then when where while till until because if though although")
 BEFORE_A_VERB = _words("I we can can't cannot could couldn't will won't would please")
@@ -123,7 +124,6 @@ VERB_ENDINGS = ("s", "ed", "ing", "ly", "en")
 
 
 _ASKING_WHO = _pairs("who is, who are, who do, who's with, who's there, who's it")
-_ANY_THING = _words("animal creature object obstacle structure")
 _GREETINGS = _words("hi hello hey hiya dear")
 _MAIL_HEADERS = ("from:", "to:", "cc:", "bcc:", "sent:", "date:", "subject:", "reply-to:", "name:")
 _GENERALISING = (
@@ -134,13 +134,6 @@ _GENERALISING = (
 
 def asks_who(words: Sequence[str]) -> bool:
     return not _ASKING_WHO.isdisjoint(pairwise(words))
-
-
-def asks_openly(words: Sequence[str]) -> bool:
-    """Whether any thing might be the answer, a scene's or not: "You see an animal"."""
-    if "favourite" in words or "favorite" in words:
-        return True
-    return any(word in _ANY_THING and before != "the" for before, word in pairwise(words))
 
 
 def generalises(sentence: str) -> bool:

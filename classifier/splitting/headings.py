@@ -8,7 +8,7 @@ from typing import NamedTuple
 from classifier.splitting import english, patterns
 from classifier.splitting.lines import Gap, Line
 from classifier.splitting.mentions import OTHER_THING
-from classifier.splitting.sentences import is_question
+from classifier.splitting.sentences import is_question, sentences_of
 from classifier.splitting.tuning import HABIT
 from classifier.splitting.wording import Voice, Wording, words_of
 
@@ -60,13 +60,12 @@ def _is_the_tests(text: str, wording: Wording) -> bool:
         return False
     words = words_of(text)
     voice = wording.voice_of(text, words)
-    if voice == Voice.WONDERS:
-        return bool(patterns.ASKS.match(text)) or "or" in words
-    if voice == Voice.PLAIN:
-        return words[:1] == ["your"]
     if voice == Voice.ASKS:
         return is_question(text) or bool(patterns.INSTRUCTS.match(text))
-    return voice == Voice.EXPLAINS and not english.SECOND_PERSON.isdisjoint(words)
+    opens_with_an_answer = (
+        voice != Voice.EXPLAINS or not sentences_of(text, wording)[0].is_the_tests()
+    )
+    return not opens_with_an_answer and not english.SECOND_PERSON.isdisjoint(words)
 
 
 def _is_marked(line: Line) -> bool:
@@ -92,7 +91,9 @@ class _HeadingReader:
 
     def _could_head(self, line: Line, scene: str | None, after: Line | None) -> bool:
         """A word with no colon or the like may as well be an answer: "Lake", under "Water"."""
-        if self._after_question or (self._awaiting_answer and scene in (None, self._thing)):
+        if self._after_question and (not self._thing or line.gap < Gap.PARAGRAPH):
+            return False
+        if self._awaiting_answer and scene in (None, self._thing):
             return False
         if scene and not self._wording.scenes_named(line.label):
             return False
@@ -111,25 +112,9 @@ class _HeadingReader:
         words = [word for word in words_of(name) if word not in english.LABEL_FILLER]
         if _is_marked(line):
             return self._marked_heading(line, words)
-        return self._unmarked_heading(line, words)
-
-    def _unmarked_heading(self, line: Line, words: list[str]) -> Heading | None:
-        """A few words on a line of their own are more often an answer than a heading."""
-        if line.rest and line.style not in self._styles:
-            return None
-        things = self._wording.things_named(" ".join(words[:1]))
-        if things and words[1:2] == ["of"] and line.label.replace(" of ", " ").istitle():
-            return Heading(Kind.THING, things[0])
-        if line.style not in self._styles or len(words) > HABIT:
-            return None
-        if self._thing and line.label.casefold() in english.ASPECTS:
-            return Heading(Kind.ASPECT)
-        if len(words) == 1 and things == [OTHER_THING]:
-            return Heading(Kind.THING, OTHER_THING)
-        set_apart = line.gap >= Gap.PARAGRAPH and not line.rest and line.label[0].isupper()
-        if set_apart and len(words) == 1 and not patterns.SIGN_OFF.fullmatch(line.text):
-            return self._by_name(line, words)
-        return None
+        # A few words on a line of their own are more often an answer than a heading.
+        is_other = len(words) == 1 and self._wording.things_among(words) == [OTHER_THING]
+        return Heading(Kind.THING, OTHER_THING) if is_other and line.style in self._styles else None
 
     def _marked_heading(self, line: Line, words: list[str]) -> Heading | None:
         like_the_others = line.style in self._styles or line.style.mark == ":"
@@ -146,8 +131,6 @@ class _HeadingReader:
             # "What I do:" belongs to the scene above it, if there is one.
             orphan = not self._thing and line.rest and line.style in self._styles
             return Heading(Kind.THING, UNKNOWN) if orphan and line.style.emphasis else None
-        if self._awaiting_answer and line.style not in self._styles:
-            return None
         if one_word and not line.rest and line.style not in self._styles:
             return Heading(Kind.TITLE)
         if line.style in self._styles or (one_word and not self._styles):
@@ -158,8 +141,6 @@ class _HeadingReader:
         """For a label that is written like the scenes' own, but is not one of their names."""
         if named := self._wording.things_named(words[0] if "of" in words else words[-1]):
             return Heading(Kind.THING, named[0], tells=True)
-        if english.is_about_the_game(words):
-            return None
         if scene := self._wording.scene_of_typo(" ".join(words)):
             return Heading(Kind.THING, scene)
         return Heading(Kind.THING, UNKNOWN) if self._styles else Heading(Kind.REMARK)

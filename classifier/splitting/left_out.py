@@ -47,6 +47,8 @@ def _is_small_talk(passage: list[int], segments: Sequence[Segment]) -> bool:
     words = [word for i in passage for word in segments[i].words]
     if segments[passage[0]].tie == Tie.AFTER_SIGN_OFF:
         return True
+    if segments[passage[0]].under and segments[passage[0]].gap <= Gap.LINE:
+        return False  # It stands right below a label, so the sender may have meant it there.
     if any(m.role >= Role.INTRODUCED for i in passage for m in segments[i].mentions):
         return False
     if passage[0] == 0 or any(segments[i].is_about_the_game for i in passage):

@@ -39,7 +39,10 @@ class Line:
     gap: Gap
     quoted: bool = False
     number: int | None = None
+    indent: int = 0
     is_question: bool = False
+    is_answer: bool = False
+    """Whether it is marked as one, by "A:" or "Me:"."""
     label: str = ""
     rest: str = ""
     """The text after the label."""
@@ -64,9 +67,27 @@ def lines_of(text: str, wording: Wording) -> list[Line]:
             _add_unexamined(lines, body)
             continue
         for piece in _pieces(body, wording):
-            lines.append(_line(piece, gap, quoted))
+            lines.append(_line(piece, gap, quoted, indent=len(raw) - len(raw.lstrip())))
             gap = Gap.LINE
+    _flatten_sublists(lines)
+    _mark_interviewer(lines, wording)
     return _unwrapped(lines)
+
+
+def _flatten_sublists(lines: list[Line]) -> None:
+    """An indented item is one more line of the item above."""
+    items = [line for line in lines if line.gap == Gap.ITEM]
+    inner = [item for item in items if item.indent > items[0].indent + 1]
+    if len(items) - len(inner) > 1:
+        for item in inner:
+            item.gap, item.number = Gap.LINE, None
+
+
+def _mark_interviewer(lines: list[Line], wording: Wording) -> None:
+    """In a pasted chat, "Jo: now a forest" is a question if "Me:" answers it."""
+    for line, after in pairwise(lines):
+        if after.is_answer and (line.number or line.style.mark == ":"):
+            line.is_question = line.is_question or not wording.scene_of_label(line.label)
 
 
 def _add_unexamined(lines: list[Line], text: str) -> None:
@@ -85,7 +106,10 @@ def _with_numbers_marked(text: str) -> str:
 
 def _pieces(line: str, wording: Wording) -> Iterator[str]:
     """A slash command may put a whole list on one line."""
-    starts = _inline_numbers(line) or _inline_labels(line, wording)
+    if line.startswith("Q") and patterns.INLINE_ANSWER.search(line):
+        yield from patterns.INLINE_ANSWER.split(line)
+        return
+    starts = _inline_numbers(line) or _inline_labels(line, wording) or _inline_semicolons(line)
     divided = _is_divided(line, wording)
     for start, stop in pairwise([0, *starts, len(line)]):
         part = line[start:stop].strip(" ;|/," if starts else " ")
@@ -109,6 +133,13 @@ def _inline_numbers(line: str) -> list[int]:
     return [match.start() for match in found] if is_list else []
 
 
+def _inline_semicolons(line: str) -> list[int]:
+    """So many of them part answers, unless they follow a label."""
+    if line.count("; ") < PHRASE_WORDS or ":" in line:
+        return []
+    return [i for i in range(len(line)) if line.startswith("; ", i)]
+
+
 def _inline_labels(line: str, wording: Wording) -> list[int]:
     # Counting the marks is far quicker than looking for every name.
     if sum(map(line.count, (":", "=", "- ", "–", "—"))) < 2:
@@ -130,10 +161,11 @@ def _is_in_a_phrase(label: re.Match[str]) -> bool:
     return label.string.endswith((" a ", " of ", " in ", " on ", " to ", " by "), 0, start)
 
 
-def _line(text: str, gap: Gap, quoted: bool) -> Line:
-    line = Line(text, gap, quoted)
+def _line(text: str, gap: Gap, quoted: bool, indent: int) -> Line:
+    line = Line(text, gap, quoted, indent=indent)
     if markers := patterns.MARKERS.match(text):
         line.text, line.is_question = text[markers.end() :], bool(markers["question"])
+        line.is_answer = bool(markers["answer"])
         if markers["number"]:
             line.number = int(markers["number"])
         if markers["number"] or markers["bullet"]:

@@ -14,15 +14,17 @@ _NUMBERING = r"(?P<number>\d{1,2})(?:[.):\]/]{1,2}(?!\d)| ?[-–—] |\ufe0f?\u2
 # What may stand before a line's text: a bullet, a number, and "Q:" or "A:".
 MARKERS = re.compile(
     r"(?P<bullet>[•◦▪‣·●] ?|[-*–—+] |\(?(?-i:[a-h])\) )?"
-    rf"(?:(?:#{{1,6}} )?[*_]{{0,2}}(?:[(#\[]|no\. ?|(?:scene|part|step) )?"
+    rf"(?:(?:#{{1,6}} )?[*_]{{0,2}}(?:[(#\[]|no\. ?|(?:scene|part|step|question) |q)?"
     rf"{_NUMBERING}[*_]{{0,2}} ?)?"
-    r"(?:[*_]{0,2}(?:(?P<question>q|question)|a|ans|answer|my answer|me)(?: ?\d{1,2})?[*_]{0,2}"
+    r"(?:[*_]{0,2}(?:(?P<question>q|question)|(?P<answer>a|ans|answer|my answer|me))"
+    r"(?: ?\d{1,2})?[*_]{0,2}"
     r"(?:[:)]|\. | - )[*_]{0,2} ?|(?:→|->|=>|↳|➡\ufe0f?) ?)?",
     re.IGNORECASE,
 )
 INLINE_NUMBER = re.compile(rf"(?<!\S)[(#\[]?{_NUMBERING}")
 BARE_NUMBER = re.compile(r"^(\d{1,2}) (?=\w)", re.MULTILINE)
 INLINE_BREAK = re.compile(r" (?:[|/]{1,2} |(?=• ))")
+INLINE_ANSWER = re.compile(r" (?=A[:.] )")
 # "Room:", "*The key* (career) -" or "## FOREST", after any emoji.
 LABEL = re.compile(
     r"(?P<ornament>(?::[a-z0-9_+-]{1,40}:|[^\w\"“'(]|_){0,40}+)"
@@ -40,7 +42,9 @@ CLAUSE_END = re.compile(
     r" (?:(?<=[,;:] )|(?<!\band )(?=(?:and|but|then|till|until|when|where|before) ))"
 )
 # Where an answer may follow its question in one sentence.
-RUN_ON = re.compile(r": | [-–—] |[,;] (?=(?:and |but |so )?(?:mine|my|I)\b)")
+RUN_ON = re.compile(r": | [-–—]{1,2} |[,;] (?=(?:and |but |so )?(?:mine|my|I)\b)")
+# Where an explanation may follow an answer in one sentence.
+AFTERTHOUGHT = re.compile(r" (?:[-–—]{1,2}|->|→) ")
 BRACKET = re.compile(r"(?P<bracket>\([^()]{0,400}\)|\[[^\[\]]{0,400}\])(?P<stop>[.,;:]?)")
 TOKEN = re.compile(r"[^\W_]+|[,;:.!?()…—–]")
 
@@ -88,7 +92,7 @@ SKIPPED = _any_case(
     r"\W{0,3}(?:(?:sorry|honestly|hm+|um|i|i['’]?m|i['’]ll|just|gonna|totally|no idea|pass|skip)"
     r"\W{1,3}){0,4}"
     r"(?:(?:skip(?:ped|ping)?|pass(?: on)?)(?: (?:this|that)(?: one)?)?|n/?a|no answer|no comment"
-    r"|tb[cd]|nothing (?:came|comes) to mind|dr[ae]w(?:ing)? a blank(?: here| on this one)?"
+    r"|blank|tb[cd]|nothing (?:came|comes) to mind|dr[ae]w(?:ing)? a blank(?: here| on this one)?"
     r"|(?:(?:do|did|ca)n['’]?t remember|forgot)(?: (?:this|that)(?: one)?)?"
     r"|(?:leaving|left) (?:this|it)(?: one)? blank"
     r"|c(?:an|ould)(?:no|n?['’]?)t (?:picture|imagine|think of|visuali[sz]e)"

@@ -25,13 +25,7 @@ def subject_of_question(text: str, wording: Wording, last: str, answered: Set[st
     best = max(reversed(fresh), key=lambda mention: mention.role, default=None)
     if best and last == OTHER_THING and best.noun != best.thing and words[:2] == ["is", "there"]:
         return ""  # "Is there a fence?" is about the house.
-    if best and best.role >= Role.INTRODUCED:
-        return best.thing
-    if english.asks_openly(words):
-        return UNKNOWN
     if best and (best.role > Role.PASSING or last not in [m.thing for m in mentions]):
         return best.thing
-    named = [m.thing for m in mentions if m.role > Role.PASSING]
-    if named and last not in named:
-        return named[0]
-    return UNKNOWN if not named and english.finds_something(words) else ""
+    names_nothing = all(mention.role == Role.PASSING for mention in mentions)
+    return UNKNOWN if names_nothing and english.finds_something(words) else ""

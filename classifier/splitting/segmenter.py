@@ -56,6 +56,7 @@ class Segmenter:
         self._wording = wording
         self._section = _Section()
         self._gap = Gap.PARAGRAPH
+        self._widest_gap = Gap.SENTENCE  # Within an answer that stands between two labels.
         self._answered: set[str] = set()
         self._labels: set[str] = set()
         self._named: set[str] = set()
@@ -70,6 +71,8 @@ class Segmenter:
             self._note_item(line)
         elif (not enclosed or line.gap == Gap.PARAGRAPH) and self._is_stationery(line, heading):
             return
+        if enclosed and not heading and not self._section.awaiting_answer:
+            self._widest_gap = max(self._widest_gap, line.gap)
         if not enclosed and not heading and self._moves_on(line):
             self._section.tie = Tie.FREE
         explained, self._just_explained = self._just_explained, ""
@@ -117,20 +120,19 @@ class Segmenter:
         section = self._section
         if section.tie != Tie.BOUND or section.awaiting_answer:
             return False
-        # A lone label heads the whole text.
-        is_lone = section.by_label and len(self.outline.labelled) == 1
-        if (line.gap == Gap.PARAGRAPH and not is_lone) or english.is_about_the_game(
-            words_of(line.text)
-        ):
+        if english.is_about_the_game(words_of(line.text)):
             return True
-        first = next(iter(self._wording.mentions(line.text)), None)
-        if (
-            (section.is_block and line.gap == Gap.LINE)
-            or first is None
-            or first.role < Role.SUBJECT
-        ):
+        # A lone label heads the whole text. The last of several heads as much as the others did.
+        is_lone = section.by_label and len(self.outline.labelled) == 1
+        is_one_liner = section.by_label and not section.is_block
+        is_set_apart = line.gap > self._widest_gap and (line.gap == Gap.PARAGRAPH or is_one_liner)
+        if is_set_apart and not is_lone:
+            return True
+        mentions = self._wording.mentions(line.text)
+        if (section.is_block and line.gap == Gap.LINE) or not mentions:
             return False
-        return first.thing not in {section.thing, *self.outline.labelled} - {OTHER_THING}
+        ours = {section.thing, *self.outline.labelled} - {OTHER_THING}
+        return mentions[0].role >= Role.SUBJECT and mentions[0].thing not in ours
 
     def _is_quoted_answer(self, line: Line) -> bool:
         """Some people set their answer off from its label as a quotation."""
@@ -150,8 +152,6 @@ class Segmenter:
     def _read_headed(self, line: Line, heading: Heading) -> None:
         if heading.kind == Kind.REMARK:
             self.outline.other_labels.append(line.label)
-            self._read_free(line.text)
-        elif heading.thing == UNKNOWN and self._section.tie == Tie.AFTER_SIGN_OFF:
             self._read_free(line.text)
         elif heading.kind == Kind.TITLE:
             self._read_free(line.rest)
@@ -265,8 +265,6 @@ class Segmenter:
             for clause in later:
                 self._gap = Gap.CLAUSE
                 self._add(clause, words_of(clause))
-            if sentence.voice == Voice.WONDERS:
-                self._section.tie = Tie.FOLLOWS_UP
 
     def _add(self, text: str, words: list[str]) -> None:
         section, wording = self._section, self._wording

@@ -32,22 +32,36 @@ def is_question(text: str) -> bool:
     return text.rstrip('*_"”) ').endswith("?")
 
 
-def _sentences(text: str, wording: Wording) -> list[Sentence]:
-    sentences = []
-    for part in filter(None, patterns.SENTENCE_END.split(text, MOST_SEGMENTS)):
-        for piece in _without_run_on_answer(part, wording):
-            words = words_of(piece)
-            sentences.append(Sentence(piece, words, wording.voice_of(piece, words)))
-    return sentences
+def sentences_of(text: str, wording: Wording) -> list[Sentence]:
+    parts = filter(None, patterns.SENTENCE_END.split(text, MOST_SEGMENTS))
+    return [sentence for part in parts for sentence in _by_voice(part, wording)]
 
 
-def _without_run_on_answer(sentence: str, wording: Wording) -> list[str]:
-    """Parts "Describe what you see: a lake", or "It is your career - mine was rusty"."""
-    if joint := patterns.RUN_ON.search(sentence):
-        lead, answer = sentence[: joint.end()].rstrip(), sentence[joint.end() :]
-        if wording.voice_of(sentence[: joint.start()], words_of(lead)) in _THE_TEST:
-            return [lead, answer]
-    return [sentence]
+def _sentence(text: str, wording: Wording) -> Sentence:
+    words = words_of(text)
+    return Sentence(text, words, wording.voice_of(text, words))
+
+
+def _by_voice(text: str, wording: Wording) -> list[Sentence]:
+    """Parts "Describe what you see: a lake", and "rusty - this is your career"."""
+    whole = _sentence(text, wording)
+    joint = patterns.RUN_ON.search(text)
+    if joint and not wording.is_word_for_word(whole.words):
+        lead = _sentence(text[: joint.end()].rstrip(), wording)
+        if lead.is_the_tests() and (":" not in joint[0] or _heads_an_answer(lead, wording)):
+            return [lead, _sentence(text[joint.end() :], wording)]
+    if joint := patterns.AFTERTHOUGHT.search(text):
+        first = _sentence(text[: joint.start()], wording)
+        last = _sentence(text[joint.end() :], wording)
+        if last.voice == Voice.EXPLAINS and not wording.scene_of_label(first.text):
+            return [first, last]
+    return [whole]
+
+
+def _heads_an_answer(lead: Sentence, wording: Wording) -> bool:
+    """As "You described the cup as:" does, but not "You can see for miles:"."""
+    without_colon = _sentence(lead.text[:-1], wording)
+    return without_colon.is_the_tests() or bool(wording.scenes_named(lead.text))
 
 
 def free_sentences(text: str, wording: Wording, awaited: bool) -> list[Sentence]:
@@ -55,7 +69,7 @@ def free_sentences(text: str, wording: Wording, awaited: bool) -> list[Sentence]
 
     `awaited` says that the line comes straight after a question or a heading.
     """
-    sentences = _sentences(text, wording)
+    sentences = sentences_of(text, wording)
     voices = [sentence.voice for sentence in sentences]
     own = voices.index(Voice.OWN) if Voice.OWN in voices else len(voices)
     for sentence in sentences[own:]:
@@ -86,8 +100,6 @@ def _is_all_question(sentences: list[Sentence], asked: list[int], awaited: bool)
     after = sentences[asked[-1] + 1 :]
     if not all(s.is_question() or s.text.startswith("(") for s in after):
         return False
-    if any(s.voice == Voice.OWN for s in after):
-        return False
     return not awaited or any(s.voice == Voice.ASKS for s in sentences)
 
 
@@ -106,7 +118,7 @@ def _settle_questions(sentences: list[Sentence], awaited: bool) -> None:
 
 def labelled_sentences(text: str, wording: Wording) -> list[Sentence]:
     """After a scene's label, only what is beyond doubt is the test's."""
-    sentences = _sentences(text, wording)
+    sentences = sentences_of(text, wording)
     # An explanation with no answer beside it is all that the player has given us.
     answered = any(sentence.voice == Voice.OWN for sentence in sentences)
     for sentence in sentences:
@@ -124,6 +136,8 @@ def labelled_sentences(text: str, wording: Wording) -> list[Sentence]:
 
 def _is_echo(sentence: Sentence, wording: Wording) -> bool:
     """Not "Is it comfortable?", for "Not at all" would make no sense without it."""
+    if wording.is_word_for_word(sentence.words) and len(sentence.words) > OPENING_WORDS:
+        return True
     if sentence.voice not in (Voice.ASKS, Voice.WONDERS) or not wording.is_familiar(sentence.words):
         return False
     if not sentence.is_question():

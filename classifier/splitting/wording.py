@@ -3,7 +3,6 @@
 import re
 from difflib import get_close_matches
 from enum import Enum, auto
-from itertools import pairwise
 
 from classifier.questionnaire import Questionnaire
 from classifier.splitting import english, patterns
@@ -20,7 +19,6 @@ from classifier.words import plain_words, stem
 
 # These say what a thing stands for wherever they are used. "Shows" and "means" need not.
 _SYMBOLISM = ("represent", "symbol", "signif", "stand")
-_INFERENCE = ("impl", "indicat", "suggest")
 
 
 class Voice(Enum):
@@ -60,7 +58,8 @@ class Wording:
         self._title = " ".join(plain_words(questionnaire.title)).removeprefix("the ")
         asked = [text for s in scenes for text in (s.prompt, *s.questions)]
         asked += [facet.choice for facet in facets]
-        sentences = [part for text in asked for part in patterns.SENTENCE_END.split(text)]
+        told = [*asked, *(s.story for s in scenes), *(facet.question for facet in facets)]
+        sentences = [part for text in told for part in patterns.SENTENCE_END.split(text)]
         self._questions = {" ".join(plain_words(text)) for text in sentences} - {""}
         self._question_stems = _stems(*asked)
         aspects = _stems(*english.ASPECTS, *(f"{f.id} {f.title}" for f in facets))
@@ -121,7 +120,7 @@ class Wording:
 
     def voice_of(self, sentence: str, words: list[str]) -> Voice:
         sentence = sentence[:MOST_SENTENCE_CHARACTERS].strip('*_"“”() ')
-        if patterns.INSTRUCTS.match(sentence) or " ".join(words) in self._questions:
+        if patterns.INSTRUCTS.match(sentence) or self.is_word_for_word(words):
             return Voice.OWN if "i" in words else Voice.ASKS
         if not english.FIRST_PERSON.isdisjoint(words) and "tell me" not in sentence:
             return Voice.OWN
@@ -145,7 +144,13 @@ class Wording:
         named = len(words) < PHRASE_WORDS and words[-1] in self._things
         return Voice.WONDERS if asks or named or self.is_familiar(words) else Voice.PLAIN
 
+    def is_word_for_word(self, words: list[str]) -> bool:
+        """Whether they are a sentence of the questionnaire's."""
+        return " ".join(words) in self._questions
+
     def is_familiar(self, words: list[str]) -> bool:
+        if self.is_word_for_word(words):
+            return True
         known = [word for word in words if stem(word) in self._question_stems]
         return len(known) > FAMILIAR_SHARE * len(words)
 
@@ -166,14 +171,10 @@ class Wording:
             return addressed or meaning or (subject[:1] == ["the"] and len(subject) <= HABIT)
         if link["equates"] or link[0] == "=":
             return addressed or meaning
-        if meaning and link[0].lower().startswith(_INFERENCE):
-            return True
         return addressed and (meaning or bool(patterns.OF_CHARACTER.search(sentence)))
 
     def _equates(self, words: list[str]) -> bool:
-        """As in "The cup is romance", "It is the size of your problems", "You had a calm life"."""
-        if any(first == "your" and word in self._meanings for first, word in pairwise(words)):
-            return not english.BEING.isdisjoint(words)
+        """As in "The cup is romance", "You had a calm life"."""
         if "you" in words[:OPENING_WORDS] and "can" not in words and "love" not in words:
             return not self._meanings.isdisjoint(words)
         match words:
@@ -200,6 +201,10 @@ class Wording:
         # When most lines end in an interpretation, so do the rest, however they are worded.
         habitual = len(line_ends) >= HABIT and 2 * len(meanings) >= len(line_ends)
         unwanted = set(line_ends) if habitual else set()
+        brackets = [match["bracket"] for match in patterns.BRACKET.finditer(text)]
+        meanings = [bracket for bracket in brackets if self.gives_a_meaning(bracket)]
+        if len(meanings) >= HABIT:
+            unwanted.update(meanings)
 
         def blanked(match: re.Match[str]) -> str:
             bracket = match["bracket"]

@@ -16,7 +16,7 @@ def splitter(analyzer):
 
 @pytest.mark.parametrize(
     ("name", "least"),
-    [("dev", 29), ("more", 116), ("dev-real", 8), ("page", 128), ("awkward", 112)],
+    [("dev", 29), ("more", 116), ("dev-real", 8), ("page", 128), ("awkward", 112), ("varied", 104)],
 )
 def test_most_submissions_are_split_right(splitter, name, least):
     cases = submissions(name)
@@ -208,3 +208,55 @@ def test_threads_can_share_a_splitter(splitter):
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(splitter.split, texts)) == [splitter.split(text) for text in texts]
+
+
+@pytest.mark.parametrize(
+    "layout", ["{told}\n{answer}", "{title}\n{told}\n{answer}\n", "{title}: {told}\n{answer}"]
+)
+def test_a_pasted_walk_gives_only_its_answers(analyzer, splitter, layout):
+    scenes = analyzer.questionnaire.scenes
+    walk = [layout.format(title=s.title, told=s.story, answer="odd") for s in scenes.values()]
+    blank = [layout.format(title=s.title, told=s.story, answer="") for s in scenes.values()]
+
+    assert splitter.split("\n".join(walk)).answers == dict.fromkeys(scenes, "odd")
+    assert splitter.split("\n".join(blank)).answers == {}
+
+
+@pytest.mark.parametrize("layout", ["{0.story}\nodd\n{1}\n", "{0.title}: odd. {1}\n"])
+def test_each_facets_question_is_known_for_a_question(analyzer, splitter, layout):
+    scenes = analyzer.questionnaire.scenes
+    asked = {
+        s.id: " ".join(f"{f.question} yes." for f in s.facets.values()) for s in scenes.values()
+    }
+
+    split = splitter.split("".join(layout.format(s, asked[s.id]) for s in scenes.values()))
+
+    for scene in scenes.values():
+        words = split.answers[scene.id].replace(".", "").split()
+        assert words == ["odd", *["yes"] * len(scene.facets)]
+
+
+@pytest.mark.parametrize("joint", [". This", " - this", " -- this"])
+def test_an_explanation_after_each_answer_does_not_take_the_answer_with_it(splitter, joint):
+    answers = {"room": "blue", "forest": "dark", "key": "rusty"}
+    lines = [f"{scene}: {text}{joint} represents your past" for scene, text in answers.items()]
+
+    found = splitter.split("\n".join(lines)).answers
+
+    assert {scene: text.rstrip(".") for scene, text in found.items()} == answers
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["I climb over it", "my mum died", "sorry, I just sit and cry", "Thanks to a rope I get up"],
+)
+def test_a_line_below_the_last_label_is_kept_or_given_back(splitter, line):
+    split = splitter.split(f"Room: cosy\nForest: dark\nWall: high\n{line}")
+
+    assert line in split.answers["wall"] or split.left_out == (line,)
+
+
+def test_what_the_player_does_in_a_line_below_the_last_label_stays_there(splitter):
+    answers = splitter.split("Room: cosy\nForest: dark\nBear: huge\nI run away").answers
+
+    assert answers["bear"] == "huge\nI run away"

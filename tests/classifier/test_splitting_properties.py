@@ -66,8 +66,7 @@ def test_no_text_under_a_label_is_lost(splitter, walk, layout):
 
 @seeded
 @given(st.text())
-def test_any_text_gets_answers_or_a_reason(splitter, text):
+def test_no_text_raises_or_gets_an_empty_answer(splitter, text):
     split = splitter.split(text)
 
     assert all(split.answers.values())
-    assert split.answers or splitter.why_empty(split)
