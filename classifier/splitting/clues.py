@@ -63,9 +63,8 @@ class Clues:
         """Nothing starts without evidence for it. Being next in order is never enough."""
         layout, names, places = self._layout, self._names, self.places
         # Outside a list, a line that names nothing is most likely more of the line before.
-        # A text may open without a name if it is a lone answer, or opens with the first scene.
-        opening = (layout.position == 0) & ((names.things <= 1) | (places.each == 0))
-        apart = opening | (layout.is_a_list & ~layout.outside) | layout.new_item
+        may_be_lone = (layout.position == 0) & (names.things <= 1)
+        apart = may_be_lone | (layout.is_a_list & ~layout.outside) | layout.new_item
         by_words = layout.new_line & (self._odds > np.where(apart, 0, CERTAIN.in_all))
         implied = names.implied & ~names.mentioned & (self._odds > 0)
         scene = places.scene & (by_words | implied | self._at_own_number)
@@ -141,7 +140,7 @@ class Clues:
         names, layout = self._names, self._layout
         other_items = names.first & self.places.other & ~names.scenery & layout.new_line
         return {
-            "unnamed: next in order": self.places.next_scene,
+            "unnamed: where names are usual": names.any_named[layout.new_line].mean(),
             "unnamed: beside a name": names.any_named,
             "unnamed: within a line": ~layout.new_line,
             "unnamed: after the first segment": layout.position > 0,
