@@ -59,10 +59,7 @@ def load_questionnaire(path: Path | None = None) -> Questionnaire:
     """The questionnaire in this file, or the built-in Bear Test."""
     source = path or BUILT_IN
     try:
-        table = _parse(source)
-        for part in sorted(DATA.glob("parts/*.toml")) if source == BUILT_IN else ():
-            _merge(table, _parse(part))
-        questionnaire = _questionnaire(table, source.parent)
+        questionnaire = _questionnaire(_parse(source), source.parent)
         # The tests check the built-in file, which spares every command the emoji table.
         return _with_plain_emoji(questionnaire) if path else questionnaire
     except _Mistake as mistake:
@@ -78,14 +75,6 @@ def _parse(path: Path) -> dict[str, Any]:
         raise _Mistake("", str(error)) from None
     except RecursionError:
         raise _Mistake("", "Its lists or tables are nested too deeply.") from None
-
-
-def _merge(table: dict[str, Any], part: dict[str, Any]) -> None:
-    for key, value in part.items():
-        if isinstance(value, dict):
-            _merge(table[key], value)
-        else:
-            table[key] = value
 
 
 def _picture_folder(table: dict[str, Any], folder: Path) -> Path | None:
