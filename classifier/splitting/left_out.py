@@ -51,6 +51,8 @@ def _is_small_talk(passage: list[int], segments: Sequence[Segment]) -> bool:
         return False  # It stands right below a label, so the sender may have meant it there.
     if any(m.role >= Role.INTRODUCED for i in passage for m in segments[i].mentions):
         return False
+    if passage[0] > 0 and passage[-1] < len(segments) - 1 and segments[passage[0]].gap < Gap.LINE:
+        return False  # It is in the middle of a story.
     if passage[0] == 0 or any(segments[i].is_about_the_game for i in passage):
         return True
     is_a_name = len(words) <= HABIT and segments[passage[-1]].text.istitle()

@@ -260,3 +260,12 @@ def test_what_the_player_does_in_a_line_below_the_last_label_stays_there(splitte
     answers = splitter.split("Room: cosy\nForest: dark\nBear: huge\nI run away").answers
 
     assert answers["bear"] == "huge\nI run away"
+
+
+def test_a_remark_in_the_middle_of_a_story_is_kept_or_given_back(analyzer):
+    remark = "I'd go over the wall head first and hope that was that."
+    split = Splitter(analyzer).split(
+        f"The forest is dark and tall. {remark} The key is old and rusty."
+    )
+
+    assert remark in " ".join([*split.answers.values(), *split.left_out])
