@@ -1,15 +1,16 @@
 """50 whole submissions a second to the real process, on a large store that is busy with much else.
 
-The argument is the run's seconds. The store is built on the first run, and kept in the temporary
-folder. Delete it there after a change to the store's format.
+The arguments are the run's seconds and another rate. The store is built on the first run, and kept
+in the temporary folder. Delete it there after a change to the store's format.
 """
 
 import gc
 import shutil
 import sys
+import threading
 import time
 from collections import Counter
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
@@ -19,17 +20,16 @@ import psutil
 from benchmarks import played_store
 from benchmarks.common import percentile
 from benchmarks.played_store import HEAVY_USER, PLAYERS, READERS
-from benchmarks.traffic import Timings, peak_megabytes, send, serving
+from benchmarks.traffic import Timings, megabytes, peak_megabytes, send, serving
 from bot.timings import DAY
 from storage.store import Store
 from tests.fake_slack import ids
 from tests.fake_slack.workspace import Workspace
 from tests.running import Served
 
-RATE = 50
 ECHO = [sys.executable, "-m", "benchmarks.echo_app"]
 KEPT_STORE = Path(gettempdir()) / "bear-test-100000-answers.db"
-PAST_RETENTION = 7000
+PAST_RETENTION = 3500
 """How many submissions are too old when the run starts."""
 # Unicode's normalisation makes 18 characters of each of these.
 SWELLING_MESSAGE = "\ufdfa" * 40_000
@@ -61,14 +61,31 @@ class Bystanders:
             self._slack.event(type="app_home_opened", user=user, channel=ids.dm(user), tab="home")
 
 
-def measure_echo(folder: Path, seconds: int) -> Timings:
+class PaintersMemory:
+    """Watches the bot's child processes for as long as it lives."""
+
+    def __init__(self, bot: psutil.Process) -> None:
+        self._bot, self.megabytes = bot, 0.0
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def _watch(self) -> None:
+        while self._bot.is_running():
+            with suppress(psutil.Error):
+                for child in self._bot.children():
+                    # Until a child has started its own program, it shows the bot's memory.
+                    if "serve" not in child.cmdline():
+                        self.megabytes = max(self.megabytes, megabytes(child.pid))
+            time.sleep(0.1)
+
+
+def measure_echo(folder: Path, seconds: int, rate: int) -> Timings:
     with serving(folder / "none.db", ECHO, PYTHONPATH=str(Path(__file__).parents[1])) as echo:
-        timings = send(echo.slack, RATE, lambda elapsed: elapsed < seconds)
+        timings = send(echo.slack, rate, lambda elapsed: elapsed < seconds)
         print(f"Echo: {timings}, {peak_megabytes(echo.process.pid):.0f} MB", flush=True)
         return timings
 
 
-def measure_bot(folder: Path, seconds: int, echo: Timings) -> None:
+def measure_bot(folder: Path, seconds: int, rate: int, echo: Timings) -> None:
     db = Path(shutil.copy(KEPT_STORE, folder / "store.db"))
     with closing(Store(db)) as store:
         cut_off = store.submissions.get(PAST_RETENTION).created_at
@@ -80,13 +97,15 @@ def measure_bot(folder: Path, seconds: int, echo: Timings) -> None:
     with serving(db, prepare=partial(played_store.show_in, db), **settings) as bot:
         process = psutil.Process(bot.process.pid)
         cpu_before = sum(process.cpu_times()[:2])
-        timings = send(bot.slack, RATE, Bystanders(bot.slack, seconds).carry_on)
+        painters = PaintersMemory(process)
+        timings = send(bot.slack, rate, Bystanders(bot.slack, seconds).carry_on)
         cpu = 1000 * (sum(process.cpu_times()[:2]) - cpu_before) / len(timings.replies)
         ratio = percentile(timings.replies, 0.5) / percentile(echo.replies, 0.5)
         print(f"Bot: {timings}, {peak_megabytes(process.pid):.0f} MB")
         print(
             f"  The median is {ratio:.1f} times the echo's, and a reply takes {cpu:.1f} ms of CPU."
         )
+        print(f"  A process that draws a picture takes up to {painters.megabytes:.0f} MB more.")
         report_the_rest(bot)
 
 
@@ -104,15 +123,16 @@ def report_the_rest(bot: Served) -> None:
     print(f"  Calls: {dict(calls)}. Failures: {bot.failures() + bot.slack.api.violations}")
 
 
-def main(seconds: int = 180) -> None:
+def main(seconds: int = 180, rate: int = 50) -> None:
     if not KEPT_STORE.exists():
         print(f"Building {KEPT_STORE}.", flush=True)
         played_store.build(KEPT_STORE)
+    played_store.bring_up_to_date(KEPT_STORE)
     # The fake lives in this process, and its pauses would be counted against the bot.
     gc.disable()
     with TemporaryDirectory() as name:
-        echo = measure_echo(Path(name), max(seconds // 6, 1))
-        measure_bot(Path(name), seconds, echo)
+        echo = measure_echo(Path(name), max(seconds // 6, 1), rate)
+        measure_bot(Path(name), seconds, rate, echo)
 
 
 if __name__ == "__main__":

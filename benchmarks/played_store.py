@@ -31,7 +31,7 @@ _READERS_TURN = 3
 
 
 def build(path: Path) -> None:
-    """It takes a few minutes, and the file appears only when it is whole."""
+    """It takes about five minutes, and the file appears only when it is whole."""
     now = time.time() - DAY - SUBMISSIONS * BETWEEN_SUBMISSIONS
     with TemporaryDirectory() as folder:
         settings = load_settings(db=Path(folder) / "store.db", readers=",".join(READERS))
@@ -43,6 +43,12 @@ def build(path: Path) -> None:
             while game.store.labels.unchecked_answers(1):
                 game.actions.reviewing.take_second_looks()
             game.store.back_up(path)
+
+
+def bring_up_to_date(path: Path) -> None:
+    """A change to the classifier makes the counts be rebuilt, which is no part of a run."""
+    with open_game(load_settings(db=path), Purpose.WRITE):
+        pass
 
 
 def _play(game: Game, number: int, text: str, now: float) -> None:

@@ -82,9 +82,11 @@ def send(slack: Workspace, rate: float, going: Callable[[float], bool]) -> Timin
     """Each is from another person. `going` is given the seconds so far, before each is sent."""
     envelopes, sent = {}, {}
 
-    def deliver(body: dict) -> None:
+    def deliver(body: dict) -> dict:
+        """Without waiting for the ack."""
         now = time.monotonic()
         envelopes[slack.wire.send(body)] = now
+        return {}
 
     slack.deliver = deliver
     messages = made_up_messages(next(_seeds))
@@ -98,8 +100,9 @@ def send(slack: Workspace, rate: float, going: Callable[[float], bool]) -> Timin
         slack.say(user, escaped(text))
 
     def replies() -> dict[str, float]:
-        posts = (c for c in slack.wire.calls[first_call:] if c.method == "chat.postMessage")
-        return {call.arguments["channel"]: call.at for call in posts}
+        """When each first heard back. After a word of support, the result waits its second."""
+        posts = [c for c in slack.wire.calls[first_call:] if c.method == "chat.postMessage"]
+        return {call.arguments["channel"]: call.at for call in reversed(posts)}
 
     wait_for(lambda: envelopes.keys() <= slack.wire.acks.keys(), 300)
     wait_for(lambda: sent.keys() <= replies().keys(), 300)

@@ -16,6 +16,8 @@ OWNER_ONLY = 0o600
 # Long enough for this process's own short reads to end. Nothing can be written meanwhile.
 _CHECKPOINT_PATIENCE = 0.02
 _CLOSING_PATIENCE = 0.3
+# There may be dozens of readers, and every write empties their caches anyway.
+_PAGES_KEPT_BY_A_READER = 50
 _Record = TypeVar("_Record")
 _ADVICE = {
     "SQLITE_BUSY": "Another program holds it locked. Try again when that has finished.",
@@ -184,6 +186,7 @@ class Connection:
                 link = self._idle_readers.pop()
             except IndexError:
                 link = _connect(self.path, self._patience)
+                link.execute(f"PRAGMA cache_size = {_PAGES_KEPT_BY_A_READER}")
             try:
                 yield link
             finally:

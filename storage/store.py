@@ -71,6 +71,8 @@ class Store:
 
     def scrub(self, wait: bool = False) -> bool:
         """Clear erased text from the write-ahead log. False if that must be tried again."""
+        if not self._log_holds_erased_text:
+            return True
         with self._db.between_transactions():
             if self._log_holds_erased_text and (wait or time.monotonic() >= self._next_scrub):
                 if self._db.empty_log(wait):

@@ -16,7 +16,7 @@ from storage.submissions import Submission
 # Nothing else can be written meanwhile, so a long erasure is done in pieces.
 _SUBMISSIONS_AT_ONCE = 4
 # Each in a transaction of its own. They come in bursts, so that one scrub does for them all.
-_EXPIRED_IN_A_TURN = 16
+_EXPIRED_IN_A_TURN = 8
 # Another process gets the store only if it finds it free, so the command line leaves gaps.
 _SECONDS_BETWEEN_PIECES = 0.02
 _FAILURES_KEPT_DAYS = 30
@@ -73,7 +73,7 @@ class Forgetting:
         self.empty(submission)
         self.store.sources.mark_forgotten(submission.source)
         if submission.owner and not submission.problem:
-            self.outbox.publish_home(submission.owner)
+            self.outbox.publish_home(submission.owner, self.outbox.timings.before_redrawing)
         # The first of the message's other sets of answers has the button that leads to the rest.
         for first in self.store.submissions.from_source(submission.source)[:1]:
             self.outbox.reply(first)
@@ -134,8 +134,10 @@ class Forgetting:
     def keep_forgetting(self, user: str) -> None:
         if self.forget_some(user):
             commands.enqueue(self.store.inbox, commands.KeepForgetting(user))
-        else:
-            self.outbox.post(notices.Forgotten(), user)
+            return
+        if self.store.messages.has_visited_home(user):
+            self.outbox.publish_home(user)
+        self.outbox.post(notices.Forgotten(), user)
 
     def was_forgotten_since(self, user: str, sent_at: float) -> bool:
         """Whether a message was sent before they asked to be forgotten, and has come late."""

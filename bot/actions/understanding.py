@@ -40,6 +40,10 @@ class Contents:
     awaiting_link: bool = False
 
     @property
+    def length(self) -> int:
+        return len(self.comment) + sum(len(passage.text) for passage in self.enclosed)
+
+    @property
     def is_only_typed(self) -> bool:
         return not (self.enclosed or self.obstacles or self.awaiting_link or self.authors)
 
@@ -75,7 +79,7 @@ class Interpreter:
     ) -> Understanding:
         """Unless the bot is addressed, it takes only certain answers, and never complains."""
         passages = [*contents.enclosed, Passage(contents.comment, contents.authors)]
-        if sum(len(passage.text) for passage in passages) > MAX_CHARACTERS:
+        if contents.length > MAX_CHARACTERS:
             return _problem(Problem.TOO_LONG) if addressed else Understanding()
         splits = [(passage, self.splitter.split(passage.text)) for passage in passages]
         found = _with_answers(contents, splits, addressed, under_a_result)

@@ -1,10 +1,12 @@
 """Works through the inbox."""
 
+import threading
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 from bot.actions.submitting import Origin
+from bot.actions.understanding import Contents
 from bot.game import Actions
 from bot.jobs import Later, Step, commands, notices
 from bot.jobs.outbox import Outbox
@@ -18,6 +20,7 @@ from storage.queues import Job
 
 # Their later messages wait behind it, so it is not tried for long.
 _DOWNLOAD_ATTEMPTS = 8
+_CHARACTERS_IN_A_LONG_ONE = 5000
 
 
 @dataclass
@@ -26,6 +29,8 @@ class Worker:
     outbox: Outbox
     api: Api
     people: People
+    _reading_a_short_one: threading.Lock = field(default_factory=threading.Lock)
+    _reading_a_long_one: threading.Lock = field(default_factory=threading.Lock)
 
     def prepare(self, job: Job, rest: Callable[[float], None]) -> Step:
         command = commands.command_in(job)
@@ -59,7 +64,16 @@ class Worker:
         contents = contents_of(command.message, command.user, command.bot_user, read_file)
         if not command.reads_typed:
             contents.comment = ""
-        return self.actions.listening.hear(origin, contents)
+        return self._hear_in_turn(origin, contents)
+
+    def _hear_in_turn(self, origin: Origin, contents: Contents) -> Step:
+        """Threads that read at once spend more on passing Python's lock round than on reading.
+
+        Long messages have a queue of their own, so that no short one waits behind them.
+        """
+        is_long = contents.length > _CHARACTERS_IN_A_LONG_ONE
+        with self._reading_a_long_one if is_long else self._reading_a_short_one:
+            return self.actions.listening.hear(origin, contents)
 
     def _read_file(self, attempts: int, file: Json) -> str:
         try:

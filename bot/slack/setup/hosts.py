@@ -4,6 +4,7 @@ import gc
 import logging
 import os
 import signal
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -24,6 +25,8 @@ _LISTENER_THREADS = 16
 # Stopping takes five seconds at most: these for the last acks, four for the service, and the exit.
 _SECONDS_FOR_ACKS = 0.4
 _SECONDS_UNTIL_EXIT = 4.6
+# After every SQL statement a thread may wait out another's turn, which Python makes 5 ms.
+_SECONDS_IN_A_THREADS_TURN = 0.001
 
 
 def serve(api_url: str | None, http: str | None, settings: dict[str, Any]) -> None:
@@ -34,8 +37,7 @@ def serve(api_url: str | None, http: str | None, settings: dict[str, Any]) -> No
     with ExitStack() as stack:
         service = attach(app, **settings)
         stack.callback(service.stop)
-        # A full collection stops every thread, so it is spared what lasts until the end.
-        gc.freeze()
+        _keep_pauses_short()
         stopping = _watch_for_signals()
         if http:
             from bot.slack.setup.http_mode import HttpMode
@@ -51,6 +53,13 @@ def serve(api_url: str | None, http: str | None, settings: dict[str, Any]) -> No
             stack.callback(sockets.stop, _SECONDS_FOR_ACKS)
         stopping.wait()
         log.info("Stopping.")
+
+
+def _keep_pauses_short() -> None:
+    """These hold for the whole process, so they are not for `attach` to set."""
+    # A full collection stops every thread, so it is spared what lasts until the end.
+    gc.freeze()
+    sys.setswitchinterval(_SECONDS_IN_A_THREADS_TURN)
 
 
 def _watch_for_signals() -> threading.Event:
