@@ -14,6 +14,7 @@ import psutil
 from benchmarks.common import as_message, made_up_samples, percentile
 from classifier.questionnaire_file import load_questionnaire
 from tests.fake_slack import ids
+from tests.fake_slack.server import Call
 from tests.fake_slack.workspace import Workspace, escaped
 from tests.running import Served
 from tests.waiting import wait_for
@@ -78,6 +79,11 @@ def made_up_messages(seed: int) -> Iterator[str]:
     )
 
 
+def _conversation_of(post: Call) -> str:
+    channel = post.arguments["channel"]
+    return ids.dm(channel) if channel.startswith("U") else channel
+
+
 def send(slack: Workspace, rate: float, going: Callable[[float], bool]) -> Timings:
     """Each is from another person. `going` is given the seconds so far, before each is sent."""
     envelopes, sent = {}, {}
@@ -102,7 +108,7 @@ def send(slack: Workspace, rate: float, going: Callable[[float], bool]) -> Timin
     def replies() -> dict[str, float]:
         """When each first heard back. After a word of support, the result waits its second."""
         posts = [c for c in slack.wire.calls[first_call:] if c.method == "chat.postMessage"]
-        return {call.arguments["channel"]: call.at for call in reversed(posts)}
+        return {_conversation_of(call): call.at for call in reversed(posts)}
 
     wait_for(lambda: envelopes.keys() <= slack.wire.acks.keys(), 300)
     wait_for(lambda: sent.keys() <= replies().keys(), 300)

@@ -37,8 +37,8 @@ class Worker:
         if isinstance(command, commands.ReadMessage):
             return self._read(command, job, rest)
         if isinstance(command, commands.KeepForgetting):
-            # A long erasure leaves most of the time to other people.
-            rest(self.outbox.timings.between_messages)
+            # Each piece may change the counts, after which reading is slower for a moment.
+            rest(self.outbox.timings.upkeep_tick)
         return self.actions.dispatcher.prepare(command, job)
 
     def _read(self, command: commands.ReadMessage, job: Job, rest: Callable[[float], None]) -> Step:
