@@ -7,6 +7,7 @@ import pytest
 from bot.cli import main
 from bot.slack.inbound.slash import SUBCOMMANDS
 from bot.slack.setup.manifest import SCOPES
+from tests.answers import WHOLE_WALK
 from tests.conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -40,3 +41,11 @@ def test_the_readmes_exchange_is_real(cli):
     exchange = re.search(r'\$ echo "(.*)" \| bear-test analyze --why\n((?s:.*?))```', MANUAL)
 
     assert cli("analyze", "--why", input=exchange[1]).stdout.split() == exchange[2].split()
+
+
+def test_the_readmes_type_and_link_are_real(cli):
+    readme = (ROOT / "README.md").read_text()
+    quoted = " ".join(re.findall(r"(?m)^> (.*)", readme)).replace("**", "")
+
+    assert cli("portrait", input=WHOLE_WALK).stdout.replace("\n", " ").startswith(quoted)
+    assert f"[new-app]: {cli('manifest', '--link').stdout}" in readme
