@@ -37,14 +37,14 @@ class Answers:
         self._db = db
 
     def add(self, answer: Answer) -> Answer:
-        return replace(answer, id=self._db.insert("answers", **vars(answer) | {"id": None}))
+        return replace(answer, id=self._db.quick_insert("answers", **vars(answer) | {"id": None}))
 
     def get(self, id: int | None) -> Answer | None:
-        return self._db.record(Answer, "SELECT * FROM answers WHERE id = ?", id)
+        return self._db.quick_record(Answer, "SELECT * FROM answers WHERE id = ?", id)
 
     def of_submission(self, submission_id: int) -> list[Answer]:
         sql = "SELECT * FROM answers WHERE submission_id = ? ORDER BY id"
-        return self._db.records(Answer, sql, submission_id)
+        return self._db.quick_records(Answer, sql, submission_id)
 
     def update(self, id: int, **columns: object) -> None:
         self._db.update("answers", id, **columns)

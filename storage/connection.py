@@ -5,12 +5,15 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
 from classifier.errors import BearTestError
 from storage.migrations import MIGRATION_SET, STEPS, migrate
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
 
 OWNER_ONLY = 0o600
 # Long enough for this process's own short reads to end. Nothing can be written meanwhile.
@@ -37,16 +40,24 @@ def _connect(path: Path, patience: float) -> sqlite3.Connection:
     return sqlite3.connect(path, timeout=patience, check_same_thread=False, isolation_level=None)
 
 
+def _utils(link: sqlite3.Connection) -> "Database":
+    # Imported on use: it is slow to load, and `analyze` reads no records.
+    from sqlite_utils import Database
+
+    return Database(link, execute_plugins=False, recursive_triggers=False)
+
+
 class _ThreadState(threading.local):
     link: sqlite3.Connection | None = None
     """Set during a transaction or a snapshot, so that all its statements share a connection."""
 
 
 class Connection:
-    """Records are read and written by column name.
+    """Records go through sqlite-utils, by column name.
 
-    It is plain SQL, since every submission runs about a hundred statements. Through sqlite-utils
-    an insert takes ten times as long, and a query is three statements.
+    What every submission does is plain SQL, since that is about a hundred statements: `rows`,
+    `write` and the `quick_` methods. Measured, an insert then takes 13 µs in place of 127, and a
+    query 10 in place of 18.
     """
 
     def __init__(self, path: Path, patience: float) -> None:
@@ -195,16 +206,28 @@ class Connection:
     def records(self, kind: type[_Record], sql: str, *values: Any) -> list[_Record]:
         """Columns are matched to fields by name, and any others are ignored."""
         with self._reader() as link:
-            cursor = link.execute(sql, values)
-            names = [name for name, *_ in cursor.description]
-            rows = [dict(zip(names, row, strict=True)) for row in cursor]
+            rows = list(_utils(link).query(sql, values))
         return [msgspec.convert(row, kind, strict=False) for row in rows]
 
     def record(self, kind: type[_Record], sql: str, *values: Any) -> _Record | None:
         return next(iter(self.records(kind, sql, *values)), None)
 
+    def quick_records(self, kind: type[_Record], sql: str, *values: Any) -> list[_Record]:
+        with self._reader() as link:
+            cursor = link.execute(sql, values)
+            names = [name for name, *_ in cursor.description]
+            rows = [dict(zip(names, row, strict=True)) for row in cursor]
+        return [msgspec.convert(row, kind, strict=False) for row in rows]
+
+    def quick_record(self, kind: type[_Record], sql: str, *values: Any) -> _Record | None:
+        return next(iter(self.quick_records(kind, sql, *values)), None)
+
     def insert(self, table: str, **columns: Any) -> int:
         """Returns the new row's id."""
+        with self.transaction():
+            return int(_utils(self._writer).table(table).insert(columns).last_rowid or 0)
+
+    def quick_insert(self, table: str, **columns: Any) -> int:
         names, marks = ", ".join(columns), ", ".join("?" for _ in columns)
         sql = f"INSERT INTO {table} ({names}) VALUES ({marks})"
         with self.transaction():
@@ -216,7 +239,8 @@ class Connection:
         self.write(f"UPDATE {table} SET {changes} WHERE rowid = ?", *columns.values(), id)
 
     def delete(self, table: str, where: str, *values: Any) -> None:
-        self.write(f"DELETE FROM {table} WHERE {where}", *values)
+        with self.transaction():
+            _utils(self._writer).table(table).delete_where(where, values)
 
     def rows(self, sql: str, *values: Any) -> list[Any]:
         with self._reader() as link:

@@ -54,7 +54,9 @@ class Messages:
         self._db = db
 
     def add(self, message: Message) -> Message:
-        return replace(message, id=self._db.insert("messages", **vars(message) | {"id": None}))
+        return replace(
+            message, id=self._db.quick_insert("messages", **vars(message) | {"id": None})
+        )
 
     def update(self, id: int, **columns: object) -> None:
         self._db.update("messages", id, **columns)
@@ -63,11 +65,11 @@ class Messages:
         self._db.delete("messages", "id = ?", id)
 
     def get(self, id: int | None) -> Message | None:
-        return self._db.record(Message, "SELECT * FROM messages WHERE id = ?", id)
+        return self._db.quick_record(Message, "SELECT * FROM messages WHERE id = ?", id)
 
     def _not_withdrawn(self, condition: str, *values: object) -> list[Message]:
         sql = f"SELECT * FROM messages WHERE NOT withdrawn AND {condition}"
-        return self._db.records(Message, sql, *values)
+        return self._db.quick_records(Message, sql, *values)
 
     def at(self, channel: str, ts: str) -> Message | None:
         return next(iter(self._not_withdrawn("channel = ? AND ts = ?", channel, ts)), None)
@@ -112,4 +114,4 @@ class Messages:
         return bool(self._db.write(sql, *which, reaction.at, reaction.standing))
 
     def reactions(self, id: int) -> list[Reaction]:
-        return self._db.records(Reaction, "SELECT * FROM reactions WHERE message_id = ?", id)
+        return self._db.quick_records(Reaction, "SELECT * FROM reactions WHERE message_id = ?", id)

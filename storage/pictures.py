@@ -22,7 +22,7 @@ class Pictures:
 
     def of(self, submission_id: int) -> Picture | None:
         sql = "SELECT * FROM pictures WHERE submission_id = ?"
-        return self._db.record(Picture, sql, submission_id)
+        return self._db.quick_record(Picture, sql, submission_id)
 
     def note_change(self, submission_id: int) -> None:
         sql = """INSERT INTO pictures (submission_id, changes) SELECT id, 1 FROM submissions
@@ -32,7 +32,7 @@ class Pictures:
     def next_to_draw(self) -> Picture | None:
         """The newest, since in a rush that is the one that somebody is looking at."""
         sql = "SELECT * FROM pictures WHERE changes > 0 ORDER BY submission_id DESC LIMIT 1"
-        return self._db.record(Picture, sql)
+        return self._db.quick_record(Picture, sql)
 
     def save(self, picture: Picture) -> None:
         """Changes that were made while it was being drawn stay to be looked at."""

@@ -32,7 +32,7 @@ class Pieces:
 
     def of(self, submission_id: int) -> list[Piece]:
         sql = "SELECT * FROM pieces WHERE submission_id = ? ORDER BY position"
-        return self._db.records(Piece, sql, submission_id)
+        return self._db.quick_records(Piece, sql, submission_id)
 
     def replace(self, submission_id: int, pieces: Sequence[Piece]) -> None:
         self._db.write("DELETE FROM pieces WHERE submission_id = ?", submission_id)

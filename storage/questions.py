@@ -26,16 +26,16 @@ class Questions:
         self._db.write(sql, answer_id, facet, on_result)
 
     def get(self, id: int) -> Question | None:
-        return self._db.record(Question, "SELECT * FROM questions WHERE id = ?", id)
+        return self._db.quick_record(Question, "SELECT * FROM questions WHERE id = ?", id)
 
     def of_answer(self, answer_id: int) -> list[Question]:
         sql = "SELECT * FROM questions WHERE answer_id = ? ORDER BY id"
-        return self._db.records(Question, sql, answer_id)
+        return self._db.quick_records(Question, sql, answer_id)
 
     def of_submission(self, submission_id: int) -> list[Question]:
         sql = """SELECT q.* FROM answers a JOIN questions q ON answer_id = a.id
             WHERE submission_id = ? ORDER BY q.id"""
-        return self._db.records(Question, sql, submission_id)
+        return self._db.quick_records(Question, sql, submission_id)
 
     def set_tap(self, id: int, label: str, after_vote: int) -> None:
         self._db.update("questions", id, tap=label, after_vote=after_vote)

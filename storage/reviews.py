@@ -54,7 +54,7 @@ class Reviews:
     def of_submission(self, submission_id: int) -> list[Review]:
         sql = """SELECT r.* FROM answers a JOIN reviews r ON answer_id = a.id
             WHERE submission_id = ?"""
-        return self._db.records(Review, sql, submission_id)
+        return self._db.quick_records(Review, sql, submission_id)
 
     def open_disputes(self) -> list[Review]:
         sql = "SELECT * FROM reviews WHERE NOT settled AND rank <= ? ORDER BY id"

@@ -75,7 +75,7 @@ class Rounds:
 
     def _players(self, condition: str, *values: object) -> list[Player]:
         sql = f"SELECT * FROM players WHERE {condition} ORDER BY id"
-        return self._db.records(Player, sql, *values)
+        return self._db.quick_records(Player, sql, *values)
 
     def player(self, id: int) -> Player | None:
         return next(iter(self._players("id = ?", id)), None)

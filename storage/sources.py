@@ -20,7 +20,7 @@ class Sources:
         self._db = db
 
     def get(self, key: str) -> Source | None:
-        return self._db.record(Source, "SELECT * FROM sources WHERE key = ?", key)
+        return self._db.quick_record(Source, "SELECT * FROM sources WHERE key = ?", key)
 
     def note(self, key: str, version: float, digest: str = "") -> None:
         sql = "INSERT OR REPLACE INTO sources (key, version, digest, forgotten) VALUES (?, ?, ?, 0)"

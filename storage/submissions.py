@@ -58,7 +58,7 @@ class Submissions:
         self._db = db
 
     def add(self, submission: Submission) -> Submission:
-        id = self._db.insert("submissions", **vars(submission) | {"id": None})
+        id = self._db.quick_insert("submissions", **vars(submission) | {"id": None})
         return replace(submission, id=id)
 
     def update(self, id: int, **columns: object) -> None:
@@ -74,7 +74,9 @@ class Submissions:
         self.update(id, problem=Problem.NO_ANSWERS, remark="")
 
     def _where(self, condition: str, *values: object) -> list[Submission]:
-        return self._db.records(Submission, f"SELECT * FROM submissions WHERE {condition}", *values)
+        return self._db.quick_records(
+            Submission, f"SELECT * FROM submissions WHERE {condition}", *values
+        )
 
     def get(self, id: int | None) -> Submission | None:
         return next(iter(self._where("id = ?", id)), None)

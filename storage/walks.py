@@ -21,10 +21,10 @@ class Walks:
         self._db = db
 
     def of_user(self, user: str) -> Walk | None:
-        return self._db.record(Walk, "SELECT * FROM walks WHERE user = ?", user)
+        return self._db.quick_record(Walk, "SELECT * FROM walks WHERE user = ?", user)
 
     def of_submission(self, id: int | None) -> Walk | None:
-        return self._db.record(Walk, "SELECT * FROM walks WHERE submission_id = ?", id)
+        return self._db.quick_record(Walk, "SELECT * FROM walks WHERE submission_id = ?", id)
 
     def save(self, walk: Walk) -> None:
         with self._db.transaction():

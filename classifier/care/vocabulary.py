@@ -50,6 +50,12 @@ class Passage(NamedTuple):
         return [range(len(self.words))]
 
 
+def parts_of(text: str) -> list[str]:
+    """The plain text of each passage."""
+    plain = unicodedata.normalize("NFKC", _IGNORED.sub("", text)).casefold()
+    return [part.strip(" ") for part in _NEW_PASSAGE.split("\n".join(plain.splitlines())) if part]
+
+
 def _with_a_letter_dropped(word: str) -> list[str]:
     return [word[:i] + word[i + 1 :] for i in range(len(word))]
 
@@ -80,12 +86,9 @@ class Vocabulary:
         }
 
     def passages(self, text: str) -> Iterator[Passage]:
-        plain = unicodedata.normalize("NFKC", _IGNORED.sub("", text)).casefold()
-        for part in _NEW_PASSAGE.split("\n".join(plain.splitlines())):
-            if part:
-                yield self._passage(part)
+        return map(self.passage, parts_of(text))
 
-    def _passage(self, text: str) -> Passage:
+    def passage(self, text: str) -> Passage:
         passage = Passage([], [], set(), set(), {0})
         for word, pause, stop in _TOKEN.findall(f"{text} ."):
             if word:

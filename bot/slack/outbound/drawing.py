@@ -25,7 +25,10 @@ class Drawing:
     people: People
 
     def home(self, user: str, charts: bool = True) -> Json:
-        figures = self._figures(user, charts) if self.reports.roles.is_reader(user) else []
+        figures = []
+        if self.reports.roles.is_reader(user):
+            # The telling words are slow to find, so they are left to `/bear stats`.
+            figures = figures_blocks(self.reports.statistics.figures(), [], charts)
         with self.store.snapshot():
             outcomes = self.reports.outcomes.newest_of(user)
         return home.view(self.reports.installation, outcomes, figures)
