@@ -15,6 +15,7 @@ class Problem(StrEnum):
     HELP = "help"
     GREETING = "greeting"
     THANKS = "thanks"
+    REMARK = "remark"
     MY_TYPE = "my_type"
     TEAM = "team"
     EMPTY = "empty"

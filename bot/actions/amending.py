@@ -46,8 +46,8 @@ class Amending:
             return {scene: text}
         if not addressed:
             return {}
-        scenes = [*split.answers] or [result.scene.id for result in results]
-        return {scenes[0] if len(scenes) == 1 and not split.ambiguous else None: text}
+        scenes = [*split.answers] if split.certain else [result.scene.id for result in results]
+        return {scenes[0] if len(scenes) == 1 else None: text}
 
     def addition_straight_after(self, submission_id: int, text: str) -> Addition:
         """Nothing, if it is more likely to be a new submission."""
@@ -57,7 +57,10 @@ class Amending:
             return {}
         if len(self.analyzer.questionnaire.scenes) == 1 and any(r.says_something for r in results):
             return {}
-        scene = self._scene_spoken_of(results, text, split, only_gaps=True)
+        if not split.answers:
+            return {}
+        # What could stand as a submission of its own is one, unless it fills a gap.
+        scene = self._scene_spoken_of(results, text, split, only_gaps=split.certain)
         return {scene: text} if scene else {}
 
     def _scene_spoken_of(
@@ -66,14 +69,16 @@ class Amending:
         """With `only_gaps`, it must settle something that was open, or take something back."""
         if only_gaps and not split.answers:
             return None
-        only_gaps = only_gaps and not small_talk.is_a_second_thought(text)
+        takes_back = small_talk.is_a_second_thought(text)
         named = [r for r in results if r.scene.id in split.answers and not split.ambiguous]
         rankings = {}
         for result in named or results:
             readings = self.analyzer.read(result.scene.id, text)
             claims = {f: r for f, r in readings.items() if r.claimed and r.confidence >= _LIKELY}
             fills_a_gap = any(result.category(f) == UNSTATED or result.is_unsure(f) for f in claims)
-            if fills_a_gap or (claims and not only_gaps):
+            # "Wow, that's dark" must not rewrite a childhood.
+            is_meant = split.certain or any(reading.sure for reading in claims.values())
+            if fills_a_gap or (claims and (takes_back or (is_meant and not only_gaps))):
                 surest = max(reading.confidence for reading in claims.values())
                 rankings[result.scene.id] = (fills_a_gap, result.scene.id in split.answers, surest)
         return max(rankings, key=rankings.__getitem__, default=None)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from bot.actions import small_talk
 from bot.actions.caring import Caring
 from bot.actions.counting import Counting
 from bot.actions.forgetting import Forgetting
@@ -51,7 +52,7 @@ class Answering:
         for scene in self.analyzer.questionnaire.scenes:
             if _contents(pieces, scene) == _contents(before, scene):
                 continue
-            result = self._read_scene(draft.pieces, scene)
+            result = self._read_scene(draft, scene)
             if result and not result.withheld:
                 result = _with_picks(result, (picks or {}).get(scene, {}))
             draft.changed[scene] = result
@@ -60,8 +61,9 @@ class Answering:
     def _screened(self, piece: Piece) -> Piece:
         return blanked(piece, care_for(self.analyzer.questionnaire, piece.text))
 
-    def _read_scene(self, pieces: list[Piece], scene: str) -> Result | None:
-        """Its withheld pieces are blanked in the list."""
+    def _read_scene(self, draft: Draft, scene: str) -> Result | None:
+        """Its withheld pieces are blanked in the draft."""
+        pieces = draft.pieces
         places = [i for i, piece in enumerate(pieces) if piece.scene == scene]
         if not places:
             return None
@@ -69,9 +71,9 @@ class Answering:
             for i in places:
                 pieces[i] = self._screened(pieces[i])
         own = [pieces[i] for i in places]
-        # A withheld piece gives way only to one that was added after it.
-        since_last_addition = own[-1:] if own[-1].added_by else own
-        if care := gravest(piece.withheld for piece in since_last_addition):
+        # A piece that was withheld earlier gives way to one that is added after it.
+        newest = [p for p in own if p is own[-1] or p not in draft.before or not own[-1].added_by]
+        if care := gravest(piece.withheld for piece in newest):
             result = without_words(self.analyzer.questionnaire.scenes[scene], care)
         else:
             text = "\n".join(piece.text for piece in own if piece.text)
@@ -88,7 +90,11 @@ class Answering:
         for piece in later:
             if piece.added_by and piece.text:
                 alone = self.analyzer.read(result.scene.id, piece.text, explain=True)
-                readings |= {facet: r for facet, r in alone.items() if r.claimed}
+                takes_back = small_talk.is_a_second_thought(piece.text)
+                for facet, reading in alone.items():
+                    outweighs = reading.sure or takes_back or not readings[facet].sure
+                    if reading.claimed and outweighs:
+                        readings[facet] = reading
         return replace(result, readings=readings)
 
     def save(self, submission: Submission, draft: Draft) -> list[Result]:

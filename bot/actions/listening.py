@@ -17,6 +17,10 @@ from classifier.questionnaire import Questionnaire
 from classifier.splitting import MAX_CHARACTERS
 from storage.store import Clock, Store
 from storage.submissions import Submission
+from storage.walks import Walk
+
+# Labels for this many scenes are no answer to one.
+_A_WHOLE_TEST = 4
 
 
 @dataclass
@@ -74,14 +78,40 @@ class Listening:
         walk = self.walking.under_way(user) if origin.private else None
         if walk and parent and parent.id != walk.submission_id:
             walk = None
-        move = small_talk.move_in(text) if origin.addressed else None
+        at_the_end = walk is not None and walk.scene == list(self.questionnaire.scenes)[-1]
+        move = small_talk.move_in(text, at_the_end) if origin.addressed else None
         if move and (walk or move in (WalkMove.START, WalkMove.START_AGAIN)):
             return self._used_up(origin, partial(self.walking.steer, commands.Steer(user, move)))
         if small_talk.is_plainly_talk(text):
             return None
         if walk:
-            return self._once(origin, self.walking.answer(walk, origin.source, text))
+            return self._in_a_walk(origin, walk, text)
         return self._add_to_a_result(origin, user, text, parent)
+
+    def _in_a_walk(self, origin: Origin, walk: Walk, text: str) -> Step | None:
+        """It answers the scene in hand, unless it is a whole test or under an earlier scene."""
+        split = self.amending.splitter.split(text)
+        if split.labelled and len(split.answers) >= _A_WHOLE_TEST:
+            return None
+        scene = self._scene_above(origin, walk)
+        if scene in (None, walk.scene):
+            return self._once(origin, self.walking.answer(walk, origin.source, text))
+        return self._add(origin, walk.submission_id, {scene: text})
+
+    def _scene_above(self, origin: Origin, walk: Walk) -> str | None:
+        """The scene of the telling, question or answer that a thread hangs from."""
+        if origin.thread_ts is None:
+            return None
+        if message := self.store.messages.at(origin.channel, origin.thread_ts):
+            if isinstance(notice := notices.notice_in(message), notices.SceneTold):
+                return notice.scene
+            answer = self.store.answers.get(message.answer_id)
+            return answer.scene if answer else None
+        source, pieces = (
+            f"{origin.channel}:{origin.thread_ts}",
+            self.store.pieces.of(walk.submission_id),
+        )
+        return next((piece.scene for piece in pieces if piece.added_by == source), None)
 
     def _add_to_a_result(
         self, origin: Origin, user: str, text: str, parent: Submission | None
@@ -96,7 +126,10 @@ class Listening:
         # Something serious is taken by itself, or it would cost them the answer that they gave.
         if not parent or not addition or self._is_serious(text):
             return None
-        add = self.amending.add(parent.id, origin.source, addition)
+        return self._add(origin, parent.id, addition)
+
+    def _add(self, origin: Origin, submission_id: int, addition: Addition) -> Step:
+        add = self.amending.add(submission_id, origin.source, addition)
 
         def add_and_acknowledge() -> None:
             add()

@@ -19,9 +19,14 @@ _TOPICS = {
     ),
     Problem.HELP: (
         r"(help|forget|stats|review|emoji)\b.{0,30}|.*\b(how (does|do) (this|it|you) work)\b.*"
-        r"|what (is this|do you do|can you do)|who are you"
+        r"|what (is this|do you (do|mean)|can you do)|who are you"
     ),
     Problem.THANKS: rf"((ok|okay|cool|nice|great|wow|ha(ha)*|lol) )*{_THANKS}\b.{{0,30}}",
+    Problem.REMARK: (
+        r"((lol|lmao|ha(ha)+|wow|whoa|oh|hm+|nice|cool|great|ok|okay|spot on|so true) ?)+"
+        r"|(no )?(that ?s|that is|this is) (so |all |just )?(wrong|not (right|true|me)|true|me)"
+        r"|what does (that|this|it) mean|why"
+    ),
     Problem.GREETING: rf"{_GREETING}\b.{{0,30}}",
 }
 _MOVES = {
@@ -31,10 +36,14 @@ _MOVES = {
         r"(start|play|begin|walk|continue|resume|carry on)( (the|a|my) (walk|test|game))?( please)?"
     ),
     WalkMove.SKIP: r"skip( (it|this|this one|that))?|next|pass",
-    WalkMove.BACK: r"back|previous",
-    WalkMove.STOP: r"stop|pause|quit|cancel",
+    WalkMove.BACK: r"(go )?back|previous",
+    WalkMove.STOP: (
+        r"(i want to |can (i|we) |let ?s |please )?(stop|pause|quit|cancel)( now| please)?"
+    ),
 }
-_NOTHING_BUT_MANNERS = rf"({_GREETING}|{_THANKS}){_PLEASANTRY}|help"
+_NOTHING_BUT_MANNERS = (
+    rf"({_GREETING}|{_THANKS}){_PLEASANTRY}|help|forget (me|everything)|what do you mean"
+)
 _SECOND_THOUGHT = r"(no|nope|actually|sorry|oops|wait|oh|also|i meant?|ps)\b.*|.*\bactually"
 
 
@@ -50,8 +59,9 @@ def topic_of(text: str) -> Problem | None:
     return next((topic for topic, pattern in _TOPICS.items() if _is(pattern, text)), None)
 
 
-def move_in(text: str) -> WalkMove | None:
-    if len(text) > _LONGEST:
+def move_in(text: str, at_the_end: bool = False) -> WalkMove | None:
+    # At the end of a walk, going back is something that one might do in the story.
+    if len(text) > _LONGEST or (at_the_end and _is("go back", text)):
         return None
     return next((move for move, pattern in _MOVES.items() if _is(pattern, text)), None)
 

@@ -103,6 +103,7 @@ class Submitting:
         existing = store.submissions.from_source(origin.source)
         if known and known.forgotten and origin.version > known.version:
             self._keep_only(existing, understood)
+            self._heed_an_edit(origin, understood.care)
         if known and not _is_news(origin, known, understood, existing):
             store.note_erasure()
             return
@@ -177,6 +178,13 @@ class Submitting:
             kept = [p for p in before if p.added_by or all(x in text for x in p.text.splitlines())]
             self.answering.save(submission, self.answering.draft(before, kept))
             self.outbox.submission_changed(submission.id)
+
+    def _heed_an_edit(self, origin: Origin, care: Care) -> None:
+        """A message that is no longer read can still be edited to say something serious."""
+        if care and origin.owner and origin.ts and origin.version > float(origin.ts):
+            self.store.sources.note(origin.source, origin.version)
+            self.store.sources.mark_forgotten(origin.source)
+            self.caring.support_person(origin.owner, care)
 
     def read_next_set(self, submission_id: int) -> None:
         if submission := self.store.submissions.get(submission_id):

@@ -116,8 +116,13 @@ class Walking:
         draft = self._draft(walk, Piece(walk.scene, ""))
         submission = self._submission(walk)
         for answer in self.store.answers.of_submission(submission.id):
-            if answer.scene == walk.scene:
-                self.forgetting.erase_answer(answer)
+            if answer.scene != walk.scene:
+                continue
+            if not answer.text and any(
+                not q.tap for q in self.store.questions.of_answer(answer.id)
+            ):
+                return  # They are tapping already.
+            self.forgetting.erase_answer(answer)
         draft.changed[walk.scene] = without_words(self.questionnaire.scenes[walk.scene])
         (result,) = self.answering.save(submission, draft)
         self.asking.ask(walk.user, result, list(result.scene.facets), on_result=False)

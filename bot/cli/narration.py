@@ -30,6 +30,7 @@ _SMALL_TALK = {
     Problem.HELP: HELP,
     Problem.GREETING: "Hello! Type walk to begin.",
     Problem.THANKS: "You're welcome!",
+    Problem.REMARK: "Type why to see how I got there, or the right category to correct me.",
     Problem.TEAM: "Teams play in Slack, with /bear round.",
     Problem.MY_TYPE: "You have no type yet. Type walk, and I'll tell you.",
 }

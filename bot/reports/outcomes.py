@@ -1,6 +1,6 @@
 """A submission as it is shown: in its reply, on Home, and in a shared copy."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from bot.election import standing_picks
@@ -37,6 +37,9 @@ class Outcome:
     """The answers and facets that have been disputed."""
     unread_sets: Sequence[int] = ()
     """The other submissions from the same message that have no reply yet."""
+
+    quotes: Mapping[str, str] = field(default_factory=dict)
+    """By scene, the words that may be shown to others: never what was added in private later."""
 
     @property
     def readable(self) -> list[Result]:
@@ -87,6 +90,7 @@ class Outcomes:
             question=None if grave else first_open(questions, results),
             with_a_reader=self._disputed(submission),
             unread_sets=self._unread_sets(submission),
+            quotes=_first_words(pieces),
         )
 
     def _disputed(self, submission: Submission) -> set[tuple[int, str]]:
@@ -149,6 +153,14 @@ class Outcomes:
                 for v in self.store.votes.on(result.answer_id)
             )
         ]
+
+
+def _first_words(pieces: Sequence[Piece]) -> dict[str, str]:
+    firsts: dict[str, str] = {}
+    for piece in pieces:
+        if piece.scene:
+            firsts.setdefault(piece.scene, piece.text)
+    return firsts
 
 
 def is_worth_a_picture(questionnaire: Questionnaire, results: Sequence[Result]) -> bool:

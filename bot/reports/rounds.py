@@ -87,8 +87,8 @@ class RoundReports:
 
     def _quote(self, player: Player) -> str:
         outcome = self.shown_of(player.submission_id)
-        results = outcome.readable if outcome else []
-        return next((r.text for r in results if r.scene is self.questionnaire.riddle_scene), "")
+        scene = self.questionnaire.riddle_scene
+        return outcome.quotes.get(scene.id, "") if outcome and scene else ""
 
     def quotable(self, round_id: int) -> list[Player]:
         return [player for player in self._counted_in(round_id) if self._quote(player)]

@@ -33,7 +33,8 @@ def contents(outcome: Outcome, choice: SharedCopy) -> list[Json]:
             body.append(
                 blocks.section(f"*{escape(wording.heading(read))}*\n{escape(read.paragraph)}")
             )
-            body += result.quoted(read) if choice.quotes else []
+            if choice.quotes and (quote := outcome.quotes.get(read.scene.id)):
+                body.append(blocks.quotation(quote, result.ANSWER_SHOWN))
     return body
 
 

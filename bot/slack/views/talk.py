@@ -8,6 +8,10 @@ from bot.slack.views import blocks, guides, result, walk
 from bot.slack.views.names import COMMAND
 from storage.submissions import Problem
 
+_ABOUT_A_RESULT = (
+    "On a result, *Why?* shows how I got there, and *Correct* puts right whatever I misread."
+)
+
 
 def message(
     outcome: Outcome, installation: Installation, own_type: Outcome | None, walking: bool
@@ -20,6 +24,8 @@ def message(
             return blocks.line(_greeting(installation, walking), start)
         case Problem.THANKS:
             return blocks.line(_welcome(installation, walking))
+        case Problem.REMARK:
+            return blocks.line(_ABOUT_A_RESULT)
         case Problem.MY_TYPE:
             return _their_type(outcome, own_type, start)
         case Problem.TEAM:

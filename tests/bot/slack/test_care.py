@@ -170,3 +170,14 @@ def test_dark_jokes_are_read_as_usual(bot, slack, text):
     slack.say(MIRA, text)
 
     assert text.partition(": ")[2] in bot.reply().text
+
+
+def test_a_grave_edit_counts_even_after_an_addition_or_on_a_message_that_was_no_answer(bot, slack):
+    mira, otto = Player(bot, MIRA), Player(bot, OTTO).start()
+    sent = mira.say(WHOLE_WALK)
+    mira.say("Bear: I run away", thread_ts=mira.result.ts)
+    slack.edit(sent, with_bear(GRAVE))
+    slack.event(**slack.edit(otto.say("skip"), GRAVE))
+
+    assert not has_type(mira.result)
+    assert (len(supports(bot)), len(supports(bot, OTTO))) == (1, 1)

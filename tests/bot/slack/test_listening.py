@@ -137,3 +137,19 @@ def test_thanks_adds_nothing_and_my_type_is_told_in_private_only(mira, bot, slac
     assert (mira.result.content, name in mira.last.text) == (before, True)
     assert name not in bot.reply(BEARS).text
     assert name in text_of(slack.open_home(MIRA))
+
+
+@pytest.mark.parametrize("text", ["wow that's dark", "that's wrong", "what does that mean?", "lol"])
+def test_chatter_under_a_result_changes_no_reading(mira, text):
+    mira.say(WHOLE_WALK)
+    before = mira.result.content["text"]
+    mira.say(text, thread_ts=mira.result.ts)
+
+    assert mira.result.content["text"] == before
+
+
+def test_a_plain_correction_straight_after_a_result_amends_it(mira, bot):
+    mira.say(WHOLE_WALK)
+    mira.say("it was pretty bright")
+
+    assert "Light: *bright*" in bot.reply().text

@@ -275,3 +275,16 @@ def test_two_hundred_players_fit_in_slacks_limits(bot, slack, invitation):
     assert "200 players" in portrait.text
     assert len(portrait.text) < 4000
     assert [len(buttons_of(riddle)) for riddle in riddles] == [5] * 6
+
+
+def test_later_words_are_never_quoted_and_a_grave_edit_is_like_withdrawing(bot, slack, invitation):
+    ann, _ = (play(bot, invitation, user) for user in ("U0ANN", "U0BEN"))
+    sent = Player(bot, "U0CAL").say(WHOLE_WALK)
+    slack.press("U0CAL", invitation, "Play")
+    Player(bot, "U0CAL").press("Count me in")
+    portrait, _ = reveal(bot, invitation)
+    ann.say("Bear: actually I run, as I do from zebrawood", thread_ts=ann.result.ts)
+    slack.edit(sent, WHOLE_WALK.replace("a playful cub, I pet it", "i want to kill myself"))
+
+    assert [word for word in ("zebrawood", "Cal", "U0CAL") if word in channel_text(bot)] == []
+    assert "2 players" in portrait.text

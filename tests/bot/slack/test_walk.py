@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.answers import DARK_FOREST
+from tests.answers import DARK_FOREST, WHOLE_WALK
 from tests.fake_slack.ids import MIRA, OTTO
 from tests.fake_slack.workspace import buttons_of, text_of
 from tests.players import SCENES, VAGUE, WALK, Player
@@ -197,3 +197,35 @@ def test_a_walk_goes_on_from_where_it_was_after_kill_9(served, slack):
     for scene in SCENES.values():
         assert f"{scene.stands_for}\n“{WALK[scene.id]}”" in mira.result.text
         assert len([post for post in mira.posts if scene.telling in post.text]) == 1
+
+
+def test_a_reply_under_an_earlier_scene_adds_to_that_scene(mira):
+    told = mira.start().last
+    answer = mira.say("an attic")
+    mira.say("it is cosy and warm", thread_ts=told.ts)
+    mira.say("I stay there", thread_ts=answer["ts"])
+    assert mira.scene == "forest"
+    mira.press("Stop")
+    mira.press("Read what I have so far")
+
+    assert "“an attic\nit is cosy and warm\nI stay there”" in mira.result.text
+
+
+def test_requests_and_a_whole_test_are_not_taken_for_a_scenes_answer(mira):
+    mira.start().say(WALK["room"])
+    for text in ("forget me", "what do you mean?", WHOLE_WALK):
+        mira.say(text)
+    assert (mira.scene, mira.result.headers) == ("forest", TITLES)
+
+    mira.say("go back")
+    assert mira.scene == "room"
+    mira.say("I want to stop")
+    assert mira.offering("Carry on")[-1] is mira.last
+
+
+def test_pressing_tap_instead_again_loses_no_tap(mira):
+    mira.start().press("Tap instead")
+    mira.tap(":ice_cube:")
+    mira.press("Tap instead")
+
+    assert "Noted: :ice_cube:" in mira.last.text
