@@ -1,5 +1,6 @@
 """What a test is made of: scenes, their facets, and each facet's categories."""
 
+import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,7 +13,9 @@ MAX_OPTION = 30
 
 def steady_number(seed: str, place: str) -> int:
     """A number that looks random, and is the same in every run for this seed and place."""
-    digest = sha256(f"{place}\n{seed}".encode(errors="replace")).digest()
+    # An accent is the same whether it was saved as one character or as two.
+    text = unicodedata.normalize("NFC", f"{place}\n{seed}")
+    digest = sha256(text.encode(errors="replace")).digest()
     return int.from_bytes(digest[:8])
 
 

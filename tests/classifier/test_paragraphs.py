@@ -102,3 +102,12 @@ def test_even_players_with_the_same_readings_share_under_a_quarter_of_their_sent
 def test_a_result_with_every_facet_stated_stays_under_400_words():
     for walk in random_walks(QUESTIONNAIRE, 40, unstated_share=0):
         assert len(" ".join(sentences(QUESTIONNAIRE, walk)).split()) < 400
+
+
+def test_the_way_an_accent_was_saved_does_not_change_the_wording():
+    labels = {"light": "dark", "trees": "tall"}
+
+    for n in range(5):
+        assert paragraph(FOREST, labels, f"caf\u00e9 {n}") == paragraph(
+            FOREST, labels, f"cafe\u0301 {n}"
+        )

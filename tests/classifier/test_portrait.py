@@ -66,7 +66,8 @@ def test_sensitive_scenes_change_nothing_in_the_headline():
 
 
 def test_a_scene_marked_sensitive_stays_out_even_where_a_rule_names_it(tmp_path):
-    own = edited(tmp_path, lambda x: x.replace("[scenes.bear]", "[scenes.bear]\nsensitive = true"))
+    in_rounds = 'in_rounds = true\nriddle = "Whose bear is this?"'
+    own = edited(tmp_path, lambda x: x.replace(in_rounds, "sensitive = true"))
     found = portrait_of(own, BRAVE | {"path": {"width": "wide"}}, "")
 
     assert found.id == "story-keeper"
