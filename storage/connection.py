@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from pathlib import Path
@@ -145,8 +146,11 @@ class Connection:
 
     @contextmanager
     def _outermost_transaction(self, durable: bool) -> Iterator[None]:
+        deadline = time.monotonic() + self._patience
         with self._write_lock, self._readable_errors():
             self._refuse_if_closed()
+            # Time spent behind other threads counts, or their waits would add up past an ack's 3 s.
+            self._set_patience(max(deadline - time.monotonic(), 0))
             if durable != self._waits_for_disk:
                 self._writer.execute(f"PRAGMA synchronous={'FULL' if durable else 'NORMAL'}")
                 self._waits_for_disk = durable
@@ -272,12 +276,8 @@ class Connection:
         """Empty the write-ahead log, where deleted text lingers. False if it is being read."""
         with self.between_transactions():
             self._set_patience(self._patience if wait else _CHECKPOINT_PATIENCE)
-            try:
-                checkpoint = self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-                busy, *_ = checkpoint.fetchone()
-                return not busy
-            finally:
-                self._set_patience(self._patience)
+            busy, *_ = self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+            return not busy
 
     def _set_patience(self, seconds: float) -> None:
         self._writer.execute(f"PRAGMA busy_timeout = {int(seconds * 1000)}")
