@@ -6,13 +6,14 @@ from typing import Any
 
 import msgspec
 
+from bot.jobs.tagged import Tagged
 from storage.queues import Inbox, Job, Priority
 
 WITHDRAW = "(withdraw)"
 """In place of a label, takes a pick back."""
 
 
-class Command(msgspec.Struct, frozen=True, tag_field="kind"):
+class Command(Tagged, frozen=True):
     pass
 
 
@@ -221,7 +222,7 @@ class ForgetSource(Command, frozen=True, tag="deletion"):
     user: str | None = None
 
 
-_KINDS = {kind.__struct_config__.tag: kind for kind in Command.__subclasses__()}
+_KINDS = {kind.tag(): kind for kind in Command.__subclasses__()}
 
 
 def command_in(job: Job) -> Command:
@@ -237,9 +238,9 @@ def enqueue(inbox: Inbox, command: Command, authors: Iterable[str] = ()) -> None
         lane = f"votes:{lane}"
     forgets = isinstance(command, Forget | KeepForgetting | ForgetSource)
     id = inbox.put(
-        str(command.__struct_config__.tag),
+        command.tag(),
         lane,
-        msgspec.json.encode(command).decode(),
+        command.to_json(),
         priority=Priority.URGENT if forgets else Priority.NORMAL,
     )
     inbox.set_whose(id, user, getattr(command, "source", None), authors)

@@ -2,10 +2,11 @@
 
 import msgspec
 
+from bot.jobs.tagged import Tagged
 from storage.queues import Job
 
 
-class Errand(msgspec.Struct, frozen=True, tag_field="kind"):
+class Errand(Tagged, frozen=True):
     pass
 
 
@@ -51,7 +52,7 @@ class DeletePicture(Errand, frozen=True, tag="delete_picture"):
     file_id: str
 
 
-_KINDS = {kind.__struct_config__.tag: kind for kind in Errand.__subclasses__()}
+_KINDS = {kind.tag(): kind for kind in Errand.__subclasses__()}
 
 
 def errand_in(job: Job) -> Errand:

@@ -2,14 +2,11 @@
 
 import msgspec
 
+from bot.jobs.tagged import Tagged
 from storage.messages import Message
 
 
-class Notice(msgspec.Struct, frozen=True, tag_field="kind"):
-    @classmethod
-    def tag(cls) -> str:
-        return str(cls.__struct_config__.tag)
-
+class Notice(Tagged, frozen=True):
     @classmethod
     def is_in(cls, message: Message) -> bool:
         return message.kind == cls.tag()

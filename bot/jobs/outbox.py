@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Any
 
-import msgspec
-
 from bot.jobs import errands, notices
 from bot.jobs.notices import Notice
 from bot.timings import Timings
@@ -30,7 +28,10 @@ class Outbox:
         **links: Any,
     ) -> Message:
         """To a channel, or to a user's DM. `links` are the message's columns for what it shows."""
-        message = Message(notice.tag(), _json(notice), to, lane or to, **links)
+        message = Message(notice.tag(), notice.to_json(), to, lane or to, **links)
+        return self._deliver(message, delay, priority)
+
+    def _deliver(self, message: Message, delay: float, priority: Priority) -> Message:
         message = self.store.messages.add(message)
         self.sync(message, delay, priority)
         return message
@@ -116,7 +117,7 @@ class Outbox:
         self.send(errands.DeletePicture(file_id), "pictures", delay=delay, priority=priority)
 
     def send(self, errand: errands.Errand, lane: str, **options: Any) -> None:
-        self.store.outbox.put(str(errand.__struct_config__.tag), lane, _json(errand), **options)
+        self.store.outbox.put(errand.tag(), lane, errand.to_json(), **options)
 
 
 class TerminalOutbox(Outbox):
@@ -126,17 +127,7 @@ class TerminalOutbox(Outbox):
         super().__init__(store, timings)
         self.unread: list[Message] = []
 
-    def post(
-        self,
-        notice: Notice,
-        to: str,
-        *,
-        lane: str | None = None,
-        delay: float = 0,
-        priority: Priority = Priority.NORMAL,
-        **links: Any,
-    ) -> Message:
-        message = Message(notice.tag(), _json(notice), to, to, **links)
+    def _deliver(self, message: Message, delay: float, priority: Priority) -> Message:
         self.unread.append(message)
         return message
 
@@ -145,7 +136,3 @@ class TerminalOutbox(Outbox):
 
     def acknowledge(self, channel: str, ts: str) -> None:
         """A terminal prints the whole result again."""
-
-
-def _json(value: msgspec.Struct) -> str:
-    return msgspec.json.encode(value).decode()
