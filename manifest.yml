@@ -13,7 +13,7 @@ features:
   slash_commands:
   - command: /bear
     description: Take the Bear Test, or have your answers read
-    usage_hint: '[walk | round | your answers | help | forget]'
+    usage_hint: '[walk | round | your answers | help | privacy | forget]'
     should_escape: true
   shortcuts:
   - name: Read as a Bear Test

@@ -120,9 +120,7 @@ def taught_words(game: Game) -> None:
         cues[sample.scene].append(TaughtCue(sample.scene, facet.id, facet.labels[0], word))
 
     def reader(taught: dict[str, list[TaughtCue]]) -> Callable[[], object]:
-        memory = SimpleNamespace(
-            labels_for=lambda scene, text: {}, taught_cues=lambda scene: taught.get(scene.id, ())
-        )
+        memory = SimpleNamespace(taught_cues=lambda scene: taught.get(scene.id, ()))
         analyzer = Analyzer(
             game.analyzer.questionnaire, DEFAULT_MODEL, game.analyzer.counts, memory
         )

@@ -9,17 +9,12 @@ from storage.store import Store
 
 
 class StoredMemory:
-    """Labelled texts and taught words, under today's category ids."""
+    """Taught words, under today's category ids."""
 
     def __init__(self, store: Store, questionnaire: Questionnaire) -> None:
         self._store = store
         self._questionnaire = questionnaire
         self._cached: tuple[str | None, dict[str, tuple[TaughtCue, ...]]] | None = None
-
-    def labels_for(self, scene: Scene, text: str) -> dict[str, str]:
-        labels = self._store.labels.newest_for_text(scene.id, text, scene.facets) if text else {}
-        current = {facet: scene.facets[facet].current_id(x) for facet, x in labels.items()}
-        return {facet: x for facet, x in current.items() if x in scene.facets[facet].labels}
 
     def taught_cues(self, scene: Scene) -> Sequence[TaughtCue]:
         """The same tuple for as long as they are unchanged, so that their finder can be kept."""

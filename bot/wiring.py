@@ -16,11 +16,13 @@ from bot.actions.counting import Counting
 from bot.actions.dispatching import Dispatcher
 from bot.actions.feedback import Feedback
 from bot.actions.forgetting import Forgetting
+from bot.actions.gentle_questions import GentleQuestions
 from bot.actions.importing import Importing
 from bot.actions.listening import Listening
 from bot.actions.permissions import Permissions
 from bot.actions.reviewing import Reviewing
 from bot.actions.rounds import Rounds
+from bot.actions.sealing import Sealing
 from bot.actions.sharing import Sharing
 from bot.actions.submitting import Submitting
 from bot.actions.understanding import Interpreter
@@ -36,6 +38,7 @@ from bot.reports.questions import WalkReports
 from bot.reports.results import Results
 from bot.reports.rounds import RoundReports
 from bot.reports.statistics import Statistics
+from bot.reports.their_data import TheirData
 from bot.roles import Directory, Roles, TerminalDirectory
 from bot.settings import Settings
 from bot.timings import Timings
@@ -91,7 +94,8 @@ def open_game(
         analyzer = Analyzer(questionnaire, settings.model, store.counts, memory)
         splitter = Splitter(analyzer)
         outbox = (TerminalOutbox if purpose == Purpose.CONVERSE else Outbox)(store, around.timings)
-        reports = _reports(settings, store, analyzer, memory, around.clock)
+        roles = Roles(settings.readers, in_terminal=purpose == Purpose.CONVERSE)
+        reports = _reports(settings, store, analyzer, memory, roles, around.clock)
         people = directory or TerminalDirectory()
         actions = _actions(settings, splitter, outbox, reports, people, around)
         game = Game(settings, store, analyzer, splitter, outbox, actions, reports)
@@ -101,13 +105,24 @@ def open_game(
 
 
 def _reports(
-    settings: Settings, store: Store, analyzer: Analyzer, memory: StoredMemory, clock: Clock
+    settings: Settings,
+    store: Store,
+    analyzer: Analyzer,
+    memory: StoredMemory,
+    roles: Roles,
+    clock: Clock,
 ) -> Reports:
-    questionnaire, roles = analyzer.questionnaire, Roles(settings.readers)
+    questionnaire = analyzer.questionnaire
     results = Results(store, analyzer)
     outcomes = Outcomes(store, questionnaire, roles, results)
     return Reports(
-        Installation(questionnaire, bool(settings.readers), settings.support_message),
+        Installation(
+            questionnaire,
+            bool(settings.readers),
+            settings.support_message,
+            bool(settings.review_channel),
+            settings.retention_days,
+        ),
         roles,
         results,
         outcomes,
@@ -130,31 +145,34 @@ def _actions(
     """In the order in which they depend on one another."""
     results, roles, clock = reports.results, reports.roles, around.clock
     store, analyzer, questionnaire = results.store, results.analyzer, results.analyzer.questionnaire
-    counting = Counting(store, analyzer)
-    caring = Caring(store, questionnaire, outbox)
+    counting = Counting(store, analyzer, results, outbox)
+    caring = Caring(store, questionnaire, outbox, clock)
     forgetting = Forgetting(store, counting, outbox, settings.retention_days, clock)
     reviewing = Reviewing(store, analyzer, roles, outbox, around.timings, clock, around.chance)
     cards = Cards(store, roles, outbox, settings.review_channel, clock)
     feedback = Feedback(store, roles, results, outbox)
     voting = Voting(
-        store, questionnaire, roles, results, counting, reviewing, caring, feedback, outbox
-    )
-    answering = Answering(store, analyzer, counting, forgetting, reviewing, caring)
+        store, questionnaire, roles, results, reports.outcomes,
+        counting, reviewing, caring, feedback, outbox,
+    )  # fmt: skip
+    answering = Answering(store, analyzer, roles, results, counting, forgetting, reviewing, caring)
     asking = Asking(store, results, voting, reviewing, outbox)
     submitting = Submitting(store, roles, answering, asking, reviewing, caring, forgetting, outbox)
     amending = Amending(store, analyzer, splitter, results, answering, asking, reviewing, outbox)
-    rounds = Rounds(store, reports.rounds, outbox, clock, around.chance)
+    rounds = Rounds(store, reports.rounds, forgetting, outbox, clock, around.chance)
     walking = Walking(
         store, questionnaire, results, submitting, answering, asking,
         reviewing, forgetting, rounds, outbox, clock,
     )  # fmt: skip
     listening = Listening(
         store, questionnaire, Interpreter(analyzer, splitter), submitting,
-        amending, walking, forgetting, outbox, clock,
+        amending, walking, caring, forgetting, outbox, clock,
     )  # fmt: skip
     dispatcher = Dispatcher(
         store, roles, directory, listening, submitting, amending, walking, asking,
-        voting, cards, Sharing(store, outbox), rounds, forgetting, outbox, clock,
+        voting, cards, Sharing(store, forgetting, outbox), rounds, caring,
+        GentleQuestions(store, caring, amending, walking, outbox),
+        TheirData(store, reports.outcomes), forgetting, outbox, clock,
     )  # fmt: skip
     return Actions(
         dispatcher, Permissions(store, roles), listening, submitting, walking, voting,
@@ -176,6 +194,7 @@ def _bring_counts_up_to_date(game: Game, purpose: Purpose) -> None:
             "or model than this command. Give both the same settings, and restart the bot."
         )
     else:
+        Sealing(game.store, game.questionnaire, game.outbox).screen_stored_answers()
         counting.rebuild()
 
 

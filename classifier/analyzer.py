@@ -38,8 +38,6 @@ COUNTING_VERSION = 3
 class Memory(Protocol):
     """What people have said that is not in the counts."""
 
-    def labels_for(self, scene: Scene, text: str) -> dict[str, str]: ...
-
     def taught_cues(self, scene: Scene) -> Sequence[TaughtCue]:
         """The very same object for as long as they are unchanged, which saves indexing them."""
 
@@ -58,7 +56,7 @@ class Analyzer:
         self._models: dict[str, SceneModel] = {}
 
     def with_counts(self, counts: Counts) -> Self:
-        """The same model on other counts, and with no memory of labelled texts or taught cues."""
+        """The same model on other counts, and with no memory of taught cues."""
         other = copy(self)
         other.counts, other._memory = counts, None
         return other
@@ -86,13 +84,8 @@ class Analyzer:
         """A reading for every facet of the scene."""
         scene, counts, cut = self.questionnaire.scenes[scene_id], self.kept_counts(), Text(text)
         if self._language.is_foreign(counts, cut):
-            readings = {id: _unread(facet) for id, facet in scene.facets.items()}
-        else:
-            readings = self._from_words(scene, counts, cut, explain)
-        recalled = self._memory.labels_for(scene, text) if self._memory else {}
-        for facet in recalled.keys() & readings.keys():
-            readings[facet] = _recalled(recalled[facet], readings[facet])
-        return readings
+            return {id: _unread(facet) for id, facet in scene.facets.items()}
+        return self._from_words(scene, counts, cut, explain)
 
     def _from_words(
         self, scene: Scene, counts: KeptCounts, text: Text, explain: bool
@@ -188,8 +181,3 @@ def _is_earned(confidence: float, answers: float) -> bool:
 def _unread(facet: Facet) -> Reading:
     confidence = numbers.MOST_WHEN_UNSURE
     return Reading(UNSTATED, confidence, False, rivals=tuple(facet.categories))
-
-
-def _recalled(label: str, read: Reading) -> Reading:
-    rivals = tuple(other for other in (read.category, *read.rivals) if other != label)
-    return Reading(label, 1.0, True, Basis.RECALLED, rivals)

@@ -44,7 +44,7 @@ def _open_questions(readings: Mapping[str, Reading]) -> list[str]:
     facets = [
         facet
         for facet, reading in readings.items()
-        if reading.basis is Basis.WORDS and not (reading.claimed and reading.sure)
+        if not reading.sure or (reading.basis is Basis.WORDS and not reading.claimed)
     ]
     return sorted(facets, key=lambda facet: readings[facet].confidence)[:MOST_IN_A_SCENE]
 

@@ -140,6 +140,8 @@ class Questionnaire:
     title: str
     scenes: Mapping[str, Scene]
     intro: str = ""
+    about: str = ""
+    """What a player should know before they begin."""
     disclaimer: str = ""
     example: str = ""
     retired: tuple[str, ...] = ()

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from enum import StrEnum
 
 import msgspec
 
@@ -12,21 +11,12 @@ from storage.connection import Connection
 _STRINGS = msgspec.json.Decoder(tuple[str, ...])
 
 
-class Care(StrEnum):
-    """All that is kept of something serious."""
-
-    NONE = ""
-    LOSS = "loss"
-    GRAVE = "grave"
-
-
 @dataclass(frozen=True)
 class Answer:
     submission_id: int | None
     """None for an answer that came from a file or the terminal."""
     scene: str
     text: str
-    withheld: Care = Care.NONE
     other_language: bool = False
     junk: bool = False
     id: int = 0
@@ -45,6 +35,11 @@ class Answers:
     def of_submission(self, submission_id: int) -> list[Answer]:
         sql = "SELECT * FROM answers WHERE submission_id = ? ORDER BY id"
         return self._db.quick_records(Answer, sql, submission_id)
+
+    def with_recalled_readings(self, scene: str) -> list[Answer]:
+        sql = """SELECT * FROM answers WHERE scene = ?
+            AND id IN (SELECT answer_id FROM readings WHERE basis = 'recalled')"""
+        return self._db.records(Answer, sql, scene)
 
     def update(self, id: int, **columns: object) -> None:
         self._db.update("answers", id, **columns)

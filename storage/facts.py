@@ -16,6 +16,9 @@ class Facts:
     def set(self, key: str, value: str) -> None:
         self._db.write("INSERT OR REPLACE INTO facts (key, value) VALUES (?, ?)", key, value)
 
+    def remove(self, key: str) -> None:
+        self._db.delete("facts", "key = ?", key)
+
     def mark_changed(self, key: str) -> None:
         """Random and not counted up, so that a change that was rolled back is never met again."""
         self.set(key, uuid4().hex)

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -16,11 +16,26 @@ _PAGE = 2000
 class Label(NamedTuple):
     category: str
     newest_vote: int
+    voters: tuple[str, ...] = ()
+    """Those whose votes for it count."""
+    by_reader: bool = False
     corrects: bool = False
     """Whether it differs from the bot's original reading."""
 
 
-def _text_key(scene: str, text: str) -> int:
+_COLUMNS = "category, newest_vote, voters, by_reader, corrects"
+
+
+def _columns(label: Label) -> tuple[object, ...]:
+    voters = " ".join(label.voters)
+    return (label.category, label.newest_vote, voters, label.by_reader, label.corrects)
+
+
+def _label(category: str, newest_vote: int, voters: str, by_reader: int, corrects: int) -> Label:
+    return Label(category, newest_vote, tuple(voters.split()), bool(by_reader), bool(corrects))
+
+
+def text_key(scene: str, text: str) -> int:
     """Equal for texts that differ only in letter case and spacing."""
     digest = blake2b(f"{scene} {' '.join(text.casefold().split())}".encode(), digest_size=8)
     return int.from_bytes(digest.digest(), signed=True)
@@ -35,32 +50,26 @@ class Labels:
         return dict(self._db.rows(sql, answer_id))
 
     def in_full(self, answer_id: int) -> dict[str, Label]:
-        sql = "SELECT facet, category, newest_vote, corrects FROM labels WHERE answer_id = ?"
-        return {facet: Label(*label) for facet, *label in self._db.rows(sql, answer_id)}
-
-    def of_submission(self, submission_id: int) -> dict[int, dict[str, Label]]:
-        """By answer, and then by facet. An answer with no label is left out."""
-        sql = """SELECT answer_id, facet, category, newest_vote, corrects
-            FROM answers JOIN labels ON answer_id = id WHERE submission_id = ?"""
-        labels: dict[int, dict[str, Label]] = {}
-        for id, facet, *label in self._db.rows(sql, submission_id):
-            labels.setdefault(id, {})[facet] = Label(*label)
-        return labels
+        rows = self._db.rows(f"SELECT facet, {_COLUMNS} FROM labels WHERE answer_id = ?", answer_id)
+        return {facet: _label(*columns) for facet, *columns in rows}
 
     def replace(self, answer: Answer, labels: Mapping[str, Label]) -> None:
-        key = _text_key(answer.scene, answer.text)
+        key = text_key(answer.scene, answer.text)
         self._db.write("DELETE FROM labels WHERE answer_id = ?", answer.id)
         self._db.write_many(
-            """INSERT INTO labels (answer_id, facet, text_key, category, newest_vote, corrects)
-            VALUES (?, ?, ?, ?, ?, ?)""",
-            [(answer.id, facet, key, *label) for facet, label in labels.items()],
+            f"""INSERT INTO labels (answer_id, facet, text_key, {_COLUMNS})
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
+            [(answer.id, facet, key, *_columns(label)) for facet, label in labels.items()],
         )
 
-    def newest_for_text(self, scene: str, text: str, facets: Iterable[str]) -> dict[str, str]:
-        sql = """SELECT value, (SELECT category FROM labels WHERE text_key = ? AND facet = value
-            ORDER BY newest_vote DESC LIMIT 1) FROM json_each(?)"""
-        rows = self._db.rows(sql, _text_key(scene, text), json.dumps(list(facets)))
-        return {facet: category for facet, category in rows if category}
+    def for_text(self, scene: str, text: str, other_than: int = 0) -> dict[str, list[Label]]:
+        """By facet, the labels of the answers with this text, newest first."""
+        sql = f"""SELECT facet, {_COLUMNS} FROM labels WHERE text_key = ? AND answer_id != ?
+            ORDER BY newest_vote DESC"""
+        labels: dict[str, list[Label]] = {}
+        for facet, *columns in self._db.rows(sql, text_key(scene, text), other_than):
+            labels.setdefault(facet, []).append(_label(*columns))
+        return labels
 
     def count_for_text(self, scene: str, text: str) -> Counter[tuple[str, str]]:
         """How many answers with exactly this text have, or were imported with, each label."""
@@ -70,7 +79,7 @@ class Labels:
             ) SELECT facet, category FROM (SELECT answer_id, facet, category FROM same UNION
                 SELECT answer_id, facet, v.category FROM same JOIN votes v USING (answer_id, facet)
                 WHERE voter = '')"""
-        return Counter(self._db.rows(sql, _text_key(scene, text), text))
+        return Counter(self._db.rows(sql, text_key(scene, text), text))
 
     def samples(self) -> Iterator[Sample]:
         """Every labelled answer, oldest first, a page at a time so that others get their turn."""

@@ -1,5 +1,7 @@
 """The bot's own messages in Slack, and the reactions on them."""
 
+import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from uuid import uuid4
 
@@ -36,7 +38,13 @@ class Message:
     shown: str = ""
     """A digest of what Slack shows, so that nothing is sent when nothing has changed."""
     withdrawn: bool = False
+    fleeting_since: float | None = None
+    """Set if the store is to lose track of it within a day. It then stays in Slack as it is."""
     id: int = 0
+
+    @property
+    def is_in_a_channel(self) -> bool:
+        return self.destination.startswith(("C", "G"))
 
 
 @dataclass(frozen=True)
@@ -74,6 +82,10 @@ class Messages:
     def at(self, channel: str, ts: str) -> Message | None:
         return next(iter(self._not_withdrawn("channel = ? AND ts = ?", channel, ts)), None)
 
+    def is_tracked(self, channel: str, ts: str) -> bool:
+        sql = "SELECT 1 FROM messages WHERE channel = ? AND ts = ?"
+        return bool(self._db.value(sql, channel, ts))
+
     def about_submission(self, id: int) -> list[Message]:
         return self._not_withdrawn("submission_id = ? ORDER BY id", id)
 
@@ -87,11 +99,35 @@ class Messages:
     def about_round(self, id: int) -> list[Message]:
         return self._not_withdrawn("round_id = ? ORDER BY id", id)
 
-    def newest_posted(self, kinds: tuple[str, str], since: float, most: int) -> list[Message]:
-        condition = (
-            "kind IN (?, ?) AND ts IS NOT NULL AND attempted_at > ? ORDER BY id DESC LIMIT ?"
-        )
-        return self._not_withdrawn(condition, *kinds, since, most)
+    def sent_to(self, user: str) -> list[Message]:
+        return self._not_withdrawn("lane = ? ORDER BY id", user)
+
+    def fleeting_to(self, user: str) -> list[Message]:
+        return self._not_withdrawn("fleeting_since IS NOT NULL AND lane = ? ORDER BY id", user)
+
+    def fleeting_before(self, moment: float) -> list[Message]:
+        return self._not_withdrawn("fleeting_since < ?", moment)
+
+    def note_removal(self, id: int, user: str) -> None:
+        """Something of theirs is to leave this message, and they are to hear if it cannot."""
+        sql = """INSERT OR IGNORE INTO removals (message_id, user)
+            SELECT id, ? FROM messages WHERE id = ?"""
+        self._db.write(sql, user, id)
+
+    def removals_for(self, id: int) -> list[str]:
+        return self._db.column("SELECT user FROM removals WHERE message_id = ?", id)
+
+    def end_removal(self, id: int, user: str) -> None:
+        self._db.delete("removals", "message_id = ? AND user = ?", id, user)
+
+    def forget_user(self, user: str) -> None:
+        self._db.delete("home_visitors", "user = ?", user)
+        self._db.write("UPDATE messages SET user = NULL WHERE user = ?", user)
+
+    def newest_posted(self, kinds: Sequence[str], since: float, most: int) -> list[Message]:
+        condition = """kind IN (SELECT value FROM json_each(?)) AND ts IS NOT NULL
+            AND attempted_at > ? ORDER BY id DESC LIMIT ?"""
+        return self._not_withdrawn(condition, json.dumps(kinds), since, most)
 
     def any_in_doubt(self, lanes: tuple[str, str]) -> bool:
         sql = """SELECT 1 FROM messages

@@ -4,6 +4,7 @@ import sqlite3
 from typing import TYPE_CHECKING
 
 from storage.second_format import m002_second_format
+from storage.third_format import m003_third_format
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
@@ -188,7 +189,7 @@ def m001_first_format(db: "Database") -> None:
         """)
 
 
-STEPS = (m001_first_format, m002_second_format)
+STEPS = (m001_first_format, m002_second_format, m003_third_format)
 
 
 def migrate(connection: sqlite3.Connection) -> None:

@@ -1,10 +1,39 @@
 """The stretches of text that a submission is made of. An answer is its scene's pieces, joined."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, fields
+from enum import StrEnum
 
-from storage.answers import Care
 from storage.connection import Connection
+
+
+class Care(StrEnum):
+    """Why a piece was withheld, the gravest last. The store keeps it for less than a day."""
+
+    NONE = ""
+    POSSIBLE = "possible"
+    """It may be serious, and its writer cannot be asked."""
+    LOSS = "loss"
+    ASKED = "asked"
+    """It may be serious, and its writer has yet to say."""
+    GRAVE = "grave"
+
+
+class Audience(StrEnum):
+    """Where a piece was put. `bot.reports.consent` says what follows from that."""
+
+    CHANNEL = "channel"
+    """Its writer put it in the submission's channel, or has allowed it there."""
+    FORWARDED = "forwarded"
+    """Someone other than its writer put it in that channel."""
+    PRIVATE = "private"
+    """It was sent to the bot alone."""
+    SEALED = "sealed"
+    """It is kept from the readers too."""
+
+    @property
+    def is_in_a_channel(self) -> bool:
+        return self in (Audience.CHANNEL, Audience.FORWARDED)
 
 
 @dataclass(frozen=True)
@@ -19,7 +48,12 @@ class Piece:
     """A digest of the text as it was found, by which a move outlives an edit elsewhere."""
     placed: bool = False
     """Whether the sender chose its scene, or dropped it."""
+    audience: Audience = Audience.PRIVATE
     withheld: Care = Care.NONE
+    held: str = ""
+    """Its words, while their writer is being asked whether they are just the story."""
+    other_language: bool = False
+    """Whether its words were not kept because the bot cannot read them."""
 
     @property
     def is_left_out(self) -> bool:
@@ -36,14 +70,10 @@ class Pieces:
 
     def replace(self, submission_id: int, pieces: Sequence[Piece]) -> None:
         self._db.write("DELETE FROM pieces WHERE submission_id = ?", submission_id)
+        names = ["submission_id", "position", *(field.name for field in fields(Piece))]
         self._db.write_many(
-            """INSERT INTO pieces
-            (submission_id, position, scene, text, added_by, key, placed, withheld)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
-            [
-                (submission_id, position, p.scene, p.text, p.added_by, p.key, p.placed, p.withheld)
-                for position, p in enumerate(pieces)
-            ],
+            f"INSERT INTO pieces ({', '.join(names)}) VALUES ({', '.join('?' for _ in names)})",
+            [(submission_id, position, *astuple(piece)) for position, piece in enumerate(pieces)],
         )
 
     def submission_added_to_by(self, source: str) -> int | None:

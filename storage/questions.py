@@ -13,8 +13,7 @@ class Question:
     on_result: bool
     """False if it was asked during a walk, in a message of its own."""
     tap: str | None
-    after_vote: int
-    """Only a vote with a higher id overrules the tap."""
+    """What they chose. Its effect on their result is a vote."""
 
 
 class Questions:
@@ -37,8 +36,8 @@ class Questions:
             WHERE submission_id = ? ORDER BY q.id"""
         return self._db.quick_records(Question, sql, submission_id)
 
-    def set_tap(self, id: int, label: str, after_vote: int) -> None:
-        self._db.update("questions", id, tap=label, after_vote=after_vote)
+    def set_tap(self, id: int, label: str) -> None:
+        self._db.update("questions", id, tap=label)
 
     def delete(self, id: int) -> None:
         self._db.delete("questions", "id = ?", id)

@@ -118,6 +118,9 @@ class Queue:
     def discard(self, job: Job) -> None:
         self._db.delete(self.name, "id = ?", job.id)
 
+    def discard_by_key(self, key: str) -> None:
+        self._db.delete(self.name, "key = ?", key)
+
     def has_urgent_work(self, within: float) -> bool:
         sql = f"SELECT 1 FROM {self.name} WHERE error IS NULL AND priority <= 0 AND {_DUE}"
         return bool(self._db.value(f"{sql} LIMIT 1", self._clock() + within))

@@ -21,6 +21,7 @@ class Round:
     id: int
     channel: str
     host: str
+    """Empty once they have been forgotten."""
     created_at: float
     reveal_at: float | None
     revealed: bool
@@ -67,6 +68,9 @@ class Rounds:
         sql = "SELECT * FROM rounds WHERE channel = ? AND NOT closed"
         return self._db.record(Round, sql, channel)
 
+    def hosted_by(self, user: str) -> list[Round]:
+        return self._db.records(Round, "SELECT * FROM rounds WHERE host = ?", user)
+
     def due(self, now: float) -> list[Round]:
         """Those whose time has come, for the reveal or for the answers."""
         sql = """SELECT * FROM rounds WHERE NOT cancelled
@@ -105,6 +109,9 @@ class Rounds:
     def guesses(self, round_id: int) -> list[Guess]:
         sql = "SELECT g.* FROM players JOIN guesses g ON quoted_player = id WHERE round_id = ?"
         return self._db.records(Guess, sql, round_id)
+
+    def guesses_by(self, user: str) -> list[Guess]:
+        return self._db.records(Guess, "SELECT * FROM guesses WHERE guesser = ?", user)
 
     def remove_guesses_by(self, user: str) -> list[int]:
         """Returns the rounds that they were in."""

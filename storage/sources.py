@@ -11,7 +11,6 @@ class Source:
 
     key: str
     version: float
-    digest: str
     forgotten: bool
 
 
@@ -22,13 +21,13 @@ class Sources:
     def get(self, key: str) -> Source | None:
         return self._db.quick_record(Source, "SELECT * FROM sources WHERE key = ?", key)
 
-    def note(self, key: str, version: float, digest: str = "") -> None:
-        sql = "INSERT OR REPLACE INTO sources (key, version, digest, forgotten) VALUES (?, ?, ?, 0)"
-        self._db.write(sql, key, version, digest)
+    def note(self, key: str, version: float) -> None:
+        sql = "INSERT OR REPLACE INTO sources (key, version, forgotten) VALUES (?, ?, 0)"
+        self._db.write(sql, key, version)
 
     def mark_forgotten(self, key: str) -> None:
-        sql = """INSERT INTO sources (key, version, digest, forgotten) VALUES (?, 0, '', 1)
-            ON CONFLICT DO UPDATE SET digest = '', forgotten = 1"""
+        sql = """INSERT INTO sources (key, version, forgotten) VALUES (?, 0, 1)
+            ON CONFLICT DO UPDATE SET forgotten = 1"""
         self._db.write(sql, key)
 
     def note_forgotten_person(self, user: str, at: float) -> None:

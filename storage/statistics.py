@@ -7,7 +7,7 @@ from storage.reviews import Reason
 from storage.votes import VoteKind
 
 _MONDAY = "date(created_at, 'unixepoch', 'weekday 0', '-6 days')"
-_COUNTED = "withheld = '' AND submission_id NOT IN (SELECT submission_id FROM walks)"
+_COUNTED = "submission_id NOT IN (SELECT submission_id FROM walks)"
 
 
 @dataclass(frozen=True)
@@ -73,10 +73,11 @@ class Statistics:
         sql = f"""SELECT count(DISTINCT a.id) FROM readings r JOIN answers a ON a.id = answer_id
             WHERE doubtful AND submission_id IS NOT NULL AND NOT junk AND {_COUNTED}
                 AND NOT EXISTS (SELECT 1 FROM votes
-                    WHERE answer_id = a.id AND facet = r.facet AND kind != ? AND NOT revoked)
+                    WHERE answer_id = a.id AND facet = r.facet AND kind NOT IN (?, ?)
+                        AND NOT revoked)
                 AND NOT EXISTS (SELECT 1 FROM questions
                     WHERE answer_id = a.id AND facet = r.facet AND tap IS NOT NULL)"""
-        return int(self._db.value(sql, VoteKind.DISPUTE))
+        return int(self._db.value(sql, VoteKind.DISPUTE, VoteKind.OWN_WORD))
 
     def facets(self) -> list[FacetRecord]:
         sql = f"""SELECT scene, facet, count(*) AS readings, sum(doubtful) AS doubtful,

@@ -7,6 +7,7 @@ from pathlib import Path
 from classifier.errors import BearTestError
 from storage.answers import Answers
 from storage.connection import OWNER_ONLY, Connection
+from storage.consents import Consents
 from storage.counts import StoredCounts
 from storage.cues import Cues
 from storage.facts import Facts
@@ -21,6 +22,7 @@ from storage.reviews import Reviews
 from storage.rounds import Rounds
 from storage.sources import Sources
 from storage.statistics import Statistics
+from storage.stops import Stops
 from storage.submissions import Submissions
 from storage.votes import Votes
 from storage.walks import Walks
@@ -54,6 +56,8 @@ class Store:
         self.cues = Cues(db, self.facts)
         self.reviews = Reviews(db)
         self.notes = Notes(db)
+        self.consents = Consents(db)
+        self.stops = Stops(db)
         self.pictures = Pictures(db)
         self.rounds = Rounds(db)
         self.messages = Messages(db)

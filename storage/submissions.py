@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from storage.answers import Care
 from storage.connection import Connection
 
 
@@ -46,12 +45,18 @@ class Submission:
     problem: Problem = Problem.NONE
     remark: str = ""
     """What could not be read, or the label that names no scene."""
-    care: Care = Care.NONE
-    """For something serious that was in no scene."""
+    writer: str | None = None
+    """Who wrote the answers, if that is one person whom Slack has named."""
+    withheld_at: float | None = None
+    """When a piece was first withheld, for as long as there is any trace of one."""
     moves: str = "[]"
     """The moves that were made in a store of format 1, as JSON with no text."""
     owner_told: bool = False
     id: int = 0
+
+    @property
+    def is_a_colleagues(self) -> bool:
+        return self.writer not in (None, self.owner)
 
 
 class Submissions:
@@ -70,9 +75,9 @@ class Submissions:
 
     def strip(self, id: int) -> None:
         """Delete what belongs to it, apart from its answers, authors and taught words."""
-        for table in ("pieces", "notes", "pictures", "walks"):
+        for table in ("pieces", "notes", "consents", "pictures", "pictures_due", "walks"):
             self._db.delete(table, "submission_id = ?", id)
-        self.update(id, problem=Problem.NO_ANSWERS, remark="")
+        self.update(id, problem=Problem.NO_ANSWERS, remark="", withheld_at=None)
 
     def _where(self, condition: str, *values: object) -> list[Submission]:
         return self._db.quick_records(
@@ -105,6 +110,13 @@ class Submissions:
         condition = """owner = ? OR id IN (SELECT submission_id FROM authors WHERE user = ?)
             LIMIT ?"""
         return self._where(condition, user, user, most)
+
+    def withheld_before(self, moment: float) -> list[Submission]:
+        return self._where("withheld_at < ?", moment)
+
+    def up_to(self, id: int, most: int) -> list[Submission]:
+        """The newest first."""
+        return self._where("id <= ? ORDER BY id DESC LIMIT ?", id, most)
 
     def expired(self, before: float, after_id: int, most: int) -> list[Submission]:
         """Old submissions that hold anything besides labelled answers, in order of id."""

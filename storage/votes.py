@@ -9,6 +9,8 @@ from storage.connection import Connection
 BY_FORM = "form"
 BY_APPROVAL = "all right"
 BY_OBJECTION = "not me"
+BY_TAP = "tap"
+BY_TYPING = "typed"
 
 # A route holds one vote on a facet, and "all right" is both a confirmation and an approval.
 _APPROVING = " (approving)"
@@ -20,7 +22,18 @@ class VoteKind(StrEnum):
     DISPUTE = "dispute"
     """From someone who does not teach. It only sends the answer to review."""
     APPROVAL = "approval"
-    """A reader's "all right". It only settles a review."""
+    """Agreement that teaches nothing: a reader's "all right", or the writer's tick on a silence."""
+    OWN_WORD = "own_word"
+    """A tap or a typed correction that sets the writer's result, and teaches nothing."""
+
+
+class Role(StrEnum):
+    """What the voter was to the answer when they voted."""
+
+    READER = "reader"
+    """Or whoever runs the bot, by an import or in a terminal."""
+    WRITER = "writer"
+    MEMBER = "member"
 
 
 @dataclass(frozen=True)
@@ -30,10 +43,12 @@ class Vote:
     category: str
     kind: VoteKind
     voter: str
+    role: Role
     via: str
     """The reaction, form or file that it came by. Withdrawing that withdraws the vote."""
     at: float
     comment: str = ""
+    revoked: bool = False
     id: int = 0
 
     def is_by(self, via: str) -> bool:
@@ -60,12 +75,12 @@ class Votes:
     def cast(self, vote: Vote) -> int:
         """It replaces the person's earlier vote by the same route, and gets a new id."""
         sql = """INSERT OR REPLACE INTO votes
-            (answer_id, facet, category, kind, voter, via, at, comment)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id"""
+            (answer_id, facet, category, kind, voter, role, via, at, comment)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id"""
         via = vote.via + _APPROVING if vote.kind == VoteKind.APPROVAL else vote.via
-        fields = (vote.answer_id, vote.facet, vote.category, vote.kind, vote.voter, via)
+        fields = (vote.answer_id, vote.facet, vote.category, vote.kind, vote.voter, vote.role)
         with self._db.transaction():
-            return int(self._db.value(sql, *fields, vote.at, vote.comment))
+            return int(self._db.value(sql, *fields, via, vote.at, vote.comment))
 
     def withdraw(self, vote: Vote) -> None:
         self._db.delete("votes", "id = ?", vote.id)
@@ -78,10 +93,21 @@ class Votes:
     def on(self, answer_id: int) -> list[Vote]:
         """Oldest first, in an order that does not depend on how the events arrived."""
         sql = "SELECT * FROM votes WHERE answer_id = ? AND NOT revoked ORDER BY at, voter, via"
-        return self._db.records(Vote, sql, answer_id)
+        return self._db.quick_records(Vote, sql, answer_id)
+
+    def on_submission(self, submission_id: int) -> list[Vote]:
+        sql = """SELECT v.* FROM answers a JOIN votes v ON answer_id = a.id
+            WHERE submission_id = ? AND NOT revoked ORDER BY at, voter, via"""
+        return self._db.quick_records(Vote, sql, submission_id)
+
+    def by_voter(self, voter: str) -> list[Vote]:
+        return self._db.records(Vote, "SELECT * FROM votes WHERE voter = ? ORDER BY id", voter)
 
     def newest_id(self) -> int:
         return int(self._db.value("SELECT coalesce(max(id), 0) FROM votes"))
+
+    def set_comment(self, vote: Vote, comment: str) -> None:
+        self._db.update("votes", vote.id, comment=comment)
 
     def erase_comments_by(self, voter: str) -> list[int]:
         """Returns the answers that they were on."""
@@ -95,9 +121,9 @@ class Votes:
     def set_revoked(self, answer_id: int, voter: str, revoked: bool) -> int:
         """Returns how many votes that changed. An approval is only half of an "all right"."""
         sql = """UPDATE votes SET revoked = ?1
-            WHERE answer_id = ?2 AND voter = ?3 AND revoked != ?1 RETURNING kind"""
+            WHERE answer_id = ?2 AND voter = ?3 AND revoked != ?1 AND kind != ?4 RETURNING kind"""
         with self._db.transaction():
-            kinds = self._db.column(sql, revoked, answer_id, voter)
+            kinds = self._db.column(sql, revoked, answer_id, voter, VoteKind.OWN_WORD)
         return len([kind for kind in kinds if kind != VoteKind.APPROVAL])
 
     def lessons(self) -> list[Lesson]:

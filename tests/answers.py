@@ -6,6 +6,8 @@ VAGUE_FOREST = "Forest: very tall trees, sunny but gloomy"
 """Read with doubt, so that it goes to review."""
 NO_WALL = ["Room", "Forest", "Path", "Water", "Cup", "Key", "Bear"]
 """The scenes of the eight-item lists in the payloads."""
+IMPERSONAL = ["Forest", "Path", "Key", "Bear"]
+"""Those of them that a channel gets when a colleague forwards the list."""
 WHOLE_WALK = """\
 Room: a cosy attic full of books and quilts. I stay.
 Forest: very tall trees, hardly any light gets through

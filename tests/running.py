@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import sqlite3
 import subprocess
 import sys
 import time
@@ -61,6 +62,16 @@ class Clock:
         return time.time() + self.ahead
 
 
+def rows_in(db):
+    """All that a store holds but the model's counts, a row to a line."""
+    with closing(sqlite3.connect(db)) as store:
+        tables = "SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'counts'"
+        names = [name for (name,) in store.execute(tables)]
+        return "\n".join(
+            f"{x}: {row}" for x in names for row in store.execute(f"SELECT * FROM {x}")
+        )
+
+
 class _Bot:
     def __init__(self, slack, db):
         self.slack, self.db, self.settings = slack, db, {}
@@ -85,7 +96,7 @@ class _Bot:
         return queue.waiting()
 
     def _is_painting(self, store):
-        return store.pictures.next_to_draw() is not None
+        return store.pictures.next_due() is not None
 
     def reply(self, channel=ids.MIRA):
         """The one message in a channel or a person's DM, once all is done."""
@@ -112,6 +123,9 @@ class _Bot:
         # In a process of its own: closing one of these files here would drop SQLite's locks.
         files = self.db.parent.glob(f"{self.db.name}*")
         return subprocess.run(["grep", "-qaF", text, *files], check=False).returncode == 0
+
+    def dump(self):
+        return rows_in(self.db)
 
     def lets_go_of(self, text):
         """Whether the text leaves the files, as it does a moment after it is replaced."""

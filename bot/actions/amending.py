@@ -1,13 +1,13 @@
 """Changes to a result that has been given: more words, another answer, and moves."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from bot.actions import small_talk
-from bot.actions.answering import Answering, Draft
+from bot.actions.answering import LIKELY, Answering, Draft, Sender, key_of
 from bot.actions.asking import Asking
-from bot.actions.placing import key_of, moved_to
+from bot.actions.placing import moved_to
 from bot.actions.reviewing import Reviewing
 from bot.jobs import Step, commands, nothing
 from bot.jobs.outbox import Outbox
@@ -15,15 +15,14 @@ from bot.reports.results import Result, Results
 from classifier.analyzer import Analyzer
 from classifier.questionnaire import UNSTATED
 from classifier.splitting import Split, Splitter
-from storage.pieces import Piece
+from storage.pieces import Audience, Piece
 from storage.store import Store
-from storage.submissions import Problem
-
-# A fainter reading than this can be found in almost any words.
-_LIKELY = 0.6
+from storage.submissions import Problem, Submission
 
 Addition = Mapping[str | None, str]
 """Text by scene. What is under None is left for the sender to place."""
+Amendment = Callable[[], list[Result]]
+"""A step that gives the answers which it has made or added to."""
 
 
 @dataclass
@@ -74,7 +73,7 @@ class Amending:
         rankings = {}
         for result in named or results:
             readings = self.analyzer.read(result.scene.id, text)
-            claims = {f: r for f, r in readings.items() if r.claimed and r.confidence >= _LIKELY}
+            claims = {f: r for f, r in readings.items() if r.claimed and r.confidence >= LIKELY}
             fills_a_gap = any(result.category(f) == UNSTATED or result.is_unsure(f) for f in claims)
             # "Wow, that's dark" must not rewrite a childhood.
             is_meant = split.certain or any(reading.sure for reading in claims.values())
@@ -83,17 +82,21 @@ class Amending:
                 rankings[result.scene.id] = (fills_a_gap, result.scene.id in split.answers, surest)
         return max(rankings, key=rankings.__getitem__, default=None)
 
-    def add(self, submission_id: int, source: str, addition: Addition) -> Step:
-        before = self.store.pieces.of(submission_id)
-        return self._amend(submission_id, before, [*before, *_pieces(addition, source)])
+    def add(self, submission: Submission, source: str, addition: Addition, channel: str) -> Step:
+        """`channel` is where the words were typed, if others can see them there."""
+        audience = Audience.PRIVATE
+        if channel == submission.channel and not submission.private:
+            audience = Audience.CHANNEL if submission.own_words else Audience.FORWARDED
+        before = self.store.pieces.of(submission.id)
+        return self.amend(submission.id, before, [*before, *_pieces(addition, source, audience)])
 
-    def answer_again(self, command: commands.AnswerAgain) -> Step:
+    def answer_again(self, command: commands.AnswerAgain) -> Amendment:
         before = self.store.pieces.of(command.submission_id)
         if any(piece.added_by == command.source for piece in before):
-            return nothing
+            return list
         others = [piece for piece in before if piece.scene != command.scene]
         again = Piece(command.scene, command.text, command.source)
-        return self._amend(command.submission_id, before, [*others, again])
+        return self.amend(command.submission_id, before, [*others, again])
 
     def edit_addition(self, submission_id: int, source: str, text: str) -> Step:
         """With no text, the message that added it has been deleted."""
@@ -104,22 +107,25 @@ class Amending:
             texts: Addition = dict(split.answers.items())
         else:
             texts = {own[0].scene: text} if text else {}
-        edited = _pieces(texts, source)
+        edited = _pieces(texts, source, own[0].audience)
         place = before.index(own[0])
         rest = [piece for piece in before[place:] if piece.added_by != source]
-        return self._amend(submission_id, before, [*before[:place], *edited, *rest])
+        return self.amend(submission_id, before, [*before[:place], *edited, *rest])
 
     def place(self, command: commands.Place) -> Step:
         """The sender has said which scene a piece that was left out describes."""
         before = self.store.pieces.of(command.submission_id)
+        submission = self.store.submissions.get(command.submission_id)
         chosen = [p for p in before if p.is_left_out and command.piece_key in (None, p.key)]
-        if not chosen or command.scene not in self.analyzer.questionnaire.scenes:
+        if not submission or not chosen or command.scene not in self.analyzer.questionnaire.scenes:
             return nothing
-        pieces = [moved_to(p, command.scene) if p in chosen else p for p in before]
-        return self._amend(command.submission_id, before, pieces)
+        pieces = [moved_to(p, command.scene, submission) if p in chosen else p for p in before]
+        return self.amend(submission.id, before, pieces)
 
     def move(self, command: commands.MoveAnswers) -> Step:
         """Two answers in one scene are joined. One that is only picks can only be dropped."""
+        if not (submission := self.store.submissions.get(command.submission_id)):
+            return nothing
         before = self.store.pieces.of(command.submission_id)
         targets: dict[str | None, str | None] = {
             answer.scene: command.moves[answer.id]
@@ -127,31 +133,54 @@ class Amending:
             if command.moves.get(answer.id, answer.scene) != answer.scene
             if answer.text or command.moves[answer.id] is None
         }
-        pieces = [moved_to(p, targets[p.scene]) if p.scene in targets else p for p in before]
-        return self._amend(command.submission_id, before, pieces)
+        pieces = [
+            moved_to(p, targets[p.scene], submission)
+            if p.scene in targets and not p.withheld
+            else p
+            for p in before
+        ]
+        return self.amend(submission.id, before, pieces)
 
-    def _amend(self, submission_id: int, before: Sequence[Piece], pieces: Sequence[Piece]) -> Step:
-        return partial(self._save, submission_id, self.answering.draft(before, pieces))
+    def amend(
+        self,
+        submission_id: int,
+        before: Sequence[Piece],
+        pieces: Sequence[Piece],
+        cleared: Collection[str] = (),
+    ) -> Amendment:
+        submission = self.store.submissions.get(submission_id)
+        sender = Sender.of(submission) if submission else Sender(None, wrote_it=False)
+        draft = self.answering.draft(sender, before, pieces, cleared=cleared)
+        return partial(self._save, submission_id, draft)
 
-    def _save(self, submission_id: int, draft: Draft) -> None:
+    def _save(self, submission_id: int, draft: Draft) -> list[Result]:
         submission = self.store.submissions.get(submission_id)
         if submission is None:
             self.store.note_erasure()
-            return
+            return []
         results = self.answering.save(submission, draft)
         if submission.problem and any(piece.scene for piece in draft.pieces):
             self.store.submissions.update(submission.id, problem=Problem.NONE, remark="")
         self.outbox.submission_changed(submission.id, at_once=True)
         if not self.store.walks.of_submission(submission.id):
-            self.asking.ask_of_whole(submission, results)
-            if submission.reviewable:
-                self.reviewing.queue(submission.id, results)
             self.outbox.reply(submission)
+            self._show_what_the_channel_may_not(submission, draft)
+            self.asking.ask_of_whole(submission, results)
+            self.reviewing.queue(submission.id, results)
+        return results
+
+    def _show_what_the_channel_may_not(self, submission: Submission, draft: Draft) -> None:
+        private = [p for p in draft.new_pieces if p.audience == Audience.PRIVATE and not p.withheld]
+        if private and submission.owner and not submission.private:
+            self.outbox.copy_in_private(submission.id, submission.owner)
 
 
 def _is_a_submission(split: Split) -> bool:
     return split.labelled or (len(split.answers) > 1 and split.certain)
 
 
-def _pieces(addition: Addition, source: str) -> list[Piece]:
-    return [Piece(scene, text, source, key_of(scene, text)) for scene, text in addition.items()]
+def _pieces(addition: Addition, source: str, audience: Audience) -> list[Piece]:
+    return [
+        Piece(scene, text, source, key_of(scene, text), audience=audience)
+        for scene, text in addition.items()
+    ]

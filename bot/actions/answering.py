@@ -1,24 +1,41 @@
 """From pieces of text to stored answers. Every way in comes through here."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from hashlib import sha256
 
 from bot.actions import small_talk
 from bot.actions.caring import Caring
 from bot.actions.counting import Counting
 from bot.actions.forgetting import Forgetting
 from bot.actions.reviewing import Reviewing
+from bot.election import time_after
 from bot.jobs import Later
-from bot.reports.results import Result, care_for, gravest, read_now, without_words
+from bot.reports.results import Result, Results, care_for, is_plain
+from bot.roles import Roles
 from classifier.analyzer import Analyzer
 from classifier.readings import Basis, Reading
-from storage.answers import Answer, Care
-from storage.pieces import Piece
+from storage.answers import Answer
+from storage.pieces import Care, Piece
 from storage.store import Store
 from storage.submissions import Submission
+from storage.votes import BY_TYPING, Vote, VoteKind
 
 Picks = Mapping[str, Mapping[str, str]]
 """By scene and facet, what was chosen in the form."""
+
+# A fainter reading than this can be found in almost any words.
+LIKELY = 0.6
+
+
+@dataclass(frozen=True)
+class Sender:
+    user: str | None
+    wrote_it: bool
+
+    @classmethod
+    def of(cls, submission: Submission) -> "Sender":
+        return cls(submission.owner, submission.own_words)
 
 
 @dataclass
@@ -29,114 +46,156 @@ class Draft:
     pieces: list[Piece]
     changed: dict[str, Result | None] = field(default_factory=dict)
     """By scene. None if it no longer has an answer."""
+    afterthoughts: dict[Piece, dict[str, str]] = field(default_factory=dict)
+    """For each piece that has just been added to an answer, the categories that it gives."""
+
+    @property
+    def new_pieces(self) -> list[Piece]:
+        return [piece for piece in self.pieces if piece not in self.before]
 
 
-def blanked(piece: Piece, care: Care) -> Piece:
-    return replace(piece, text="", key="", withheld=care) if care else piece
+def key_of(scene: str | None, text: str) -> str:
+    return sha256(f"{scene} {text}".encode()).hexdigest()[:16]
+
+
+def withheld_as(piece: Piece, care: Care) -> Piece:
+    """The key goes too, since a digest of the words could be matched by guessing."""
+    return replace(piece, text="", held="", key="", withheld=care)
 
 
 @dataclass
 class Answering:
     store: Store
     analyzer: Analyzer
+    roles: Roles
+    results: Results
     counting: Counting
     forgetting: Forgetting
     reviewing: Reviewing
     caring: Caring
 
     def draft(
-        self, before: Sequence[Piece], pieces: Sequence[Piece], picks: Picks | None = None
+        self,
+        sender: Sender,
+        before: Sequence[Piece],
+        pieces: Sequence[Piece],
+        picks: Picks | None = None,
+        cleared: Collection[str] = (),
     ) -> Draft:
-        """Read each scene whose text has changed, and blank whatever is withheld."""
-        draft = Draft(before, [p if p.scene else self._screened(p) for p in pieces])
+        """Take out what cannot be kept, and read each scene whose text has changed.
+
+        `cleared` are texts that their writer has said are just the story.
+        """
+        known = {*cleared, *(piece.text for piece in before)} - {""}
+        screened = [
+            p if p in before or p.text in known else self._screened(p, sender) for p in pieces
+        ]
+        draft = Draft(before, screened)
+        if any(piece.withheld == Care.GRAVE for piece in draft.new_pieces):
+            # Nobody is asked about one answer while another has stopped the game.
+            draft.pieces = [
+                withheld_as(p, Care.POSSIBLE) if p.withheld == Care.ASKED and p not in before else p
+                for p in screened
+            ]
         for scene in self.analyzer.questionnaire.scenes:
-            if _contents(pieces, scene) == _contents(before, scene):
-                continue
-            result = self._read_scene(draft, scene)
-            if result and not result.withheld:
-                result = _with_picks(result, (picks or {}).get(scene, {}))
-            draft.changed[scene] = result
+            if _contents(draft.pieces, scene) != _contents(before, scene):
+                result = self._read_scene(draft, scene, sender)
+                draft.changed[scene] = result and _with_picks(result, (picks or {}).get(scene, {}))
         return draft
 
-    def _screened(self, piece: Piece) -> Piece:
-        return blanked(piece, care_for(self.analyzer.questionnaire, piece.text))
+    def _screened(self, piece: Piece, sender: Sender) -> Piece:
+        """It comes marked already if it is serious only beside the rest of its message."""
+        care = piece.withheld or care_for(self.analyzer.questionnaire, piece.text)
+        if care == Care.ASKED:
+            return piece
+        if is_plain(care):
+            return withheld_as(piece, care)
+        if self.analyzer.is_foreign(piece.text):
+            return replace(withheld_as(piece, Care.NONE), other_language=True)
+        if care and (sender.wrote_it or piece.added_by):
+            key = piece.key or key_of(piece.scene, piece.text)
+            return replace(piece, text="", held=piece.text, key=key, withheld=Care.ASKED)
+        return withheld_as(piece, care) if care else piece
 
-    def _read_scene(self, draft: Draft, scene: str) -> Result | None:
-        """Its withheld pieces are blanked in the draft."""
-        pieces = draft.pieces
-        places = [i for i, piece in enumerate(pieces) if piece.scene == scene]
-        if not places:
+    def _read_scene(self, draft: Draft, scene: str, sender: Sender) -> Result | None:
+        if not (own := _readable(draft.pieces, scene)):
             return None
-        if len(places) > 1:
-            for i in places:
-                pieces[i] = self._screened(pieces[i])
-        own = [pieces[i] for i in places]
-        # A piece that was withheld earlier gives way to one that is added after it.
-        newest = [p for p in own if p is own[-1] or p not in draft.before or not own[-1].added_by]
-        if care := gravest(piece.withheld for piece in newest):
-            result = without_words(self.analyzer.questionnaire.scenes[scene], care)
-        else:
-            text = "\n".join(piece.text for piece in own if piece.text)
-            result = read_now(self.analyzer, scene, text, explain=True)
-        if result.withheld:
-            for i in places:
-                pieces[i] = blanked(pieces[i], result.withheld)
-            return result
-        return self._with_afterthoughts(result, own[1:])
-
-    def _with_afterthoughts(self, result: Result, later: Sequence[Piece]) -> Result:
-        """What is added overrules what came first: "no, it was bright, actually"."""
+        text = "\n".join(piece.text for piece in own if piece.text)
+        result = self.results.read(scene, text, sender.user, explain=True)
         readings = dict(result.readings)
-        for piece in later:
+        for piece in own[1:]:
             if piece.added_by and piece.text:
-                alone = self.analyzer.read(result.scene.id, piece.text, explain=True)
-                takes_back = small_talk.is_a_second_thought(piece.text)
-                for facet, reading in alone.items():
-                    outweighs = reading.sure or takes_back or not readings[facet].sure
-                    if reading.claimed and outweighs:
-                        readings[facet] = reading
-        return replace(result, readings=readings)
+                overruling = self._afterthought(piece.text, scene, readings)
+                readings |= overruling
+                if piece not in draft.before:
+                    likely = {f: r for f, r in overruling.items() if r.confidence >= LIKELY}
+                    draft.afterthoughts[piece] = {f: r.category for f, r in likely.items()}
+        other_language = not text and any(piece.other_language for piece in own)
+        return replace(result, readings=readings, other_language=other_language)
+
+    def _afterthought(
+        self, text: str, scene: str, so_far: Mapping[str, Reading]
+    ) -> dict[str, Reading]:
+        """What is added overrules what came first: "no, it was bright, actually"."""
+        takes_back = small_talk.is_a_second_thought(text)
+        return {
+            facet: reading
+            for facet, reading in self.analyzer.read(scene, text, explain=True).items()
+            if reading.claimed and (reading.sure or takes_back or not so_far[facet].sure)
+        }
 
     def save(self, submission: Submission, draft: Draft) -> list[Result]:
-        """Returns the answers that are new or have grown. An unchanged one keeps its votes."""
+        """Returns the answers that are new or have been added to. Others keep their votes."""
         if self.store.pieces.of(submission.id) != list(draft.before):
             raise Later("its submission changed while it was being read", 0)
         self.store.pieces.replace(submission.id, draft.pieces)
-        if draft.before:
-            self._note_what_has_gone(draft)
         old = {answer.scene: answer for answer in self.store.answers.of_submission(submission.id)}
         saved = []
         for scene, result in draft.changed.items():
-            if scene in old and result and _extends(result, old[scene]):
-                saved.append(self._extend(old[scene], result))
+            if scene in old and result and _is_the_same_answer(result, old[scene], draft):
+                self._follow_afterthoughts(submission, old[scene], draft)
+                saved.append(self._read_again(old[scene], result))
                 continue
             if scene in old:
-                self.forgetting.erase_answer(old[scene])
+                self.forgetting.erase_answer(old[scene], submission.owner)
             if result:
                 saved.append(self._add(submission, result))
-        newly_withheld = [piece.withheld for piece in draft.pieces if piece not in draft.before]
-        self.caring.support(submission, gravest(newly_withheld))
-        return [result for result in saved if not result.withheld]
-
-    def _note_what_has_gone(self, draft: Draft) -> None:
-        if {p.text for p in draft.before} - {p.text for p in draft.pieces}:
+        if draft.before:
+            self._note_what_has_gone(submission, draft)
+        self.caring.respond(submission, [piece for piece in draft.new_pieces if piece.withheld])
+        if any(piece.other_language for piece in draft.new_pieces):
             self.store.note_erasure()
+        return saved
+
+    def _note_what_has_gone(self, submission: Submission, draft: Draft) -> None:
+        if _words(draft.before) - _words(draft.pieces):
+            self.forgetting.words_deleted(submission)
         for source in {p.added_by for p in draft.before} - {p.added_by for p in draft.pieces}:
             if source:
                 self.store.sources.mark_forgotten(source)
 
     def _add(self, submission: Submission, result: Result) -> Result:
         answer = self.store.answers.add(
-            Answer(
-                submission.id, result.scene.id, result.text, result.withheld, result.other_language
-            )
+            Answer(submission.id, result.scene.id, result.text, result.other_language)
         )
-        if not result.withheld:
-            self.store.answers.set_readings(answer.id, result.readings)
+        self.store.answers.set_readings(answer.id, result.readings)
         return replace(result, answer_id=answer.id)
 
-    def _extend(self, answer: Answer, result: Result) -> Result:
-        """More text has joined it. Its picks and votes stay, and its labels are learned anew."""
+    def _follow_afterthoughts(self, submission: Submission, answer: Answer, draft: Draft) -> None:
+        """Each is its sender's newest word for as long as its message stands, as an emoji is."""
+        user, votes = submission.owner or "", self.store.votes.on(answer.id)
+        standing = {_route_of(piece) for piece in draft.pieces if piece in draft.before}
+        for vote in votes:
+            if vote.via.startswith(BY_TYPING) and vote.via not in standing:
+                self.store.votes.withdraw(vote)
+        role, at = self.roles.role_of(user, submission), time_after(votes)
+        for piece, categories in draft.afterthoughts.items():
+            for facet, category in categories.items() if piece.scene == answer.scene else ():
+                kind, via = VoteKind.OWN_WORD, _route_of(piece)
+                self.store.votes.cast(Vote(answer.id, facet, category, kind, user, role, via, at))
+
+    def _read_again(self, answer: Answer, result: Result) -> Result:
+        """Text has joined or left it. Its picks and votes stay, and its labels are learned anew."""
         old = self.store.answers.readings(answer.id)
         picked = {f: reading for f, reading in old.items() if reading.basis == Basis.PICKED}
         readings = {**result.readings, **picked}
@@ -144,18 +203,30 @@ class Answering:
         self.store.answers.update(answer.id, text=result.text, other_language=result.other_language)
         self.store.answers.set_readings(answer.id, readings)
         self.counting.relabel(replace(answer, text=result.text))
-        questions = {q.facet: q for q in self.store.questions.of_answer(answer.id)}
+        questions = {q.facet: q for q in self.store.questions.of_answer(answer.id) if not q.tap}
         for facet, reading in readings.items():
             is_news = facet in old and reading.claimed and reading.category != old[facet].category
-            if facet in questions and (is_news or (reading.sure and not questions[facet].tap)):
+            if facet in questions and (is_news or reading.sure):
                 self.store.questions.delete(questions[facet].id)
             if not reading.doubtful:
                 self.reviewing.settled_by_writer(answer.id, facet)
         return replace(result, readings=readings, answer_id=answer.id)
 
 
-def _contents(pieces: Sequence[Piece], scene: str) -> list[tuple[str, Care]]:
-    return [(piece.text, piece.withheld) for piece in pieces if piece.scene == scene]
+def _readable(pieces: Sequence[Piece], scene: str) -> list[Piece]:
+    return [piece for piece in pieces if piece.scene == scene and not piece.withheld]
+
+
+def _contents(pieces: Sequence[Piece], scene: str) -> list[tuple[str, bool]]:
+    return [(piece.text, piece.other_language) for piece in _readable(pieces, scene)]
+
+
+def _words(pieces: Sequence[Piece]) -> set[tuple[str | None, str]]:
+    return {(piece.scene, piece.text or piece.held) for piece in pieces}
+
+
+def _route_of(piece: Piece) -> str:
+    return f"{BY_TYPING} {piece.added_by}"
 
 
 def _with_picks(result: Result, picks: Mapping[str, str]) -> Result:
@@ -167,7 +238,8 @@ def _with_picks(result: Result, picks: Mapping[str, str]) -> Result:
     return replace(result, readings=readings)
 
 
-def _extends(result: Result, answer: Answer) -> bool:
-    if result.withheld or answer.withheld:
-        return False
-    return set(answer.text.splitlines()) <= set(result.text.splitlines())
+def _is_the_same_answer(result: Result, answer: Answer, draft: Draft) -> bool:
+    """It is while it has only grown, or its first words stand and only later ones have changed."""
+    has_grown = set(answer.text.splitlines()) <= set(result.text.splitlines())
+    first = _readable(draft.before, answer.scene)[:1]
+    return has_grown or any(piece in draft.pieces for piece in first)

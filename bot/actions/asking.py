@@ -9,7 +9,8 @@ from bot.jobs import commands, notices
 from bot.jobs.outbox import Outbox
 from bot.reports.results import Result, Results
 from classifier.asking import MOST_IN_A_SCENE, MOST_OF_A_WHOLE, ask_of_whole
-from storage.answers import Answer, Care
+from storage.answers import Answer
+from storage.pieces import Care
 from storage.store import Store
 from storage.submissions import Submission
 
@@ -22,17 +23,17 @@ class Asking:
     reviewing: Reviewing
     outbox: Outbox
 
-    def is_grave(self, submission: Submission) -> bool:
+    def is_sober(self, submission: Submission) -> bool:
+        """No question is shown after a grave answer, or one that may be."""
         cares = {piece.withheld for piece in self.store.pieces.of(submission.id)}
-        return Care.GRAVE in (submission.care, *cares)
+        return not cares.isdisjoint([Care.ASKED, Care.GRAVE])
 
     def ask_of_whole(self, submission: Submission, results: Sequence[Result]) -> None:
         """The limits hold for the submission, however often it is edited."""
-        if not submission.own_words or not results or self.is_grave(submission):
+        if not submission.own_words or not results:
             return
         by_scene = {result.scene.id: result for result in results}
         asked = [(q.answer_id, q.facet) for q in self.store.questions.of_submission(submission.id)]
-        asked_before = len(asked)
         for scene, facet in ask_of_whole({id: r.readings for id, r in by_scene.items()}):
             answer_id = by_scene[scene].answer_id
             in_scene = [asked_facet for id, asked_facet in asked if id == answer_id]
@@ -40,7 +41,7 @@ class Asking:
             if has_room and facet not in in_scene:
                 self.store.questions.add(answer_id, facet, on_result=True)
                 asked.append((answer_id, facet))
-        if len(asked) > asked_before and not submission.private:
+        if asked and not submission.private and not self.is_sober(submission):
             self._ask_in_private(submission)
 
     def _ask_in_private(self, submission: Submission) -> None:
@@ -65,9 +66,9 @@ class Asking:
         if facet not in result.scene.facets:
             return None
         # Where the text said nothing, the tap is no label for it.
-        if teaches and result.readings[facet].claimed and not answer.junk:
-            self.voting.pick(result, command.user, {facet: command.label})
-        self.store.questions.set_tap(question.id, command.label, self.store.votes.newest_id())
+        is_a_label = teaches and result.readings[facet].claimed and not answer.junk
+        self.voting.tap(result, command, facet, is_a_label)
+        self.store.questions.set_tap(question.id, command.label)
         self.reviewing.settled_by_writer(answer.id, facet)
         self.outbox.submission_changed(answer.submission_id or 0, at_once=True)
         return answer

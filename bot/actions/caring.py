@@ -1,15 +1,22 @@
-"""What happens when someone writes something serious: the text goes, and they hear privately."""
+"""What happens when someone writes something serious, or something that may be."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from bot.jobs import notices
 from bot.jobs.outbox import Outbox
-from bot.reports.results import care_for
+from bot.reports.results import care_for, is_plain
+from classifier.care import speaks_of_a_loss
 from classifier.questionnaire import Questionnaire
-from storage.answers import Care
+from storage.messages import Message
+from storage.pieces import Care, Piece
 from storage.rounds import Stage
-from storage.store import Store
+from storage.store import Clock, Store
 from storage.submissions import Submission
+
+
+def care_if_real(text: str) -> Care:
+    return Care.LOSS if speaks_of_a_loss(text) else Care.GRAVE
 
 
 @dataclass
@@ -17,34 +24,89 @@ class Caring:
     store: Store
     questionnaire: Questionnaire
     outbox: Outbox
+    clock: Clock
 
-    def support(self, submission: Submission, care: Care) -> None:
-        """One message for a submission, unless something grave follows a loss."""
-        if not care:
+    def respond(self, submission: Submission, withheld: Sequence[Piece]) -> None:
+        """To the pieces that have just been withheld."""
+        if not withheld:
             return
         # The text came through the inbox, and lingers in the write-ahead log.
         self.store.note_erasure()
-        if care == Care.GRAVE:
+        if submission.withheld_at is None:
+            self.store.submissions.update(submission.id, withheld_at=self.clock())
+        cares, user = {piece.withheld for piece in withheld}, submission.owner
+        if Care.GRAVE in cares:
             self._take_out_of_rounds(submission)
-        notice = notices.Support(grave=care == Care.GRAVE)
-        sent = map(notices.notice_in, self.outbox.messages_of(notices.Support, submission.id))
-        if submission.owner and {notice, notices.Support(grave=True)}.isdisjoint(sent):
-            self.outbox.post(notice, submission.owner, submission_id=submission.id)
+        if user is None:
+            return
+        is_public = any(piece.audience.is_in_a_channel for piece in withheld)
+        written_in = submission.channel if is_public else ""
+        if not (submission.own_words or any(piece.added_by for piece in withheld)):
+            self._say_once(user, notices.Support(grave=True, own_words=False), submission.id)
+        elif Care.GRAVE in cares:
+            self.respond_to_person(user, Care.GRAVE, written_in, submission.id)
+        else:
+            if Care.LOSS in cares:
+                self._say_once(
+                    user, notices.Support(grave=False, written_in=written_in), submission.id
+                )
+            if keys := tuple(piece.key for piece in withheld if piece.withheld == Care.ASKED):
+                self.say(user, notices.GentleQuestion(keys, written_in=written_in), submission.id)
 
     def _take_out_of_rounds(self, submission: Submission) -> None:
         """To the channel it is as if they had withdrawn."""
         for player in self.store.rounds.using(submission.id):
             self.store.rounds.update_player(player.id, stage=Stage.PRIVATE, name="", quoted=False)
-            self.outbox.round_changed(player.round_id)
+            self.store.consents.remove_of_player(player.id)
+            self.outbox.taken_out_of_round(player)
 
-    def support_person(self, user: str, care: Care) -> None:
-        """For words that belong to no submission."""
+    def respond_to_person(
+        self, user: str, care: Care, written_in: str = "", submission_id: int | None = None
+    ) -> None:
+        """To their own words, which need belong to no submission."""
         self.store.note_erasure()
-        self.outbox.post(notices.Support(grave=care == Care.GRAVE), user)
+        if care == Care.GRAVE:
+            self._stop_the_game(user)
+        if is_plain(care):
+            support = notices.Support(grave=care == Care.GRAVE, written_in=written_in)
+            self.say(user, support, submission_id)
+        elif care:
+            self.say(user, notices.GentleQuestion(written_in=written_in))
 
-    def screen_comment(self, user: str, comment: str) -> str:
-        """The comment, or nothing if it is not for a card."""
-        if not (care := care_for(self.questionnaire, comment)):
-            return comment
-        self.support_person(user, care)
-        return ""
+    def _stop_the_game(self, user: str) -> None:
+        self.store.stops.add(user, self.clock())
+        # The stop is erased within a day, and the walk must go on waiting after that.
+        if walk := self.store.walks.of_user(user):
+            self.store.walks.save(replace(walk, step=walk.step + 1, paused=True))
+            self.outbox.submission_changed(walk.submission_id, at_once=True)
+
+    def say(self, user: str, notice: notices.Notice, submission_id: int | None = None) -> None:
+        """The store soon loses track of such a message, since its kind alone would say too much."""
+        self.store.note_erasure()
+        self.outbox.post(notice, user, submission_id=submission_id, fleeting_since=self.clock())
+
+    def _say_once(self, user: str, notice: notices.Support, submission_id: int) -> None:
+        sent = map(notices.notice_in, self.outbox.messages_of(notices.Support, submission_id))
+        if notice not in sent:
+            self.say(user, notice, submission_id)
+
+    def screen_comment(self, user: str, comment: notices.HeldComment) -> str:
+        """The comment, or nothing if it is not for a card, or not yet."""
+        care = care_for(self.questionnaire, comment.text)
+        if care == Care.POSSIBLE:
+            self.say(user, notices.GentleQuestion(comment=comment))
+        elif care:
+            self.respond_to_person(user, care)
+        return "" if care else comment.text
+
+    def open_questions(self, user: str) -> list[tuple[Message, list[Piece]]]:
+        """Those that they have yet to answer, each with the pieces that wait on it."""
+        asked = filter(notices.GentleQuestion.is_in, self.store.messages.fleeting_to(user))
+        return [(message, held) for message in asked if (held := self.held_for(message))]
+
+    def held_for(self, message: Message) -> list[Piece]:
+        question = notices.notice_in(message)
+        if not isinstance(question, notices.GentleQuestion) or not message.submission_id:
+            return []
+        pieces = self.store.pieces.of(message.submission_id)
+        return [p for p in pieces if p.withheld == Care.ASKED and p.key in question.keys]

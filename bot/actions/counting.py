@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from bot.election import elect
+from bot.jobs.outbox import Outbox
+from bot.reports.results import Results
 from classifier.analyzer import Analyzer
 from classifier.counts import Tally
+from classifier.readings import Basis
 from classifier.samples import Sample
 from storage.answers import Answer
 from storage.connection import StoreError
-from storage.labels import Label
+from storage.labels import Label, text_key
 from storage.store import Store
 
 log = logging.getLogger("bear_test.progress")
@@ -25,6 +28,8 @@ _PAGE = 1000
 class Counting:
     store: Store
     analyzer: Analyzer
+    results: Results
+    outbox: Outbox
 
     @cached_property
     def _fingerprint(self) -> str:
@@ -43,17 +48,38 @@ class Counting:
 
     def relabel(self, answer: Answer) -> None:
         """Elect the answer's labels from its votes, and move its counts to match."""
-        before = self.store.labels.of(answer.id)
-        labels = self._elect(answer)
-        self.store.labels.replace(answer, labels)
-        if before != _categories(labels):
-            self._move_counts(answer, before, _categories(labels))
+        self._set_labels(answer, self._elect(answer))
 
     def unlearn(self, answer: Answer) -> None:
         """Call it before an answer is deleted, or its text is changed."""
-        if labels := self.store.labels.of(answer.id):
-            self._move_counts(answer, labels, {})
-            self.store.labels.replace(answer, {})
+        self._set_labels(answer, {})
+
+    def _set_labels(self, answer: Answer, labels: Mapping[str, Label]) -> None:
+        before = self.store.labels.in_full(answer.id)
+        if not before and not labels:
+            return
+        self.store.labels.replace(answer, labels)
+        if _categories(before) != _categories(labels):
+            self._move_counts(answer, _categories(before), _categories(labels))
+        if changed := {facet for facet, label in before.items() if labels.get(facet) != label}:
+            self._read_again_what_rested_on(answer, changed)
+
+    def _read_again_what_rested_on(self, labelled: Answer, facets: set[str]) -> None:
+        store, key = self.store, text_key(labelled.scene, labelled.text)
+        if labelled.scene not in self.analyzer.questionnaire.scenes:
+            return
+        for answer in store.answers.with_recalled_readings(labelled.scene):
+            if answer.id == labelled.id or text_key(answer.scene, answer.text) != key:
+                continue
+            if not (submission := store.submissions.get(answer.submission_id)):
+                continue
+            old = store.answers.readings(answer.id)
+            now = self.results.readings(answer, submission.owner, explain=True)
+            resting = [
+                f for f in facets & old.keys() & now.keys() if old[f].basis == Basis.RECALLED
+            ]
+            store.answers.set_readings(answer.id, {facet: now[facet] for facet in resting})
+            self.outbox.submission_changed(submission.id)
 
     def _move_counts(self, answer: Answer, old: Mapping[str, str], new: Mapping[str, str]) -> None:
         if answer.text:

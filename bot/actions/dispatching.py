@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 
-from bot.actions.amending import Amending
+from bot.actions.amending import Amending, Amendment
 from bot.actions.asking import Asking
 from bot.actions.cards import Cards
+from bot.actions.caring import Caring
 from bot.actions.forgetting import Forgetting
+from bot.actions.gentle_questions import GentleQuestions
 from bot.actions.listening import Listening
 from bot.actions.reveal_time import reveal_time
 from bot.actions.rounds import Rounds
@@ -18,6 +20,7 @@ from bot.actions.voting import Voting
 from bot.actions.walking import Walking
 from bot.jobs import Later, Step, commands, nothing, notices
 from bot.jobs.outbox import Outbox
+from bot.reports.their_data import TheirData
 from bot.roles import Directory, Roles
 from classifier.emoji import with_primary_name
 from storage.messages import Reaction
@@ -41,6 +44,9 @@ class Dispatcher:
     cards: Cards
     sharing: Sharing
     rounds: Rounds
+    caring: Caring
+    gentle_questions: GentleQuestions
+    their_data: TheirData
     forgetting: Forgetting
     outbox: Outbox
     clock: Clock
@@ -55,10 +61,20 @@ class Dispatcher:
         """Reading text and looking people up happen here, before the transaction."""
         asked_at = job.created_at if job else self.clock()
         match command:
+            case commands.Steer(move=commands.WalkMove.CARRY_ON):
+                return partial(self.walking.carry_on, command.user)
+            case commands.Steer() | commands.Play() | commands.SubmitForm() if (
+                self.store.stops.holds(command.user)
+            ):
+                return partial(self.caring.say, command.user, notices.StillHere())
+            case commands.SayIfReal():
+                return self.gentle_questions.answer(command)
+            case commands.SendTheirData():
+                return partial(self._send_pages, command.user, self.their_data.pages(command.user))
             case commands.SubmitForm():
                 return self._submit_form(command, asked_at)
             case commands.AnswerAgain():
-                return self.amending.answer_again(command)
+                return partial(self._answer_again, command, self.amending.answer_again(command))
             case commands.Place():
                 return self.amending.place(command)
             case commands.MoveAnswers():
@@ -83,7 +99,7 @@ class Dispatcher:
                 reveal_at = moment.timestamp() if moment else None
                 return partial(self.rounds.start, command.user, command.channel, reveal_at)
             case commands.Decide():
-                name = self.directory.name_of(command.user) if command.counted_in else ""
+                name = self.directory.name_of(command.user) if command.consent else ""
                 return partial(self.rounds.decide, command, name)
         return partial(self._carry_out, command)
 
@@ -112,6 +128,14 @@ class Dispatcher:
                 self.sharing.share(command)
             case commands.TakeDown():
                 self.sharing.take_down(command)
+            case commands.OpenInPrivate():
+                self.sharing.open_in_private(command)
+            case commands.ShowAll():
+                self.sharing.show_all(command)
+            case commands.TakeDownForward():
+                self.sharing.take_down_forward(command)
+            case commands.PutBack():
+                self.voting.put_back(command)
             case commands.Play():
                 if self.rounds.play(command):
                     self.walking.steer(commands.Steer(command.user, commands.WalkMove.START))
@@ -132,6 +156,15 @@ class Dispatcher:
         scenes = self.voting.questionnaire.scenes
         answers = {scene: text for scene, text in form.answers.items() if scene in scenes}
         return self.submitting.prepare(origin, Understanding([AnswerSet(answers, form.picks)]))
+
+    def _answer_again(self, command: commands.AnswerAgain, amend: Amendment) -> None:
+        """Putting it another way is also a choice to carry on."""
+        self.store.stops.remove(command.user)
+        self.walking.take_up(command.submission_id, [command.scene], amend())
+
+    def _send_pages(self, user: str, pages: list[str]) -> None:
+        for number, text in enumerate(pages, 1):
+            self.outbox.post(notices.TheirData(text, number, len(pages)), user)
 
     def _react(self, command: commands.React, asked_at: float) -> Step:
         if not self.voting.has_meaning(command.emoji):

@@ -8,6 +8,7 @@ from bot.reports.results import Result, Results
 from bot.roles import Roles
 from storage.answers import Answer
 from storage.store import Store
+from storage.votes import Role
 
 
 @dataclass
@@ -26,6 +27,19 @@ class Feedback:
         if corrected and self.roles.is_reader(voter):
             self._tell_owner(answer, voter)
             self._suggest_a_word(answer, voter)
+        elif corrected:
+            self._tell_writer(answer, voter)
+
+    def _tell_writer(self, answer: Answer, voter: str) -> None:
+        """Once. The notice names whatever other members have changed, and is kept up to date."""
+        submission = self.store.submissions.get(answer.submission_id)
+        if not submission or submission.private or not submission.writer:
+            return
+        told = self.outbox.messages_of(notices.MemberChanged, submission.id)
+        if not told and self.roles.role_of(voter, submission) == Role.MEMBER:
+            self.outbox.post(
+                notices.MemberChanged(), submission.writer, submission_id=submission.id
+            )
 
     def _tell_owner(self, answer: Answer, reader: str) -> None:
         """One notice names every scene that readers have changed, and is kept up to date."""

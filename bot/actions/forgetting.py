@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from bot.actions.counting import Counting
 from bot.jobs import commands, notices
 from bot.jobs.outbox import Outbox
-from bot.timings import DAY
+from bot.reports.consent import still_standing
+from bot.timings import DAY, MINUTE
 from storage.answers import Answer
 from storage.queues import Job, Priority
+from storage.rounds import Player
 from storage.store import Clock, Store
 from storage.submissions import Submission
 
@@ -20,12 +22,15 @@ _EXPIRED_IN_A_TURN = 8
 # Another process gets the store only if it finds it free, so the command line leaves gaps.
 _SECONDS_BETWEEN_PIECES = 0.02
 _FAILURES_KEPT_DAYS = 30
+# Just short of a day, so that a busy bot still keeps to one.
+_CARE_KEPT_FOR = DAY - MINUTE
 _NEVER_CANCELLED = (
     commands.React,
     commands.Correct,
     commands.Forget,
     commands.KeepForgetting,
     commands.ForgetSource,
+    commands.TakeDownForward,
 )
 
 
@@ -38,26 +43,42 @@ class Forgetting:
     clock: Clock
     _expired_up_to: int = 0
 
-    def erase_answer(self, answer: Answer) -> None:
+    def erase_answer(self, answer: Answer, asked_by: str | None = None) -> None:
         """A word that was taught from it stays, until its submission is forgotten."""
         self.counting.unlearn(answer)
         for message in self.store.messages.about_answer(answer.id):
-            self.outbox.withdraw(message)
+            self.outbox.withdraw(message, asked_by)
         self.store.answers.delete(answer.id)
         self.store.note_erasure()
 
-    def empty(self, submission: Submission, priority: Priority = Priority.NORMAL) -> None:
-        """Erase it, but for the bare row that leads from its people to any word taught from it."""
+    def words_deleted(self, submission: Submission) -> None:
+        """They leave whatever was agreed to, and every channel."""
+        self.prune_consents(submission.id)
+        self.outbox.taken_out_of_channels(submission.id, submission.owner)
+
+    def prune_consents(self, submission_id: int) -> None:
+        texts = {a.scene: a.text for a in self.store.answers.of_submission(submission_id)}
+        for id, consent in self.store.consents.of_submission(submission_id).items():
+            self.store.consents.replace(id, still_standing(consent, texts))
+        self.store.note_erasure()
+
+    def empty(self, submission: Submission, asked_by: str | None) -> None:
+        """Erase it, but for the bare row that leads from its people to any word taught from it.
+
+        If nobody asked for that, nobody is waiting for it.
+        """
         store = self.store
+        priority = Priority.NORMAL if asked_by else Priority.BACKGROUND
         for answer in store.answers.of_submission(submission.id):
-            self.erase_answer(answer)
+            self.erase_answer(answer, asked_by)
         for message in store.messages.about_submission(submission.id):
-            self.outbox.withdraw(message, priority)
+            if not notices.offers_help(message):
+                self.outbox.withdraw(message, asked_by, priority)
         for player in store.rounds.using(submission.id):
-            store.rounds.remove_player(player.id)
-            self.outbox.round_changed(player.round_id)
-        if (picture := store.pictures.of(submission.id)) and picture.file_id:
-            self.outbox.delete_picture(picture.file_id, priority)
+            self._remove_player(player)
+        for file_id in {picture.file_id for picture in store.pictures.of(submission.id).values()}:
+            if file_id:
+                self.outbox.delete_picture(file_id, priority)
         for piece in store.pieces.of(submission.id):
             if piece.added_by:
                 store.sources.mark_forgotten(piece.added_by)
@@ -68,9 +89,13 @@ class Forgetting:
             store.submissions.delete(submission.id)
         store.note_erasure()
 
-    def forget(self, submission: Submission) -> None:
+    def _remove_player(self, player: Player) -> None:
+        self.store.rounds.remove_player(player.id)
+        self.outbox.taken_out_of_round(player)
+
+    def forget(self, submission: Submission, asked_by: str | None) -> None:
         self.store.cues.remove_quoted_from(submission.id)
-        self.empty(submission)
+        self.empty(submission, asked_by)
         self.store.sources.mark_forgotten(submission.source)
         if submission.owner and not submission.problem:
             self.outbox.publish_home(submission.owner, self.outbox.timings.before_redrawing)
@@ -81,7 +106,7 @@ class Forgetting:
     def forget_source(self, key: str) -> None:
         """A message has been deleted."""
         for submission in self.store.submissions.taken_from(key):
-            self.forget(submission)
+            self.forget(submission, submission.owner)
         self.store.sources.mark_forgotten(key)
         self._cancel(self.store.inbox.taken_from(key))
 
@@ -108,15 +133,27 @@ class Forgetting:
         for round_id in store.rounds.remove_guesses_by(user):
             self.outbox.round_changed(round_id)
         for player in store.rounds.played_by(user):
-            store.rounds.remove_player(player.id)
-            self.outbox.round_changed(player.round_id)
+            self._remove_player(player)
+        for round in store.rounds.hosted_by(user):
+            store.rounds.update(round.id, host="")
+        store.stops.remove(user)
 
     def forget_some(self, user: str) -> int:
         """A few of the submissions that they sent or wrote. Returns how many, and 0 when done."""
         submissions = self.store.submissions.sent_or_written_by(user, _SUBMISSIONS_AT_ONCE)
         for submission in submissions:
-            self.forget(submission)
+            self.forget(submission, user)
+        if not submissions:
+            self._forget_the_rest(user)
         return len(submissions)
+
+    def _forget_the_rest(self, user: str) -> None:
+        for message in self.store.messages.sent_to(user):
+            self.outbox.withdraw(message, user)
+        for job in self.store.outbox.failed():
+            if user in job.lane:
+                self.store.outbox.discard(job)
+        self.store.messages.forget_user(user)
 
     def forget_person(self, user: str) -> int:
         """All at once, without the inbox. Returns how many submissions that was."""
@@ -127,6 +164,7 @@ class Forgetting:
             with self.store.transaction():
                 some = self.forget_some(user)
             if not some:
+                self.outbox.clear_dm(user, before=self.clock())
                 return forgotten
             forgotten += some
             time.sleep(_SECONDS_BETWEEN_PIECES)
@@ -135,8 +173,6 @@ class Forgetting:
         if self.forget_some(user):
             commands.enqueue(self.store.inbox, commands.KeepForgetting(user))
             return
-        if self.store.messages.has_visited_home(user):
-            self.outbox.publish_home(user)
         self.outbox.post(notices.Forgotten(), user)
 
     def was_forgotten_since(self, user: str, sent_at: float) -> bool:
@@ -161,18 +197,17 @@ class Forgetting:
         """Forget all of it but the answers that have labels."""
         store = self.store
         answers = store.answers.of_submission(submission.id)
-        labelled = store.labels.of_submission(submission.id)
-        kept = {answer.scene for answer in answers if answer.id in labelled}
+        kept = {answer.scene for answer in answers if store.labels.of(answer.id)}
         store.sources.mark_forgotten(submission.source)
         if not kept:
-            self.empty(submission, Priority.BACKGROUND)
+            self.empty(submission, asked_by=None)
             return
         for answer in answers:
             if answer.scene not in kept:
                 self.erase_answer(answer)
         pieces = store.pieces.of(submission.id)
         store.pieces.replace(submission.id, [piece for piece in pieces if piece.scene in kept])
-        store.note_erasure()
+        self.prune_consents(submission.id)
         self.outbox.submission_changed(submission.id)
 
     def keep_only_lessons_of(self, user: str) -> None:
@@ -184,7 +219,42 @@ class Forgetting:
                     for answer in store.answers.of_submission(submission.id):
                         if store.labels.of(answer.id):
                             store.answers.update(answer.id, submission_id=None)
-                    self.forget(submission)
+                    self.forget(submission, user)
+            for message in store.messages.sent_to(user):
+                self.outbox.withdraw(message)
+            store.stops.remove(user)
+
+    def erase_old_traces_of_care(self) -> None:
+        self.erase_traces_of_care(before=self.clock() - _CARE_KEPT_FOR)
+
+    def erase_traces_of_care(self, before: float) -> None:
+        """Afterwards the store cannot tell a scene that was withheld from one that was skipped."""
+        store = self.store
+        for message in store.messages.fleeting_before(before):
+            store.messages.delete(message.id)
+            store.note_erasure()
+        for user in store.stops.made_before(before):
+            store.stops.remove(user)
+            store.note_erasure()
+        for submission in store.submissions.withheld_before(before):
+            with store.transaction():
+                self._skip_what_was_withheld(submission)
+            store.note_erasure()
+
+    def _skip_what_was_withheld(self, submission: Submission) -> None:
+        store, pieces = self.store, self.store.pieces.of(submission.id)
+        kept = [piece for piece in pieces if not piece.withheld]
+        for source in {piece.added_by for piece in pieces} - {"", *(p.added_by for p in kept)}:
+            # As a typed "skip" is marked.
+            store.sources.note(source, version=0)
+            store.sources.mark_forgotten(source)
+        store.pieces.replace(submission.id, kept)
+        store.submissions.update(submission.id, withheld_at=None)
+        if kept or store.walks.of_submission(submission.id):
+            self.outbox.submission_changed(submission.id)
+        else:
+            store.sources.mark_forgotten(submission.source)
+            self.empty(submission, asked_by=None)
 
     def discard_old_failures(self) -> None:
         """A failed event still holds its text."""

@@ -10,7 +10,7 @@ from classifier.samples import Sample
 from storage.answers import Answer
 from storage.labels import Label
 from storage.store import Store
-from storage.votes import Vote, VoteKind
+from storage.votes import Role, Vote, VoteKind
 
 # Few enough that a running bot waits for the store for only a moment.
 _BATCH = 500
@@ -42,8 +42,9 @@ class Importing:
         """How many of their labels go against the one that the same text has now."""
         differing = 0
         for sample in samples:
-            stored = self.store.labels.newest_for_text(sample.scene, sample.text, sample.labels)
-            differing += len(stored.items() - sample.labels.items())
+            stored = self.store.labels.for_text(sample.scene, sample.text)
+            for facet, category in sample.labels.items():
+                differing += facet in stored and stored[facet][0].category != category
         return differing
 
     def add_samples(self, samples: Sequence[Sample]) -> None:
@@ -55,8 +56,10 @@ class Importing:
                 answer = store.answers.add(Answer(None, sample.scene, sample.text))
                 labels = {}
                 for facet, category in sample.labels.items():
-                    vote = Vote(answer.id, facet, category, VoteKind.LABEL, "", "import", 0)
-                    labels[facet] = Label(category, store.votes.cast(vote))
+                    vote = Vote(
+                        answer.id, facet, category, VoteKind.LABEL, "", Role.READER, "import", 0
+                    )
+                    labels[facet] = Label(category, store.votes.cast(vote), by_reader=True)
                 store.labels.replace(answer, labels)
             self.counting.add(change)
 

@@ -5,6 +5,7 @@ from functools import partial
 
 from bot.actions import small_talk
 from bot.actions.amending import Addition, Amending
+from bot.actions.caring import Caring
 from bot.actions.forgetting import Forgetting
 from bot.actions.submitting import Origin, Submitting
 from bot.actions.understanding import Contents, Interpreter
@@ -12,9 +13,10 @@ from bot.actions.walking import Walking
 from bot.jobs import Step, commands, notices
 from bot.jobs.commands import WalkMove
 from bot.jobs.outbox import Outbox
-from bot.reports.results import care_for
+from bot.reports.results import care_for, is_plain
 from classifier.questionnaire import Questionnaire
 from classifier.splitting import MAX_CHARACTERS
+from storage.pieces import Care
 from storage.store import Clock, Store
 from storage.submissions import Submission
 from storage.walks import Walk
@@ -31,19 +33,29 @@ class Listening:
     submitting: Submitting
     amending: Amending
     walking: Walking
+    caring: Caring
     forgetting: Forgetting
     outbox: Outbox
     clock: Clock
 
     def hear(self, origin: Origin, contents: Contents) -> Step:
         parent = self.submission_above(origin.channel, origin.thread_ts)
-        if origin.owner and origin.ts:
-            if self.forgetting.was_forgotten_since(origin.owner, float(origin.ts)):
-                return self.store.note_erasure
-            if step := self._converse(origin, origin.owner, contents, parent):
-                return step
+        user, is_new = origin.owner, self.store.sources.get(origin.source) is None
+        if user and origin.ts and self.forgetting.was_forgotten_since(user, float(origin.ts)):
+            return self.store.note_erasure
+        is_under_theirs = parent is not None and parent.owner == user
         # Something serious, said under their own result, is said to the bot.
-        confided = parent and parent.owner == origin.owner and self._is_serious(contents.comment)
+        confided = self._care_for(contents.comment) if is_under_theirs else Care.NONE
+        if user and is_new and self.store.stops.holds(user):
+            if origin.addressed or confided:
+                return self._used_up(origin, partial(self.caring.say, user, notices.StillHere()))
+            if is_under_theirs:
+                return self.store.note_erasure
+        if user and origin.ts and (step := self._converse(origin, user, contents, parent)):
+            return step
+        if user and is_new and confided and not origin.addressed and contents.is_only_typed:
+            respond = partial(self.caring.respond_to_person, user, confided, origin.public_channel)
+            return self._used_up(origin, respond)
         addressed = origin.addressed or bool(confided)
         understood = self.interpreter.understand(
             contents, addressed, origin.private, under_a_result=parent is not None
@@ -82,11 +94,44 @@ class Listening:
         move = small_talk.move_in(text, at_the_end) if origin.addressed else None
         if move and (walk or move in (WalkMove.START, WalkMove.START_AGAIN)):
             return self._used_up(origin, partial(self.walking.steer, commands.Steer(user, move)))
+        if notice := self._reply_to_a_word_of_care(origin, user, text, walk):
+            return self._used_up(origin, partial(self.caring.say, user, notice))
         if small_talk.is_plainly_talk(text):
             return None
         if walk:
             return self._in_a_walk(origin, walk, text)
         return self._add_to_a_result(origin, user, text, parent)
+
+    def _reply_to_a_word_of_care(
+        self, origin: Origin, user: str, text: str, walk: Walk | None
+    ) -> notices.Notice | None:
+        """What they type back is no answer to the game, unless it plainly reads as one."""
+        above = (
+            self.store.messages.at(origin.channel, origin.thread_ts) if origin.thread_ts else None
+        )
+        is_under_care = above is not None and notices.offers_help(above)
+        if not origin.private or (origin.thread_ts and not is_under_care):
+            return None
+        questions = [
+            question
+            for question, held in self.caring.open_questions(user)
+            if is_under_care or not walk or any(piece.scene == walk.scene for piece in held)
+        ]
+        if not questions and not is_under_care:
+            return None
+        care = self._care_for(text)
+        if is_plain(care) or self._reads_as_an_answer(text, walk, care):
+            return None
+        if questions:
+            return notices.StillAsking(questions[-1].id)
+        return None if care else notices.Heard()
+
+    def _reads_as_an_answer(self, text: str, walk: Walk | None, care: Care) -> bool:
+        split = self.amending.splitter.split(text)
+        if split.labelled or care:
+            return split.labelled
+        readings = self.amending.analyzer.read(walk.scene, text).values() if walk else []
+        return split.certain or any(reading.claimed and reading.sure for reading in readings)
 
     def _in_a_walk(self, origin: Origin, walk: Walk, text: str) -> Step | None:
         """It answers the scene in hand, unless it is a whole test or under an earlier scene."""
@@ -96,7 +141,8 @@ class Listening:
         scene = self._scene_above(origin, walk)
         if scene in (None, walk.scene):
             return self._once(origin, self.walking.answer(walk, origin.source, text))
-        return self._add(origin, walk.submission_id, {scene: text})
+        submission = self.store.submissions.get(walk.submission_id)
+        return self._add(origin, submission, {scene: text}) if submission else None
 
     def _scene_above(self, origin: Origin, walk: Walk) -> str | None:
         """The scene of the telling, question or answer that a thread hangs from."""
@@ -123,22 +169,25 @@ class Listening:
             addition = self.amending.addition_in_thread(parent.id, text, origin.addressed)
         elif origin.private and not origin.thread_ts and (parent := self._just_given(user)):
             addition = self.amending.addition_straight_after(parent.id, text)
-        # Something serious is taken by itself, or it would cost them the answer that they gave.
-        if not parent or not addition or self._is_serious(text):
+        # Something plainly serious is taken by itself, or it would cost their result its type.
+        if not parent or not addition or is_plain(self._care_for(text)):
             return None
-        return self._add(origin, parent.id, addition)
+        return self._add(origin, parent, addition)
 
-    def _add(self, origin: Origin, submission_id: int, addition: Addition) -> Step:
-        add = self.amending.add(submission_id, origin.source, addition)
+    def _add(self, origin: Origin, submission: Submission, addition: Addition) -> Step:
+        add = self.amending.add(submission, origin.source, addition, origin.public_channel)
 
         def add_and_acknowledge() -> None:
             add()
-            self.outbox.acknowledge(origin.channel, str(origin.ts))
+            # A mark on words that were not taken would be untrue, and unkind.
+            pieces = self.store.pieces.of(submission.id)
+            if any(piece.added_by == origin.source and piece.text for piece in pieces):
+                self.outbox.acknowledge(origin.channel, str(origin.ts))
 
         return self._once(origin, add_and_acknowledge)
 
-    def _is_serious(self, text: str) -> bool:
-        return bool(care_for(self.questionnaire, text))
+    def _care_for(self, text: str) -> Care:
+        return care_for(self.questionnaire, text[:MAX_CHARACTERS])
 
     def _just_given(self, user: str) -> Submission | None:
         for submission in self.store.submissions.newest_results(user, 1):
@@ -161,7 +210,7 @@ class Listening:
         return mark_and_do
 
     def _used_up(self, origin: Origin, step: Step) -> Step:
-        """Nor does an edit of it."""
+        """Marks the message as done with, so that neither a retry nor an edit of it is read."""
 
         def mark_and_do() -> None:
             self.store.sources.mark_forgotten(origin.source)

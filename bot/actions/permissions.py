@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
+from bot.reports.consent import Viewer, viewer_in
 from bot.reports.refusals import Refusal, Why
 from bot.roles import Roles
 from storage.answers import Answer
 from storage.messages import Message
 from storage.questions import Question
-from storage.rounds import Player, Round
+from storage.rounds import Player, Round, Stage
 from storage.store import Store
 from storage.submissions import Submission
 
@@ -48,6 +49,24 @@ class Permissions:
         authors = self.store.submissions.authors(submission.id)
         if submission.owner not in (user, None) and user not in authors:
             raise Refusal(Why.NOT_YOURS)
+        return submission
+
+    def to_open_in_private(self, user: str, id: int) -> Submission:
+        submission = self.seen(user, id)
+        if viewer_in(user, submission, self.roles.readers) == Viewer.CHANNEL:
+            raise Refusal(Why.NOT_FOR_YOU)
+        return submission
+
+    def written_by(self, user: str, id: int) -> Submission:
+        submission = self.seen(user, id)
+        if submission.writer != user:
+            raise Refusal(Why.NOT_YOURS)
+        return submission
+
+    def to_share(self, user: str, id: int) -> Submission:
+        submission = self.owned(user, id)
+        if not submission.own_words:
+            raise Refusal(Why.NOT_YOUR_WORDS)
         return submission
 
     def to_write_a_note_on(self, user: str, id: int) -> Submission:
@@ -94,7 +113,10 @@ class Permissions:
         round = self.store.rounds.get(id)
         if round is None or round.cancelled:
             raise Refusal(Why.ROUND_CLOSED)
-        if round.host != user:
+        # Once its host has been forgotten, anyone who is counted in can see it through.
+        players = [] if round.host else self.store.rounds.players(id)
+        hosts = [round.host, *(p.user for p in players if p.stage == Stage.COUNTED_IN)]
+        if user not in hosts:
             raise Refusal(Why.HOST_ONLY)
         return round
 

@@ -21,7 +21,7 @@ from storage.messages import Message
 from storage.queues import Priority
 from storage.reviews import DISPUTE_RANK, Reason, Review
 from storage.store import Clock, Store
-from storage.votes import Vote, VoteKind
+from storage.votes import Role, Vote, VoteKind
 
 SPOT_CHECK_SHARE = 0.1
 """Of submissions. That is 30 checks, enough for a verdict, from 300 of them."""
@@ -247,5 +247,6 @@ class Reviewing:
 
 def _newest_look(votes: Sequence[Vote], facet: str) -> int:
     """The id of the newest vote that counts, or of a reader's "all right"."""
-    looks = counted_votes(votes, facet) + newest_by_voter(votes, facet, VoteKind.APPROVAL)
+    by_readers = [vote for vote in votes if vote.role == Role.READER]
+    looks = counted_votes(votes, facet) + newest_by_voter(by_readers, facet, VoteKind.APPROVAL)
     return max((vote.id for vote in looks), default=0)

@@ -3,6 +3,7 @@
 import random
 from dataclasses import dataclass
 
+from bot.actions.forgetting import Forgetting
 from bot.jobs import commands, notices
 from bot.jobs.commands import HostMove
 from bot.jobs.outbox import Outbox
@@ -22,6 +23,7 @@ _RESULTS_LOOKED_AT = 10
 class Rounds:
     store: Store
     reports: RoundReports
+    forgetting: Forgetting
     outbox: Outbox
     clock: Clock
     chance: random.Random
@@ -29,7 +31,7 @@ class Rounds:
     def is_running_in(self, channel: str) -> bool:
         """Whether the channel is waiting for a reveal, and so has no room for another round."""
         round = self.store.rounds.open_in(channel)
-        if round is None or round.revealed:
+        if round is None or round.revealed or not round.host:
             return False
         return self.clock() < (round.reveal_at or round.created_at) + _ABANDONED_AFTER
 
@@ -62,7 +64,7 @@ class Rounds:
             self._offer(player, result.id, stage)
             return False
         if command.new_walk or player.stage != Stage.COUNTED_IN:
-            self._set(player, stage=Stage.WALKING, submission_id=None, quoted=False)
+            self._take_out(player, stage=Stage.WALKING, submission_id=None)
         return True
 
     def _newest_usable_result(self, user: str) -> Submission | None:
@@ -77,10 +79,20 @@ class Rounds:
             round = self.store.rounds.get(player.round_id)
             if player.stage != Stage.WALKING or round is None or round.closed:
                 continue
-            if self.reports.shown_of(submission.id):
+            if self.reports.on_offer(submission.id):
                 self._offer(player, submission.id, Stage.FINISHED)
             else:
                 self._set(player, stage=Stage.PRIVATE, submission_id=submission.id)
+
+    def offer_if_awaited(self, submission: Submission) -> None:
+        """There is no offer while its writer is being asked whether something is real."""
+        offered = self.outbox.messages_of(notices.RoundOffer, submission.id)
+        for player in self.store.rounds.using(submission.id):
+            round = self.store.rounds.get(player.round_id)
+            if round is None or round.closed or any(m.round_id == round.id for m in offered):
+                continue
+            if self.reports.on_offer(submission.id):
+                self._offer(player, submission.id, Stage.FINISHED)
 
     def _offer(self, player: Player, submission_id: int | None, stage: Stage) -> None:
         offer = notices.RoundOffer(player.id)
@@ -96,15 +108,24 @@ class Rounds:
         if player.submission_id:
             self.outbox.submission_changed(player.submission_id, at_once=True)
 
+    def _take_out(self, player: Player, **columns: object) -> None:
+        self.store.consents.remove_of_player(player.id)
+        self._set(player, name="", quoted=False, **columns)
+        self.outbox.taken_out_of_round(player)
+
     def decide(self, command: commands.Decide, name: str) -> None:
         """They can always withdraw, even once the round is closed."""
         player = self.store.rounds.player(command.player_id)
         round = self.store.rounds.get(player.round_id) if player else None
         if not player or not round or not player.submission_id:
             return
-        if not command.counted_in:
-            self._set(player, stage=Stage.PRIVATE, name="", quoted=False)
-        elif not round.closed:
+        consent, id = command.consent, player.submission_id
+        may_join = not round.closed and player.stage != Stage.COUNTED_IN
+        if consent is None:
+            self._take_out(player, stage=Stage.PRIVATE)
+        elif may_join and consent.submission_id == id and self.reports.on_offer(id):
+            self.store.consents.add(consent, player_id=player.id)
+            self.forgetting.prune_consents(id)
             self._set(player, stage=Stage.COUNTED_IN, name=name)
 
     def host(self, command: commands.Host) -> None:
@@ -119,7 +140,7 @@ class Rounds:
             case HostMove.CLOSE:
                 self._close(round)
             case HostMove.CANCEL:
-                self.cancel(round.id)
+                self.cancel(round.id, command.user)
 
     def keep_time(self) -> None:
         """A reveal whose time has come waits until there are two players to show."""
@@ -139,7 +160,7 @@ class Rounds:
         self.store.rounds.update(round.id, revealed=True, answers_at=answers_at, scored=not quoted)
         self.outbox.round_changed(round.id)
         portrait = self.outbox.post(
-            notices.TeamPortrait(), round.channel, round_id=round.id, user=round.host
+            notices.TeamPortrait(), round.channel, round_id=round.id, user=round.host or None
         )
         for player in quoted:
             self.store.rounds.update_player(player.id, quoted=True)
@@ -179,7 +200,7 @@ class Rounds:
         for message in self.store.messages.about_round(round.id):
             self.outbox.redraw(message)
 
-    def cancel(self, id: int) -> None:
+    def cancel(self, id: int, asked_by: str | None = None) -> None:
         """Everything but the invitation is deleted, and that says so."""
         self.store.rounds.update(id, closed=True, cancelled=True)
         for player in self.store.rounds.players(id):
@@ -188,4 +209,4 @@ class Rounds:
             if notices.Invitation.is_in(message) and message.ts:
                 self.outbox.redraw(message, at_once=True)
             else:
-                self.outbox.withdraw(message)
+                self.outbox.withdraw(message, asked_by if message.is_in_a_channel else None)

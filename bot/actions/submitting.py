@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from hashlib import sha256
 from typing import Any
 
 from cachetools import TTLCache
 
-from bot.actions.answering import Answering, Draft
+from bot.actions.answering import Answering, Draft, Sender
 from bot.actions.asking import Asking
 from bot.actions.caring import Caring
 from bot.actions.forgetting import Forgetting
@@ -17,11 +16,9 @@ from bot.actions.reviewing import Reviewing
 from bot.actions.understanding import AnswerSet, Understanding
 from bot.jobs import Later, Step, notices
 from bot.jobs.outbox import Outbox
-from bot.reports.results import gravest
 from bot.roles import Roles
 from bot.timings import MINUTE
-from storage.answers import Care
-from storage.pieces import Piece
+from storage.pieces import Audience, Care
 from storage.queues import Priority
 from storage.sources import Source
 from storage.store import Store
@@ -43,6 +40,11 @@ class Origin:
     """Set for a message of the sender's own, but not for a command, form or shortcut."""
     version: float = 0
     """Slack's time for this state of the message. Only a later one replaces it."""
+
+    @property
+    def public_channel(self) -> str:
+        """Where others can see the message, if they can."""
+        return "" if self.private else self.channel
 
 
 @dataclass
@@ -81,8 +83,10 @@ class Submitting:
         for part, found in enumerate(understood.sets):
             earlier = existing[part] if part < len(existing) else None
             before = self.store.pieces.of(earlier.id) if earlier else []
-            pieces = pieces_of(found, before, earlier.moves if earlier else "[]")
-            drafts.append(self.answering.draft(before, pieces, found.picks))
+            audience = _audience_of(found, origin)
+            pieces = pieces_of(found, audience, before, earlier.moves if earlier else "[]")
+            sender = Sender(origin.owner, found.is_by(origin.owner))
+            drafts.append(self.answering.draft(sender, before, pieces, found.picks))
         return partial(self._submit, origin, understood, drafts)
 
     def _without_the_forgotten(self, origin: Origin, understood: Understanding) -> Understanding:
@@ -103,21 +107,23 @@ class Submitting:
         existing = store.submissions.from_source(origin.source)
         if known and known.forgotten and origin.version > known.version:
             self._keep_only(existing, understood)
-            self._heed_an_edit(origin, understood.care)
+            self._heed_an_edit(origin, understood.senders_care)
         if known and not _is_news(origin, known, understood, existing):
             store.note_erasure()
             return
-        digest = _digest(understood, drafts)
-        store.sources.note(origin.source, origin.version, digest)
-        if not drafts or understood.care:
+        store.sources.note(origin.source, origin.version)
+        if not drafts or understood.problem == Problem.OTHER_LANGUAGE:
             store.note_erasure()
-        if known and digest == known.digest:
-            return
         for surplus in existing[len(drafts) :]:
-            self.forgetting.empty(surplus)
+            self.forgetting.empty(surplus, origin.owner)
         for part, draft in enumerate(drafts):
             submission = existing[part] if part < len(existing) else self.begin(origin, part)
             self._record(submission, understood, draft, is_new=part >= len(existing))
+        is_beside_a_forward = bool(drafts and understood.sets[0].authors)
+        if origin.owner and understood.senders_care and is_beside_a_forward:
+            self.caring.respond_to_person(
+                origin.owner, understood.senders_care, origin.public_channel
+            )
 
     def begin(self, origin: Origin, part: int = 0) -> Submission:
         return self.store.submissions.add(
@@ -131,6 +137,7 @@ class Submitting:
                 origin.received_at,
                 reviewable=bool(self.roles.readers),
                 own_words=origin.owner is not None,
+                writer=origin.owner,
             )
         )
 
@@ -139,8 +146,6 @@ class Submitting:
     ) -> None:
         submission = self._describe(submission, understood, draft)
         results = self.answering.save(submission, draft)
-        if submission.part == 0:
-            self.caring.support(submission, understood.care)
         self.asking.ask_of_whole(submission, results)
         self.reviewing.queue(submission.id, results)
         if not is_new:
@@ -152,22 +157,20 @@ class Submitting:
     def _describe(
         self, submission: Submission, understood: Understanding, draft: Draft
     ) -> Submission:
-        authors = understood.sets[submission.part].authors
-        in_scenes = [piece for piece in draft.pieces if piece.scene]
-        care = _care_outside_scenes(understood, in_scenes)
+        found, owner = understood.sets[submission.part], submission.owner
         # Text that the sender has placed is no longer a problem.
-        solved = bool(understood.problem and in_scenes)
+        solved = bool(understood.problem) and any(piece.scene for piece in draft.pieces)
         columns: dict[str, Any] = {
             "problem": Problem.NONE if solved else understood.problem,
-            "remark": "" if solved or care else understood.remark,
-            "own_words": submission.owner is not None and set(authors) <= {submission.owner},
-            "care": care,
+            "remark": "" if solved else understood.remark,
+            "own_words": found.is_by(owner),
+            "writer": _writer_of(found, owner),
         }
         described = replace(submission, **columns)
         if described != submission:
             self.store.submissions.update(submission.id, **columns)
-        if authors or draft.before:
-            self.store.submissions.set_authors(submission.id, filter(None, authors))
+        if found.authors or draft.before:
+            self.store.submissions.set_authors(submission.id, filter(None, found.authors))
         return described
 
     def _keep_only(self, existing: Sequence[Submission], understood: Understanding) -> None:
@@ -175,8 +178,10 @@ class Submitting:
         text = "\n".join(x for s in understood.sets for x in (*s.answers.values(), *s.left_out))
         for submission in existing:
             before = self.store.pieces.of(submission.id)
-            kept = [p for p in before if p.added_by or all(x in text for x in p.text.splitlines())]
-            self.answering.save(submission, self.answering.draft(before, kept))
+            kept = [p for p in before if p.added_by or _is_in(text, p.text or p.held)]
+            self.answering.save(
+                submission, self.answering.draft(Sender.of(submission), before, kept)
+            )
             self.outbox.submission_changed(submission.id)
 
     def _heed_an_edit(self, origin: Origin, care: Care) -> None:
@@ -184,7 +189,7 @@ class Submitting:
         if care and origin.owner and origin.ts and origin.version > float(origin.ts):
             self.store.sources.note(origin.source, origin.version)
             self.store.sources.mark_forgotten(origin.source)
-            self.caring.support_person(origin.owner, care)
+            self.caring.respond_to_person(origin.owner, care, origin.public_channel)
 
     def read_next_set(self, submission_id: int) -> None:
         if submission := self.store.submissions.get(submission_id):
@@ -204,16 +209,17 @@ def _is_news(
     return origin.version > known.version
 
 
-def _care_outside_scenes(understood: Understanding, in_scenes: Sequence[Piece]) -> Care:
-    """What a withheld answer accounts for is left to it, so that answering again clears it."""
-    withheld = gravest(piece.withheld for piece in in_scenes)
-    is_accounted_for = gravest([understood.care, withheld]) == withheld
-    return Care.NONE if is_accounted_for or len(understood.sets) > 1 else understood.care
+def _is_in(text: str, words: str) -> bool:
+    return all(line in text for line in words.splitlines())
 
 
-def _digest(understood: Understanding, drafts: Sequence[Draft]) -> str:
-    """Of the drafts, since a digest of withheld text could be matched by guessing."""
-    pieces = [[piece for piece in draft.pieces if not piece.added_by] for draft in drafts]
-    outcome = (understood.problem, understood.care, [found.authors for found in understood.sets])
-    remark = "" if understood.care else understood.remark
-    return sha256(repr((pieces, outcome, remark)).encode()).hexdigest()
+def _audience_of(found: AnswerSet, origin: Origin) -> Audience:
+    if origin.private:
+        return Audience.PRIVATE
+    return Audience.FORWARDED if found.colleagues(origin.owner) else Audience.CHANNEL
+
+
+def _writer_of(found: AnswerSet, sender: str | None) -> str | None:
+    if colleagues := found.colleagues(sender):
+        return (colleagues.pop() or None) if len(colleagues) == 1 else None
+    return None if any(passage.is_automatic for passage in found.passages) else sender

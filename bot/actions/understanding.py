@@ -1,7 +1,7 @@
 """Works out what a delivery holds: whose answers to which scenes, or why there are none."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from bot.actions.answering import Picks
 from bot.reports.results import care_for, gravest, serious_together
 from classifier.analyzer import Analyzer
 from classifier.splitting import MAX_CHARACTERS, Split, Splitter
-from storage.answers import Care
+from storage.pieces import Care
 from storage.submissions import Problem
 
 _LONGEST_UNPLACED = 1000
@@ -25,6 +25,8 @@ class Passage(NamedTuple):
 
     An empty id is someone unknown.
     """
+    is_automatic: bool = False
+    """An email, or the post of a workflow or an app, and so no colleague's."""
 
 
 @dataclass
@@ -54,10 +56,28 @@ class AnswerSet:
 
     answers: dict[str, str] = field(default_factory=dict)
     picks: Picks = field(default_factory=dict)
-    authors: tuple[str, ...] = ()
+    passages: list[Passage] = field(default_factory=list)
+    """Those that it was found in."""
     left_out: list[str] = field(default_factory=list)
     withheld: dict[str, Care] = field(default_factory=dict)
     """Its texts that are serious only when they are read together."""
+    care_elsewhere: Care = Care.NONE
+    """For something serious that is in none of its texts."""
+
+    @property
+    def authors(self) -> list[str]:
+        return [author for passage in self.passages for author in passage.authors]
+
+    def colleagues(self, sender: str | None) -> set[str]:
+        """Those besides the sender who wrote any of it. An empty id is someone unknown."""
+        forwarded = [p for p in self.passages if p.authors and not p.is_automatic]
+        return {passage.authors[-1] for passage in forwarded if passage.authors[-1] != sender}
+
+    def is_by(self, sender: str | None) -> bool:
+        return sender is not None and set(self.authors) <= {sender}
+
+    def care_for(self, text: str) -> Care:
+        return self.withheld.get(text, Care.NONE)
 
 
 @dataclass
@@ -65,8 +85,8 @@ class Understanding:
     sets: list[AnswerSet] = field(default_factory=list)
     problem: Problem = Problem.NONE
     remark: str = ""
-    care: Care = Care.NONE
-    """For the gravest thing anywhere in the delivery."""
+    senders_care: Care = Care.NONE
+    """For what the sender typed, beside anything that they passed on."""
 
 
 @dataclass
@@ -91,18 +111,37 @@ class Interpreter:
             understood = _problem(Problem.WHICH_SCENE, unplaced=found[0][0])
         else:
             understood = Understanding(_sets(found), remark="".join(contents.obstacles[:1]))
-        cares = [self._care_for(passage, understood.sets) for passage in passages]
-        return replace(understood, care=gravest(cares))
+        if understood.problem:
+            understood.sets[0].passages = [found[0][0] if found else passages[0]]
+        for passage in passages:
+            if care := self._care_for(passage.text):
+                self._note_care(understood, passage, care, is_typed=passage is passages[-1])
+        return understood
 
-    def _care_for(self, passage: Passage, sets: Sequence[AnswerSet]) -> Care:
-        questionnaire = self.analyzer.questionnaire
-        care = care_for(questionnaire, passage.text)
-        for found in sets if care else ():
-            parts = [*found.answers.values(), *found.left_out]
-            found.withheld |= dict.fromkeys(
-                serious_together(questionnaire, passage.text, parts), care
-            )
-        return care
+    def _care_for(self, text: str) -> Care:
+        care = care_for(self.analyzer.questionnaire, text)
+        # In another language it is only noise, and the text is not kept anyway.
+        return Care.NONE if care == Care.POSSIBLE and self.analyzer.is_foreign(text) else care
+
+    def _note_care(
+        self, understood: Understanding, passage: Passage, care: Care, is_typed: bool
+    ) -> None:
+        """Each answer is screened by itself later. This finds what that would miss."""
+        questionnaire, sets = self.analyzer.questionnaire, understood.sets
+        understood.remark = ""
+        found = next((one for one in sets if passage in one.passages), sets[0])
+        if is_typed and not passage.authors:
+            understood.senders_care = care
+            if found.authors and passage not in found.passages:
+                return
+        parts = [*found.answers.values(), *found.left_out]
+        of_parts = gravest(care_for(questionnaire, part) for part in parts)
+        if gravest([care, of_parts]) == of_parts:
+            return
+        if together := serious_together(questionnaire, passage.text, parts):
+            found.withheld |= dict.fromkeys(together, care)
+        else:
+            found.care_elsewhere = gravest([found.care_elsewhere, care])
 
     def _explain(
         self, contents: Contents, first: tuple[Passage, Split], under_a_result: bool
@@ -130,7 +169,7 @@ def _problem(problem: Problem, remark: str = "", unplaced: Passage | None = None
     """One set with no answers, which holds any text that the sender could still place."""
     if unplaced is None:
         return Understanding([AnswerSet()], problem, remark)
-    waiting = AnswerSet(authors=unplaced.authors, left_out=[unplaced.text.strip()])
+    waiting = AnswerSet(left_out=[unplaced.text.strip()])
     return Understanding([waiting], problem, remark)
 
 
@@ -166,7 +205,7 @@ def _sets(found: Sequence[tuple[Passage, Split]]) -> list[AnswerSet]:
         if (one := next(chain(repeated, continued), None)) is None:
             sets.append(one := AnswerSet())
         one.answers |= split.answers
-        one.authors += passage.authors
+        one.passages.append(passage)
         one.left_out = _few(list(dict.fromkeys([*one.left_out, *split.left_out])))
     return sets
 

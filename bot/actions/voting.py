@@ -7,10 +7,11 @@ from bot.actions.caring import Caring
 from bot.actions.counting import Counting
 from bot.actions.feedback import Feedback
 from bot.actions.reviewing import Reviewing
-from bot.election import standing_picks
+from bot.election import standing_picks, time_after
 from bot.jobs import commands, notices
 from bot.jobs.outbox import Outbox
 from bot.reports.cards import is_quoted_in
+from bot.reports.outcomes import Outcomes
 from bot.reports.results import Result, Results
 from bot.roles import Roles
 from classifier.emoji import CONFIRM_EMOJI, UNSTATED_EMOJI, plain_name, primary_name
@@ -20,10 +21,9 @@ from classifier.samples import TaughtCue
 from storage.answers import Answer
 from storage.messages import Message, Reaction
 from storage.store import Store
-from storage.votes import BY_APPROVAL, BY_FORM, BY_OBJECTION, Vote, VoteKind
+from storage.submissions import Submission
+from storage.votes import BY_APPROVAL, BY_FORM, BY_OBJECTION, BY_TAP, Role, Vote, VoteKind
 
-TICK = 1e-6
-"""The step of Slack's timestamps."""
 _DISAPPROVAL = ("-1", "x")
 
 Meaning = tuple[str, str, VoteKind]
@@ -36,6 +36,7 @@ class Voting:
     questionnaire: Questionnaire
     roles: Roles
     results: Results
+    outcomes: Outcomes
     counting: Counting
     reviewing: Reviewing
     caring: Caring
@@ -65,17 +66,24 @@ class Voting:
             self._offer_to_correct(message, reaction)
             return
         via = f"{message.id}:{reaction.emoji}"
-        for result in self._shown_in(message):
-            meanings = self._meanings(result, reaction.user, emoji, on_card)
-            standing = meanings if reaction.standing else []
-            self._replace_votes(result, reaction.user, via, standing, reaction.at)
+        shown = {result.answer_id for result in self._shown_in(message)}
+        for result in self._about(message):
+            # Nobody votes on a scene that the message keeps from them, but any vote can be undone.
+            votes = reaction.standing and result.answer_id in shown
+            meanings = self._meanings(result, reaction.user, emoji, on_card) if votes else []
+            self._replace_votes(result, reaction.user, via, meanings, reaction.at)
 
-    def _shown_in(self, message: Message) -> list[Result]:
+    def _about(self, message: Message) -> list[Result]:
         if message.submission_id:
-            results = self.results.of_submission(message.submission_id)
-            return [result for result in results if not result.withheld]
+            return self.results.of_submission(message.submission_id)
         result = self._result(message.answer_id)
         return [result] if result else []
+
+    def _shown_in(self, message: Message) -> list[Result]:
+        if not message.submission_id:
+            return self._about(message)
+        outcome = self.outcomes.in_message(message)
+        return outcome.readable if outcome else []
 
     def _result(self, answer_id: int | None) -> Result | None:
         return self.results.of_answer(self.store.answers.get(answer_id))
@@ -110,14 +118,24 @@ class Voting:
         return [] if agrees else [(facet, label, VoteKind.DISPUTE)]
 
     def _confirmations(self, result: Result, user: str) -> list[Meaning]:
-        if not self.roles.teaches(user):
+        """A bystander cannot know what the writer meant, and may only be saying "seen"."""
+        submission = self._submission_of(result)
+        role = self.roles.role_of(user, submission)
+        is_a_bystander = role == Role.MEMBER and submission and submission.owner not in (None, user)
+        if is_a_bystander or not self.roles.teaches(user):
             return []
-        return [
-            (facet, reading.category, VoteKind.CONFIRMATION)
-            for facet, reading in result.readings.items()
-            if reading.claimed and reading.basis != Basis.PICKED
-            if result.taps.get(facet, reading.category) == reading.category
-        ]
+        meanings = []
+        for facet, reading in result.readings.items():
+            said = result.taps.get(facet) or result.typed.get(facet) or reading.category
+            if reading.claimed and reading.basis != Basis.PICKED and said == reading.category:
+                meanings.append((facet, reading.category, VoteKind.CONFIRMATION))
+            elif role == Role.WRITER:
+                meanings.append((facet, said, VoteKind.APPROVAL))
+        return meanings
+
+    def _submission_of(self, result: Result) -> Submission | None:
+        answer = self.store.answers.get(result.answer_id)
+        return self.store.submissions.get(answer.submission_id) if answer else None
 
     def _approvals(self, result: Result) -> list[Meaning]:
         facets = self._facets_on_card(result)
@@ -135,7 +153,7 @@ class Voting:
             return
         if command.standing:
             meanings = self._meanings(result, command.user, CONFIRM_EMOJI, on_card=True)
-            votes = _votes(result, command.user, BY_APPROVAL, meanings, self._now(result))
+            votes = self._votes(result, command.user, BY_APPROVAL, meanings, self._now(result))
             self.apply_votes(result, command.user, votes, [])
         else:
             votes = [v for v in self.store.votes.on(result.answer_id) if v.is_by(BY_APPROVAL)]
@@ -152,30 +170,45 @@ class Voting:
         """For each facet a label, or WITHDRAW. A pick that stands already is left as it is."""
         votes, at = self.store.votes.on(result.answer_id), self._now(result)
         standing = standing_picks(votes, user)
-        withdrawn, cast = [], []
+        withdrawn, meanings = [], []
         for facet, label in picks.items():
             if standing.get(facet) == label:
                 continue
             withdrawn += [v for v in votes if (v.facet, v.voter, v.via) == (facet, user, BY_FORM)]
             if self.questionnaire.is_live(result.scene.id, facet, label):
-                for meaning in self._opinion(result, user, facet, label):
-                    cast.append(Vote(result.answer_id, *meaning, user, BY_FORM, at))
-        self.apply_votes(result, user, cast, withdrawn)
+                meanings += self._opinion(result, user, facet, label)
+        self.apply_votes(result, user, self._votes(result, user, BY_FORM, meanings, at), withdrawn)
+
+    def tap(self, result: Result, command: commands.Tap, facet: str, is_a_label: bool) -> None:
+        if self.questionnaire.is_live(result.scene.id, facet, command.label):
+            meaning = (facet, command.label, VoteKind.LABEL if is_a_label else VoteKind.OWN_WORD)
+            self._cast(result, command.user, BY_TAP, meaning)
+
+    def put_back(self, command: commands.PutBack) -> None:
+        """The writer overrules whatever other members have changed."""
+        if outcome := self.outcomes.shown_in(command.user, command.submission_id):
+            kind = VoteKind.LABEL if self.roles.teaches(command.user) else VoteKind.OWN_WORD
+            for result, facet, before in self.outcomes.changed_by_members(outcome):
+                self._cast(result, command.user, BY_FORM, (facet, before, kind))
+
+    def _cast(self, result: Result, user: str, via: str, meaning: Meaning) -> None:
+        self.apply_votes(
+            result, user, self._votes(result, user, via, [meaning], self._now(result)), []
+        )
 
     def _now(self, result: Result) -> float:
-        """Just after its newest vote. A form has no timestamp, and our clock is not Slack's."""
-        return max((vote.at for vote in self.store.votes.on(result.answer_id)), default=0) + TICK
+        return time_after(self.store.votes.on(result.answer_id))
 
     def dispute(self, command: commands.Dispute) -> None:
         """The subject says that a sentence is not them, without saying what is."""
         if not (result := self._result(command.answer_id)):
             return
-        comment = self.caring.screen_comment(command.user, command.comment)
-        via = f"{BY_OBJECTION} {command.source}"
-        vote = Vote(
-            result.answer_id, command.facet, "", VoteKind.DISPUTE, command.user, via, 0, comment
+        user, via = command.user, f"{BY_OBJECTION} {command.source}"
+        comment = self.caring.screen_comment(
+            user, notices.HeldComment(result.answer_id, via, command.comment)
         )
-        self.apply_votes(result, command.user, [vote], [])
+        (vote,) = self._votes(result, user, via, [(command.facet, "", VoteKind.DISPUTE)], at=0)
+        self.apply_votes(result, user, [replace(vote, comment=comment)], [])
 
     def withdraw_dispute(self, command: commands.WithdrawDispute) -> None:
         if result := self._result(command.answer_id):
@@ -211,7 +244,13 @@ class Voting:
         self, result: Result, user: str, via: str, meanings: Sequence[Meaning], at: float
     ) -> None:
         earlier = self.store.votes.cast_by(result.answer_id, user, via)
-        self.apply_votes(result, user, _votes(result, user, via, meanings, at), earlier)
+        self.apply_votes(result, user, self._votes(result, user, via, meanings, at), earlier)
+
+    def _votes(
+        self, result: Result, user: str, via: str, meanings: Sequence[Meaning], at: float
+    ) -> list[Vote]:
+        role = self.roles.role_of(user, self._submission_of(result)) if meanings else Role.MEMBER
+        return [Vote(result.answer_id, *meaning, user, role, via, at) for meaning in meanings]
 
     def apply_votes(
         self, before: Result, user: str, cast: Sequence[Vote], withdrawn: Sequence[Vote]
@@ -237,9 +276,3 @@ class Voting:
             self.outbox.submission_changed(answer.submission_id)
         else:
             self.outbox.answer_changed(answer.id)
-
-
-def _votes(
-    result: Result, user: str, via: str, meanings: Sequence[Meaning], at: float
-) -> list[Vote]:
-    return [Vote(result.answer_id, *meaning, user, via, at) for meaning in meanings]

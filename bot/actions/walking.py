@@ -1,10 +1,11 @@
 """The guided walk: one scene at a time, ending in an ordinary submission."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from uuid import uuid4
 
-from bot.actions.answering import Answering, Draft
+from bot.actions.answering import Answering, Draft, Sender
 from bot.actions.asking import Asking
 from bot.actions.forgetting import Forgetting
 from bot.actions.reviewing import Reviewing
@@ -13,11 +14,11 @@ from bot.actions.submitting import Origin, Submitting
 from bot.jobs import Step, commands, notices
 from bot.jobs.commands import WalkMove
 from bot.jobs.outbox import Outbox
-from bot.reports.results import Result, Results, without_words
+from bot.reports.results import Result, Results, gravest, without_words
 from classifier.asking import ask_in_walk
 from classifier.questionnaire import Questionnaire
 from storage.answers import Answer
-from storage.pieces import Piece
+from storage.pieces import Care, Piece
 from storage.store import Clock, Store
 from storage.submissions import Submission
 from storage.walks import Walk
@@ -57,7 +58,7 @@ class Walking:
         if command.place and (walk is None or command.place != (walk.submission_id, walk.step)):
             return
         if walk and command.move == WalkMove.START_AGAIN:
-            self.forgetting.forget(self._submission(walk))
+            self.forgetting.forget(self._submission(walk), command.user)
             walk = None
         if walk:
             self._move(walk, command.move)
@@ -65,6 +66,21 @@ class Walking:
             origin = Origin(f"walk:{uuid4().hex}", command.user, command.user, self.clock())
             first = self._scenes[0]
             self._tell(Walk(self.submitting.begin(origin).id, command.user, first), first)
+
+    def carry_on(self, user: str) -> None:
+        """After a grave answer. They are not made to face its scene again."""
+        self.store.stops.remove(user)
+        walk = self._walk_of(user)
+        if walk is None:
+            self.outbox.post(notices.CarriedOn(), user)
+        elif walk.paused and self._care_in_hand(walk):
+            self._go_on(walk)
+        elif walk.paused:
+            self._tell(walk, walk.scene)
+
+    def _care_in_hand(self, walk: Walk) -> Care:
+        pieces = self.store.pieces.of(walk.submission_id)
+        return gravest(piece.withheld for piece in pieces if piece.scene == walk.scene)
 
     def _move(self, walk: Walk, move: WalkMove) -> None:
         match move:
@@ -76,7 +92,8 @@ class Walking:
                 self._tell(walk, self._scenes[max(self._scenes.index(walk.scene) - 1, 0)])
             case WalkMove.STOP:
                 paused = replace(walk, step=walk.step + 1, paused=True)
-                self._announce(paused, notices.WalkPaused(paused.step))
+                # Fleeting, so that this stop cannot be told from one after a grave answer.
+                self._announce(paused, notices.WalkPaused(paused.step), self.clock())
             case WalkMove.FINISH:
                 self._finish(walk)
             case WalkMove.TAP_INSTEAD:
@@ -89,27 +106,47 @@ class Walking:
     def _draft(self, walk: Walk, piece: Piece) -> Draft:
         before = self.store.pieces.of(walk.submission_id)
         others = [other for other in before if other.scene != walk.scene]
-        return self.answering.draft(before, [*others, piece])
+        return self.answering.draft(Sender(walk.user, wrote_it=True), before, [*others, piece])
 
     def _take_answer(self, walk: Walk, draft: Draft) -> None:
         if self._walk_of(walk.user) != walk:
             self.store.note_erasure()
             return
-        submission = self._submission(walk)
-        for result in self.answering.save(submission, draft):
-            walk = self._ask_about(walk, submission, result)
-        self._go_on(walk, after_withheld=bool(draft.pieces[-1].withheld))
+        self._after_an_answer(walk, self.answering.save(self._submission(walk), draft))
 
-    def _ask_about(self, walk: Walk, submission: Submission, result: Result) -> Walk:
+    def take_up(
+        self, submission_id: int, scenes: Collection[str | None], results: Sequence[Result]
+    ) -> None:
+        """These scenes had been withheld, and their writer has now settled them."""
+        walk, submission = (
+            self.store.walks.of_submission(submission_id),
+            self.store.submissions.get(submission_id),
+        )
+        if walk and walk.scene in scenes and not self.store.stops.holds(walk.user):
+            self._after_an_answer(walk, [r for r in results if r.scene.id == walk.scene])
+        elif not walk and submission and submission.owner:
+            self.rounds.offer_if_awaited(submission)
+
+    def _after_an_answer(self, walk: Walk, results: Sequence[Result]) -> None:
+        if self._care_in_hand(walk) in (Care.ASKED, Care.GRAVE):
+            return
+        for result in results:
+            if result.other_language:
+                self._offer_taps(walk, result)
+                return
+            walk = self._ask_about(walk, result)
+        self._go_on(walk)
+
+    def _offer_taps(self, walk: Walk, result: Result) -> None:
+        self.asking.ask(walk.user, result, list(result.scene.facets), on_result=False)
+        self.outbox.submission_changed(walk.submission_id, at_once=True)
+
+    def _ask_about(self, walk: Walk, result: Result) -> Walk:
         """The next scene never waits for the taps. The last scene's are asked on the result."""
         scenes_left = len(self._scenes) - 1 - self._scenes.index(walk.scene)
-        if result.other_language:
-            self.asking.ask(walk.user, result, list(result.scene.facets), on_result=False)
-            return walk
-        if self.asking.is_grave(submission):
-            return walk
+        can_wait = scenes_left == 0 or self.asking.is_sober(self._submission(walk))
         facets = ask_in_walk(result.readings, walk.asked, scenes_left)
-        self.asking.ask(walk.user, result, facets, on_result=scenes_left == 0)
+        self.asking.ask(walk.user, result, facets, on_result=can_wait)
         return replace(walk, asked=walk.asked + len(facets))
 
     def _answer_by_taps(self, walk: Walk) -> None:
@@ -122,11 +159,10 @@ class Walking:
                 not q.tap for q in self.store.questions.of_answer(answer.id)
             ):
                 return  # They are tapping already.
-            self.forgetting.erase_answer(answer)
+            self.forgetting.erase_answer(answer, walk.user)
         draft.changed[walk.scene] = without_words(self.questionnaire.scenes[walk.scene])
         (result,) = self.answering.save(submission, draft)
-        self.asking.ask(walk.user, result, list(result.scene.facets), on_result=False)
-        self.outbox.submission_changed(submission.id, at_once=True)
+        self._offer_taps(walk, result)
 
     def after_tap(self, user: str, answer: Answer) -> None:
         """A scene that is done by taps alone ends with its last tap."""
@@ -136,34 +172,39 @@ class Walking:
             if not answer.text and all(question.tap for question in questions):
                 self._go_on(walk)
 
-    def _go_on(self, walk: Walk, after_withheld: bool = False) -> None:
+    def _go_on(self, walk: Walk) -> None:
         later = self._scenes[self._scenes.index(walk.scene) + 1 :]
         if later:
-            self._tell(walk, later[0], after_withheld)
+            self._tell(walk, later[0])
         else:
             self._finish(walk)
 
-    def _tell(self, walk: Walk, scene: str, after_withheld: bool = False) -> None:
-        notice = notices.SceneTold(scene, walk.step + 1, walk.step == 0, after_withheld)
+    def _tell(self, walk: Walk, scene: str) -> None:
+        notice = notices.SceneTold(scene, walk.step + 1, first=walk.step == 0)
         self._announce(replace(walk, scene=scene, step=notice.step, paused=False), notice)
 
-    def _announce(self, walk: Walk, notice: notices.Notice) -> None:
+    def _announce(
+        self, walk: Walk, notice: notices.Notice, fleeting_since: float | None = None
+    ) -> None:
+        id = walk.submission_id
         self.store.walks.save(walk)
-        self.outbox.submission_changed(walk.submission_id, at_once=True)
-        self.outbox.post(notice, walk.user, submission_id=walk.submission_id)
+        self.outbox.submission_changed(id, at_once=True)
+        self.outbox.post(notice, walk.user, submission_id=id, fleeting_since=fleeting_since)
 
     def _finish(self, walk: Walk) -> None:
         submission, results = self._submission(walk), self.results.of_submission(walk.submission_id)
-        if not results:
-            self.forgetting.forget(submission)
+        if not self.store.pieces.of(submission.id):
+            self.forgetting.forget(submission, walk.user)
             self.outbox.post(notices.NothingAnswered(), walk.user)
             return
         self.store.walks.end(walk)
-        reviewable = bool(self.reviewing.roles.readers)
-        self.store.submissions.update(submission.id, created_at=self.clock(), reviewable=reviewable)
+        self.store.submissions.update(submission.id, created_at=self.clock())
         self.reviewing.queue(submission.id, results)
         self.outbox.submission_changed(submission.id, at_once=True)
-        self.outbox.reply(submission)
+        if results:
+            self.outbox.reply(submission)
+        else:
+            self.outbox.post(notices.CarriedOn(), walk.user)
         self.rounds.walk_finished(walk.user, submission)
 
     def _submission(self, walk: Walk) -> Submission:

@@ -8,10 +8,10 @@ import click
 
 from bot.cli import output, table_input, terminal
 from bot.cli.options import FILE, json_option, opened, store_options
-from bot.cli.reading import json_of, why_option
+from bot.cli.reading import json_of, read_with_care, why_option
 from bot.game import Game
 from bot.reports import wording
-from bot.reports.results import Result, read_now
+from bot.reports.results import Result
 from bot.reports.wording import counted
 from bot.wiring import Purpose
 from classifier.errors import BearTestError
@@ -73,7 +73,7 @@ def _entries(game: Game, file: Path, columns: dict[str, str]) -> list["Entry"]:
 
 
 def _read(game: Game, entry: "Entry", why: bool) -> Result:
-    return read_now(game.analyzer, _scene(game, entry), entry.text, why)
+    return read_with_care(game, _scene(game, entry), entry.text, why)
 
 
 def _scene(game: Game, entry: "Entry") -> str:

@@ -19,6 +19,7 @@ from bot.cli.terminal import say
 from bot.game import Game
 from bot.jobs import commands
 from bot.jobs.commands import WITHDRAW, Command, WalkMove
+from bot.jobs.outbox import TERMINAL_USER
 from bot.reports.results import Result
 from bot.wiring import Purpose
 from classifier.emoji import CONFIRM_EMOJI
@@ -42,7 +43,7 @@ def try_it() -> None:
     # So that closing the terminal tidies up, like quitting.
     for name in {"SIGTERM", "SIGHUP"} & set(dir(signal)):
         signal.signal(getattr(signal, name), lambda *_: sys.exit(1))
-    user = f"terminal-{os.getpid()}"
+    user = f"{TERMINAL_USER}{os.getpid()}"
     with opened(Purpose.CONVERSE, readers="") as game:
         try:
             Conversation(game, user, Narrator(game, user)).run()
@@ -75,6 +76,10 @@ class Conversation:
     def _respond(self, line: str | None, walking: bool) -> None:
         if line is None:
             self._perform(commands.Steer(self.user, WalkMove.FINISH))
+        elif self.game.store.stops.holds(self.user):
+            self._while_stopped(line)
+        elif gentle_answer := self.narrator.gentle_answer_in(line):
+            self._perform(gentle_answer)
         elif tap := self.narrator.tap_meant_by(line):
             self._perform(tap)
             self.narrator.after_tap()
@@ -85,6 +90,12 @@ class Conversation:
                 commands.Steer(self.user, WalkMove.TAP_INSTEAD if line else WalkMove.SKIP)
             )
         elif walking or not (self._obey(line) or self._place(line) or self._correct(line)):
+            self._hear(line)
+
+    def _while_stopped(self, line: str) -> None:
+        if line.casefold() == "carry on":
+            self._perform(commands.Steer(self.user, WalkMove.CARRY_ON))
+        elif line:
             self._hear(line)
 
     def _perform(self, *wanted: Command) -> None:

@@ -8,13 +8,14 @@ from bot.cli.terminal import say
 from bot.game import Game
 from bot.jobs import commands, notices
 from bot.jobs.outbox import TerminalOutbox
-from bot.reports import wording
+from bot.reports import care_wording, wording
 from bot.reports.outcomes import Outcome
 from bot.reports.questions import OpenQuestion
 from bot.reports.results import Result
 from classifier.emoji import glyph
 from classifier.questionnaire import UNSTATED
 from storage.messages import Message
+from storage.pieces import Care
 from storage.submissions import Problem
 
 HELP = """\
@@ -26,6 +27,7 @@ CATEGORY  corrects it: type the category or its emoji, or the facet and then the
 yes       confirms it
 undo      takes back your last correction
 quit      ends this"""
+_TO_CARRY_ON = "To do so, type carry on."
 _SMALL_TALK = {
     Problem.HELP: HELP,
     Problem.GREETING: "Hello! Type walk to begin.",
@@ -45,6 +47,7 @@ class Narrator:
     _shown: int | None = None
     _asking: Message | None = None
     """The newest notice that may hold a question."""
+    _gentle_question: int | None = None
 
     def welcome(self) -> None:
         questionnaire = self.game.questionnaire
@@ -54,7 +57,7 @@ class Narrator:
         say(f"\nType walk for the whole test, or an answer{example}.\nOr type help, or quit.\n")
 
     def results(self) -> list[Result]:
-        outcome = self.game.reports.outcomes.of(self._shown)
+        outcome = self.game.reports.outcomes.in_reply(self._shown)
         return outcome.readable if outcome else []
 
     def catch_up(self) -> None:
@@ -67,19 +70,48 @@ class Narrator:
     def _print(self, message: Message) -> None:
         match notice := notices.notice_in(message):
             case notices.Reply():
-                if outcome := self.game.reports.outcomes.of(message.submission_id):
+                if outcome := self.game.reports.outcomes.in_reply(message.submission_id):
                     self._reply(outcome, message)
             case notices.SceneTold():
                 self._tell(message, notice)
             case notices.Ask():
                 self._asking = message
                 self._ask()
-            case notices.Support():
-                terminal.show_support(self.game.reports.installation, notice.grave)
             case notices.WalkPaused():
                 say("Stopped. Type walk to carry on.\n")
             case notices.NothingAnswered():
                 say(f"{wording.NOTHING_ANSWERED}\n")
+            case _:
+                self._print_with_care(notice, message)
+
+    def _print_with_care(self, notice: notices.Notice, message: Message) -> None:
+        installation = self.game.reports.installation
+        match notice:
+            case notices.Support(grave=True):
+                say(terminal.word_of_care(installation, Care.GRAVE))
+                say(f"{care_wording.NO_HURRY} {_TO_CARRY_ON}\n", "dim")
+            case notices.Support():
+                say(terminal.word_of_care(installation, Care.LOSS))
+            case notices.StillHere():
+                say(care_wording.still_here(installation))
+                say(f"{care_wording.STILL_STOPPED} {_TO_CARRY_ON}\n", "dim")
+            case notices.GentleQuestion():
+                self._ask_gently(message.id, care_wording.question(scenes=""))
+            case notices.StillAsking():
+                self._ask_gently(notice.question_id, care_wording.STILL_ASKING)
+            case notices.CarriedOn():
+                say(f"{care_wording.CARRIED_ON} Type walk to begin.\n")
+
+    def _ask_gently(self, question_id: int, text: str) -> None:
+        self._gentle_question, self._asking = question_id, None
+        say(f"{text}\n  1  Just the story\n  2  It's real")
+        say(f"{care_wording.help_line(self.game.reports.installation)}\n", "dim")
+
+    def gentle_answer_in(self, line: str) -> commands.SayIfReal | None:
+        if self._gentle_question is None or self._question() or line not in ("1", "2"):
+            return None
+        question_id, self._gentle_question = self._gentle_question, None
+        return commands.SayIfReal(self.user, question_id, real=line == "2")
 
     def _tell(self, message: Message, notice: notices.SceneTold) -> None:
         if stop := self.game.reports.walks.stop(message, notice):
@@ -116,6 +148,8 @@ class Narrator:
             say(_SMALL_TALK[problem])
         else:
             say(wording.problem(self.game.questionnaire, problem, remark), "red")
+        if problem == Problem.OTHER_LANGUAGE:
+            say(care_wording.help_line(self.game.reports.installation), "dim")
 
     def show_results(self, results: Sequence[Result], why: bool = False) -> None:
         for result in results:
@@ -131,7 +165,7 @@ class Narrator:
         if self._asking is None:
             return None
         if notices.Reply.is_in(self._asking):
-            outcome = self.game.reports.outcomes.of(self._asking.submission_id)
+            outcome = self.game.reports.outcomes.in_reply(self._asking.submission_id)
             return outcome.question if outcome else None
         asked = self.game.reports.walks.asked(self._asking)
         return asked.question if asked else None
@@ -140,6 +174,7 @@ class Narrator:
         if question := self._question():
             if question.result.other_language and not question.result.taps:
                 say(wording.ONLY_ENGLISH, "yellow")
+                say(care_wording.help_line(self.game.reports.installation), "dim")
             options = [f"{glyph(c.emoji)} {c.button}" for c in question.options]
             say(f"{question.result.scene.title}: {question.facet.asking}", "bold")
             for number, option in enumerate([*options, wording.CANT_SAY], 1):
@@ -158,7 +193,7 @@ class Narrator:
         if self._question():
             self._ask()
         elif self._asking and notices.Reply.is_in(self._asking):
-            outcome = self.game.reports.outcomes.of(self._shown)
+            outcome = self.game.reports.outcomes.in_reply(self._shown)
             terminal.show_portrait(outcome.portrait if outcome else None)
             self.show_results([result for result in self.results() if result.taps])
         else:

@@ -1,5 +1,6 @@
 """Commands for whoever runs the bot."""
 
+import math
 import re
 import time
 from dataclasses import asdict
@@ -36,7 +37,8 @@ def serve(http: str | None) -> None:
 @click.command()
 @click.option("--url", help="For `serve --http`: the address at which Slack can reach it.")
 @click.option("--link", is_flag=True, help="Print a link that opens Slack with it filled in.")
-def manifest(url: str | None, link: bool) -> None:
+@click.option("--fewest-scopes", is_flag=True, help="Ask for no more than direct messages need.")
+def manifest(url: str | None, link: bool, fewest_scopes: bool) -> None:
     """Print the manifest to paste into Slack."""
     from bot.slack.setup import manifest
 
@@ -46,7 +48,10 @@ def manifest(url: str | None, link: bool) -> None:
                 "Slack needs an https:// address, such as https://bear.example.com."
             )
         url = url.rstrip("/").removesuffix(manifest.EVENTS_PATH) + manifest.EVENTS_PATH
-    output.write(f"{manifest.new_app_link(url)}\n" if link else manifest.manifest(url))
+    scopes = manifest.FEWEST_SCOPES if fewest_scopes else manifest.SCOPES
+    output.write(
+        f"{manifest.new_app_link(url, scopes)}\n" if link else manifest.manifest(url, scopes)
+    )
 
 
 @click.command()
@@ -86,6 +91,9 @@ def backup(file: Path) -> None:
     require_store()
     with opened(Purpose.INSPECT) as game:
         game.store.back_up(file)
+    # A backup outlasts the day for which the store may know that something was withheld.
+    with opened(Purpose.INSPECT, db=file) as copy:
+        copy.actions.forgetting.erase_traces_of_care(before=math.inf)
     click.echo(f"Copied {game.settings.db} to {file}.")
 
 

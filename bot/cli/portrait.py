@@ -7,12 +7,12 @@ import click
 from bot.cli import output, terminal
 from bot.cli.options import FILE, json_option, opened, store_options
 from bot.cli.reading import read_submission, text_from
-from bot.reports.results import Result, categories_by_scene, headline
+from bot.reports.results import Result, categories_by_scene, headline, is_plain
 from bot.wiring import Purpose
 from classifier import picture
 from classifier.errors import BearTestError
 from classifier.questionnaire import Questionnaire
-from storage.answers import Care
+from storage.pieces import Care
 
 
 @click.command()
@@ -36,7 +36,10 @@ def portrait(file: str, target: Path | None, as_json: bool) -> None:
         _draw(questionnaire, results, target)
     if as_json:
         line = {"type": found.name if found else None, "lines": found.lines if found else []}
-        output.write(output.json_line(line | ({"withheld": True} if care else {})))
+        concern = (
+            {"withheld": True, "concern": "plain"} if is_plain(care) else {"concern": "possible"}
+        )
+        output.write(output.json_line(line | (concern if care else {})))
     elif found:
         terminal.show_portrait(found)
         terminal.say(questionnaire.disclaimer, "dim")

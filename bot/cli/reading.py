@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from textwrap import shorten
 from typing import Any
 
@@ -10,15 +11,15 @@ import click
 from bot.cli import output, terminal
 from bot.cli.options import json_option, opened, store_options
 from bot.game import Game
-from bot.reports import wording
-from bot.reports.results import Result, care_for, gravest, read_now, serious_together, without_words
+from bot.reports import care_wording, wording
+from bot.reports.results import Result, care_for, gravest, is_plain, serious_together, without_words
 from bot.wiring import Purpose
 from classifier.emoji import glyph
 from classifier.errors import BearTestError, suggestion
 from classifier.samples import starter_samples
 from classifier.splitting import MAX_CHARACTERS, TooLong
 from classifier.text_files import decode
-from storage.answers import Care
+from storage.pieces import Care
 from storage.submissions import Problem
 
 # No character takes more than four bytes.
@@ -36,7 +37,19 @@ def json_of(result: Result, why: bool) -> dict[str, Any]:
     }
     answer: dict[str, Any] = {"scene": result.scene.id, "text": result.text}
     answer |= {"paragraph": wording.paragraph(result), "readings": readings}
-    return (answer | {"withheld": True}) if result.withheld else answer
+    if result.withheld:
+        return answer | {"withheld": True, "concern": "plain"}
+    return (answer | {"concern": "possible"}) if result.may_be_serious else answer
+
+
+def read_with_care(
+    game: Game, scene: str, text: str, why: bool, beside_others: Care = Care.NONE
+) -> Result:
+    """There is nobody to ask about what may be serious, and nothing is kept, so that is read."""
+    care = gravest([beside_others, care_for(game.questionnaire, text)])
+    if is_plain(care):
+        return without_words(game.questionnaire.scenes[scene], care)
+    return replace(game.reports.results.read(scene, text, explain=why), may_be_serious=bool(care))
 
 
 @click.command()
@@ -84,13 +97,12 @@ def read_submission(
     answers = _answers(game, text, scene)
     together = serious_together(game.questionnaire, text, [*answers.values()]) if care else set()
     results = [
-        without_words(game.questionnaire.scenes[id], care)
-        if answer in together
-        else read_now(game.analyzer, id, answer, why)
+        read_with_care(game, id, answer, why, care if answer in together else Care.NONE)
         for id, answer in answers.items()
     ]
-    if care := gravest([care, *(result.withheld for result in results)]):
-        terminal.show_support(game.reports.installation, care == Care.GRAVE, to_stderr=True)
+    of_answers = (Care.POSSIBLE if r.may_be_serious else r.withheld for r in results)
+    if care := gravest([care, *of_answers]):
+        terminal.remark(terminal.word_of_care(game.reports.installation, care))
     if not results:
         raise SystemExit(1)
     return results, care
@@ -106,18 +118,22 @@ def _answers(game: Game, text: str, scene_name: str | None) -> dict[str, str]:
     if scene:
         return {scene.id: text}
     split = game.splitter.split(text)
-    if not split.answers and not care_for(game.questionnaire, text):
+    is_withheld = is_plain(care_for(game.questionnaire, text))
+    if not split.answers and not is_withheld:
         if game.analyzer.is_foreign(text):
-            raise BearTestError(wording.ONLY_ENGLISH)
+            help_line = care_wording.help_line(game.reports.installation)
+            raise BearTestError(f"{wording.ONLY_ENGLISH} {help_line}")
+        if care_for(game.questionnaire, text):
+            terminal.remark(terminal.word_of_care(game.reports.installation, Care.POSSIBLE))
         problem = Problem.UNKNOWN_SCENE if split.other_labels else Problem.NO_ANSWERS
         label = "".join(split.other_labels[:1])
         raise BearTestError(wording.problem(game.questionnaire, problem, label))
-    if split.ambiguous and not care_for(game.questionnaire, text):
+    if split.ambiguous and not is_withheld:
         terminal.remark("That could describe another scene too. To say which, use --scene.")
     for label in split.other_labels if split.labelled else ():
         terminal.remark(f"Skipped '{label}': this test has no such scene.")
     for passage in split.left_out if split.answers else ():
-        if not care_for(game.questionnaire, passage):
+        if not is_plain(care_for(game.questionnaire, passage)):
             shown = shorten(passage, _LEFT_OUT_SHOWN, placeholder="…")
             terminal.remark(
                 f"Left out: “{shown}”. To have it read, put its scene's name before it."

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from bot.reports import wording
+from bot.reports import care_wording, wording
 from bot.reports.installation import Installation
 from bot.reports.results import Result
 from classifier.emoji import glyph
 from classifier.portrait import Portrait
+from storage.pieces import Care
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -82,12 +83,11 @@ def show_portrait(portrait: Portrait | None) -> None:
         say("\n".join([*portrait.lines, ""]))
 
 
-def show_support(installation: Installation, grave: bool, to_stderr: bool = False) -> None:
-    text = f"{wording.support(installation, grave)}\n{wording.ONLY_A_BOT}\n"
-    if to_stderr:
-        remark(text)
-    else:
-        say(text)
+def word_of_care(installation: Installation, care: Care) -> str:
+    if care == Care.GRAVE:
+        return f"{care_wording.support(installation)}\n{care_wording.NOT_PASSED_ON}\n"
+    condolence = f"{care_wording.CONDOLENCE}\n" if care == Care.LOSS else ""
+    return f"{condolence}{care_wording.help_line(installation)}\n"
 
 
 def progress(items: Iterable[_Item], description: str, total: int | None = None) -> Iterable[_Item]:

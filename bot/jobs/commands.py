@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from bot.jobs.tagged import Tagged
+from storage.consents import Consent
 from storage.queues import Inbox, Job, Priority
 
 WITHDRAW = "(withdraw)"
@@ -77,6 +78,8 @@ class WalkMove(StrEnum):
     STOP = "stop"
     FINISH = "finish"
     TAP_INSTEAD = "tap_instead"
+    CARRY_ON = "carry_on"
+    """After the game has stopped for a grave answer."""
 
 
 class Steer(Command, frozen=True, tag="steer"):
@@ -90,6 +93,12 @@ class Tap(Command, frozen=True, tag="tap"):
     user: str
     question_id: int
     label: str
+
+
+class SayIfReal(Command, frozen=True, tag="say_if_real"):
+    user: str
+    question_id: int
+    real: bool
 
 
 class React(Command, frozen=True, tag="reaction"):
@@ -160,15 +169,40 @@ class ShowStatistics(Command, frozen=True, tag="statistics"):
 
 class Share(Command, frozen=True, tag="share"):
     user: str
-    submission_id: int
     channel: str
-    scenes: tuple[str, ...]
-    quotes: bool
+    consent: Consent
 
 
 class TakeDown(Command, frozen=True, tag="take_down"):
     user: str
     message_id: int
+
+
+class OpenInPrivate(Command, frozen=True, tag="open_in_private"):
+    user: str
+    submission_id: int
+
+
+class ShowAll(Command, frozen=True, tag="show_all"):
+    """The writer allows a colleague's forward to be shown whole, or takes that back."""
+
+    user: str
+    submission_id: int
+    allowed: bool
+
+
+class TakeDownForward(Command, frozen=True, tag="take_down_forward"):
+    user: str
+    submission_id: int
+
+
+class PutBack(Command, frozen=True, tag="put_back"):
+    user: str
+    submission_id: int
+
+
+class SendTheirData(Command, frozen=True, tag="send_their_data"):
+    user: str
 
 
 class StartRound(Command, frozen=True, tag="start_round"):
@@ -187,7 +221,8 @@ class Play(Command, frozen=True, tag="play"):
 class Decide(Command, frozen=True, tag="decide"):
     user: str
     player_id: int
-    counted_in: bool
+    consent: Consent | None = None
+    """None to keep theirs private, or to withdraw."""
 
 
 class HostMove(StrEnum):
@@ -233,14 +268,18 @@ def enqueue(inbox: Inbox, command: Command, authors: Iterable[str] = ()) -> None
     """Call it in a transaction. `authors` wrote any words that the command passes on."""
     user: str | None = getattr(command, "user", None)
     lane = user or getattr(command, "channel", "")
-    if isinstance(command, React | Correct | Approve):
+    if isinstance(command, React | Correct | Approve | PutBack):
         # A vote may wait on a look-up, which must not hold up the person's answers.
         lane = f"votes:{lane}"
-    forgets = isinstance(command, Forget | KeepForgetting | ForgetSource)
+    # Giving consent is as urgent as taking it back, or the one could overtake the other.
+    is_consent = isinstance(command, Share | TakeDown | ShowAll | TakeDownForward | Decide | Host)
+    if is_consent:
+        lane = f"consent:{lane}"
+    is_urgent = is_consent or isinstance(command, Forget | KeepForgetting | ForgetSource)
     id = inbox.put(
         command.tag(),
         lane,
         command.to_json(),
-        priority=Priority.URGENT if forgets else Priority.NORMAL,
+        priority=Priority.URGENT if is_urgent else Priority.NORMAL,
     )
     inbox.set_whose(id, user, getattr(command, "source", None), authors)

@@ -49,7 +49,16 @@ class RemoveTwins(Errand, frozen=True, tag="remove_twins"):
 
 
 class DeletePicture(Errand, frozen=True, tag="delete_picture"):
+    """Unless it has come into use by then."""
+
     file_id: str
+
+
+class ClearDm(Errand, frozen=True, tag="clear_dm"):
+    """Delete the bot's messages that the store has lost track of, for someone who is forgotten."""
+
+    destination: str
+    before: float
 
 
 _KINDS = {kind.tag(): kind for kind in Errand.__subclasses__()}

@@ -24,7 +24,6 @@ class SceneTold(Notice, frozen=True, tag="scene"):
     scene: str
     step: int
     first: bool = False
-    after_withheld: bool = False
 
 
 class WalkPaused(Notice, frozen=True, tag="walk_paused"):
@@ -41,6 +40,54 @@ class Ask(Notice, frozen=True, tag="ask"):
 
 class Support(Notice, frozen=True, tag="support"):
     grave: bool
+    own_words: bool = True
+    written_in: str = ""
+    """The channel, if they wrote it where others can see."""
+
+
+class HeldComment(msgspec.Struct, frozen=True):
+    answer_id: int
+    via: str
+    text: str
+
+
+class GentleQuestion(Notice, frozen=True, tag="gentle_question"):
+    """Asks whether what may be serious is just the story."""
+
+    keys: tuple[str, ...] = ()
+    """Those of the pieces that it is about."""
+    comment: HeldComment | None = None
+    written_in: str = ""
+    real: bool | None = None
+    """What they said."""
+
+
+class StillAsking(Notice, frozen=True, tag="still_asking"):
+    question_id: int
+
+
+class StillHere(Notice, frozen=True, tag="still_here"):
+    """For anything that they send while the game is stopped."""
+
+
+class Heard(Notice, frozen=True, tag="heard"):
+    """For a reply to a word of care, when the game has not stopped."""
+
+
+class CarriedOn(Notice, frozen=True, tag="carried_on"):
+    pass
+
+
+class NoLongerHeld(Notice, frozen=True, tag="no_longer_held"):
+    pass
+
+
+class PrivateCopy(AboutAResult, frozen=True, tag="private_copy"):
+    """A channel's result, with all that one person may see of it."""
+
+
+class TakenDown(Notice, frozen=True, tag="taken_down"):
+    pass
 
 
 class OfferToCorrect(AboutAResult, frozen=True, tag="offer_to_correct"):
@@ -48,8 +95,7 @@ class OfferToCorrect(AboutAResult, frozen=True, tag="offer_to_correct"):
 
 
 class SharedCopy(AboutAResult, frozen=True, tag="shared_copy"):
-    scenes: tuple[str, ...]
-    quotes: bool
+    pass
 
 
 class FixedCopy(Notice, frozen=True, tag="fixed_copy"):
@@ -81,6 +127,10 @@ class SetAside(Notice, frozen=True, tag="set_aside"):
 
 
 class ReaderChanged(AboutAResult, frozen=True, tag="reader_changed"):
+    pass
+
+
+class MemberChanged(AboutAResult, frozen=True, tag="member_changed"):
     pass
 
 
@@ -116,6 +166,18 @@ class Forgotten(Notice, frozen=True, tag="forgotten"):
     pass
 
 
+class NotRemoved(Notice, frozen=True, tag="not_removed"):
+    channel: str
+    ts: str
+    code: str | None
+
+
+class TheirData(Notice, frozen=True, tag="their_data"):
+    text: str
+    page: int
+    pages: int
+
+
 class TooMany(Notice, frozen=True, tag="too_many"):
     limit: int
 
@@ -135,6 +197,7 @@ class Undelivered(Notice, frozen=True, tag="undelivered"):
     code: str | None
 
 
+TAKING_VOTES = (Reply, PrivateCopy, Card)
 _KINDS = {kind.tag(): kind for kind in (*Notice.__subclasses__(), *AboutAResult.__subclasses__())}
 
 
@@ -143,4 +206,9 @@ def notice_in(message: Message) -> Notice:
 
 
 def takes_votes(message: Message) -> bool:
-    return not message.withdrawn and (Reply.is_in(message) or Card.is_in(message))
+    return not message.withdrawn and any(x.is_in(message) for x in TAKING_VOTES)
+
+
+def offers_help(message: Message) -> bool:
+    """Such a message is never deleted, except to forget the person."""
+    return any(x.is_in(message) for x in (Support, GentleQuestion, StillAsking, StillHere, Heard))

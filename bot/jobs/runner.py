@@ -144,4 +144,5 @@ class Runner:
             self._queue.fail(job, cause)
 
     def _report(self, level: int, job: Job, outcome: str) -> None:
-        log.log(level, "%s %d %s in %s %s", self._queue.name, job.id, job.kind, job.lane, outcome)
+        """With no lane: that names a person, and beside a job's kind it would say too much."""
+        log.log(level, "%s %d %s %s", self._queue.name, job.id, job.kind, outcome)

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from bot.jobs import notices
 from bot.memory import StoredMemory
-from bot.reports.results import Result, Results
+from bot.reports.consent import Shown, Viewer, shown_to
+from bot.reports.results import Result, Results, care_for, is_plain
 from bot.roles import Roles
 from classifier.analyzer import Analyzer
 from classifier.cues import Cue, CueFinder
@@ -84,7 +85,7 @@ class CardReports:
         """None if its answer has gone, or it is no longer in a place for readers."""
         in_dm = self.roles.is_reader(message.destination)
         answer = self.store.answers.get(message.answer_id)
-        result = self.results.of_answer(answer)
+        result = self.on_the_desk(answer)
         if not answer or not result or not (in_dm or message.destination == self.review_channel):
             return None
         reviews, votes = self.store.reviews.of_answer(answer.id), self.store.votes.on(answer.id)
@@ -97,7 +98,7 @@ class CardReports:
             result,
             doubts=[d for facet in facets if (d := _doubt(result, facet, waiting, votes))],
             asked_about=facets,
-            comments=[vote.comment for vote in sorted(votes, key=lambda v: v.id) if vote.comment],
+            comments=self._comments(votes),
             words=self.words_for(result),
             approved=any(vote.is_by(BY_APPROVAL) for vote in votes),
             takes_notes=bool(submission and submission.owner),
@@ -105,12 +106,26 @@ class CardReports:
             superseded=superseded,
         )
 
+    def on_the_desk(self, answer: Answer | None) -> Result | None:
+        """The answer as readers may see it, if they may."""
+        result = self.results.of_answer(answer)
+        submission = self.store.submissions.get(answer.submission_id) if answer else None
+        if result is None or submission is None:
+            return result
+        whole = Shown([result], self.store.pieces.of(submission.id))
+        return next(iter(shown_to(Viewer.DESK, submission, whole).results), None)
+
+    def _comments(self, votes: list[Vote]) -> list[str]:
+        """A stored one may be from before comments were checked for anything serious."""
+        comments = [vote.comment for vote in sorted(votes, key=lambda v: v.id) if vote.comment]
+        return [x for x in comments if not is_plain(care_for(self.analyzer.questionnaire, x))]
+
     def _is_superseded(self, message: Message, answer: Answer) -> bool:
         cards = filter(notices.Card.is_in, self.store.messages.about_answer(answer.id))
         return any(c.destination == message.destination and c.id > message.id for c in cards)
 
     def words(self, message: Message) -> Words | None:
-        result = self.results.of_answer(self.store.answers.get(message.answer_id))
+        result = self.on_the_desk(self.store.answers.get(message.answer_id))
         if not result or not self.roles.is_reader(message.destination):
             return None
         words = self.words_for(result)

@@ -10,3 +10,5 @@ class Installation:
     questionnaire: Questionnaire
     has_readers: bool
     support_message: str
+    has_review_channel: bool = False
+    retention_days: float | None = None

@@ -48,6 +48,8 @@ class Stop:
     """The submission and step for its buttons, or None once the walk has moved on."""
     earlier: Result | None
     """What they have said of it already."""
+    reviewable: bool = False
+    after_withheld: bool = False
 
 
 def first_open(questions: Sequence[Question], results: Sequence[Result]) -> OpenQuestion | None:
@@ -99,6 +101,9 @@ class WalkReports:
         answers = self.store.answers.of_submission(message.submission_id) if place else []
         earlier = next((a for a in answers if a.scene == notice.scene), None)
         number = list(scenes).index(notice.scene) + 1
+        submission = self.store.submissions.get(message.submission_id)
+        pieces = self.store.pieces.of(message.submission_id) if place else []
+        withheld = {piece.scene for piece in pieces if piece.withheld}
         return Stop(
             scenes[notice.scene],
             number,
@@ -106,4 +111,6 @@ class WalkReports:
             notice,
             place,
             self.results.of_answer(earlier),
+            reviewable=bool(submission and submission.reviewable),
+            after_withheld=number > 1 and list(scenes)[number - 2] in withheld,
         )

@@ -4,18 +4,26 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
 
+from bot.election import elect, writers_word
+from bot.recall import recalled
 from classifier.analyzer import Analyzer
-from classifier.care import concern_in
+from classifier.care import Concern, concern_in
 from classifier.paragraphs import paragraph
 from classifier.portrait import Portrait, portrait_of
 from classifier.questionnaire import UNSTATED, Category, Facet, Questionnaire, Scene
 from classifier.readings import Reading
-from storage.answers import Answer, Care
-from storage.labels import Label
-from storage.questions import Question
+from storage.answers import Answer
+from storage.pieces import Care
 from storage.store import Store
+from storage.votes import BY_TYPING, Role, Vote, VoteKind
 
 NOTHING_READ = Reading(UNSTATED, 1.0, True)
+_CARE = {
+    Concern.NONE: Care.NONE,
+    Concern.POSSIBLE: Care.POSSIBLE,
+    Concern.LOSS: Care.LOSS,
+    Concern.GRAVE: Care.GRAVE,
+}
 
 
 @dataclass(frozen=True)
@@ -29,9 +37,18 @@ class Result:
     withheld: Care = Care.NONE
     other_language: bool = False
     answer_id: int = 0
+    typed: Mapping[str, str] = field(default_factory=dict)
+    """The same, for what they corrected in words."""
+    may_be_serious: bool = False
+    """Only on the command line, which reads such an answer."""
+
+    @property
+    def corrections(self) -> dict[str, str]:
+        """What people have said, where it is shown in place of a reading."""
+        return {**self.labels, **self.typed, **self.taps}
 
     def category(self, facet: str) -> str:
-        return self.taps.get(facet) or self.labels.get(facet) or self.readings[facet].category
+        return self.corrections.get(facet) or self.readings[facet].category
 
     @property
     def categories(self) -> dict[str, str]:
@@ -42,14 +59,17 @@ class Result:
         return any(category != UNSTATED for category in self.categories.values())
 
     def is_settled(self, facet: str) -> bool:
-        return facet in self.taps or facet in self.labels
+        """A typed correction is still the bot's reading of their words, and may be unsure."""
+        overruled = self.category(facet) != self.readings[facet].category
+        return facet in self.taps or facet in self.labels or overruled
 
     def changed_by_votes(self) -> dict[str, str]:
         """The labels that are shown in place of what the bot had read."""
         return {
             facet: label
             for facet, label in self.labels.items()
-            if label != self.readings[facet].category and facet not in self.taps
+            if label != self.readings[facet].category
+            if facet not in self.taps and facet not in self.typed
         }
 
     def is_unsure(self, facet: str) -> bool:
@@ -80,36 +100,27 @@ class Result:
 
 
 def care_for(questionnaire: Questionnaire, text: str) -> Care:
-    concern = concern_in(text) if questionnaire.care and text else None
-    if concern is None:
-        return Care.NONE
-    return Care.GRAVE if concern.grave else Care.LOSS
+    return _CARE[concern_in(text)] if questionnaire.care and text else Care.NONE
+
+
+def is_plain(care: Care) -> bool:
+    return care in (Care.LOSS, Care.GRAVE)
 
 
 def serious_together(questionnaire: Questionnaire, text: str, parts: Sequence[str]) -> set[str]:
-    """The parts of a serious text that make it so, where splitting has left none serious alone."""
-    if any(care_for(questionnaire, part) for part in parts):
+    """The parts that make a text as serious as it is, where splitting has left none so alone."""
+    care = care_for(questionnaire, text)
+    if any(care_for(questionnaire, part) == care for part in parts):
         return set()
 
     def without(part: str) -> str:
         return reduce(lambda rest, line: rest.replace(line, ""), part.splitlines(), text)
 
-    return {part for part in parts if not care_for(questionnaire, without(part))}
+    return {part for part in parts if care_for(questionnaire, without(part)) != care}
 
 
 def gravest(cares: Iterable[Care]) -> Care:
     return max(cares, key=list(Care).index, default=Care.NONE)
-
-
-def read_now(analyzer: Analyzer, scene_id: str, text: str, explain: bool = False) -> Result:
-    """The one path from an answer's text to its readings."""
-    scene = analyzer.questionnaire.scenes[scene_id]
-    care = care_for(analyzer.questionnaire, text)
-    if care or not text:
-        return without_words(scene, care)
-    readings = analyzer.read(scene_id, text, explain)
-    silent = not any(reading.claimed for reading in readings.values())
-    return Result(scene, text, readings, other_language=silent and analyzer.is_foreign(text))
 
 
 def without_words(scene: Scene, withheld: Care = Care.NONE) -> Result:
@@ -130,58 +141,77 @@ class Results:
     store: Store
     analyzer: Analyzer
 
-    def of_submission(self, submission_id: int) -> list[Result]:
-        """In the questionnaire's order."""
+    def read(
+        self, scene_id: str, text: str, person: str | None = None, explain: bool = False
+    ) -> Result:
+        """The one path from an answer's text to its readings. `person` is whoever sent it."""
+        scene = self.analyzer.questionnaire.scenes[scene_id]
+        if not text:
+            return without_words(scene)
+        readings = self.readings(Answer(None, scene_id, text), person, explain)
+        silent = not any(reading.claimed for reading in readings.values())
+        return Result(
+            scene, text, readings, other_language=silent and self.analyzer.is_foreign(text)
+        )
+
+    def readings(self, answer: Answer, person: str | None, explain: bool) -> dict[str, Reading]:
+        """From its words, and from the labels of other answers with the same text."""
+        facets = self.analyzer.questionnaire.scenes[answer.scene].facets
+        labels = self.store.labels.for_text(answer.scene, answer.text, other_than=answer.id)
+        return {
+            id: recalled(facets[id], reading, labels.get(id, []), person)
+            for id, reading in self.analyzer.read(answer.scene, answer.text, explain).items()
+        }
+
+    def of_submission(self, submission_id: int, with_members: bool = True) -> list[Result]:
+        """In the questionnaire's order. Without members, only its writer and readers correct it."""
         answers = {a.scene: a for a in self.store.answers.of_submission(submission_id)}
-        questions = self.store.questions.of_submission(submission_id)
         readings = self.store.answers.readings_of_submission(submission_id)
-        labels = self.store.labels.of_submission(submission_id)
+        votes = self.store.votes.on_submission(submission_id)
+        heard = [vote for vote in votes if with_members or vote.role != Role.MEMBER]
         return [
-            _result(
-                scene, answer, readings.get(answer.id, {}), labels.get(answer.id, {}), questions
-            )
-            for scene in self.analyzer.questionnaire.scenes.values()
-            if (answer := answers.get(scene.id))
+            self._result(answer, readings.get(answer.id, {}), heard)
+            for scene in self.analyzer.questionnaire.scenes
+            if (answer := answers.get(scene))
         ]
 
     def of_answer(self, answer: Answer | None) -> Result | None:
         """None if the answer, or its scene, has gone."""
-        scenes = self.analyzer.questionnaire.scenes
-        if answer is None or answer.scene not in scenes:
+        if answer is None or answer.scene not in self.analyzer.questionnaire.scenes:
             return None
         readings = self.store.answers.readings(answer.id)
         if answer.submission_id is None and not readings:
             # An import is not read until it is shown, and then without its own label in mind.
             forgetful = self.analyzer.with_counts(self.analyzer.counts)
             readings = forgetful.read(answer.scene, answer.text, explain=True)
-        labels = self.store.labels.in_full(answer.id)
-        questions = self.store.questions.of_answer(answer.id)
-        return _result(scenes[answer.scene], answer, readings, labels, questions)
+        return self._result(answer, readings, self.store.votes.on(answer.id))
+
+    def _result(
+        self, answer: Answer, readings: Mapping[str, Reading], all_votes: Sequence[Vote]
+    ) -> Result:
+        questionnaire = self.analyzer.questionnaire
+        scene = questionnaire.scenes[answer.scene]
+        votes = [vote for vote in all_votes if vote.answer_id == answer.id]
+        if answer.junk:
+            votes = [vote for vote in votes if vote.kind == VoteKind.OWN_WORD]
+        labels = elect(questionnaire, scene.id, votes)
+        words = [word for facet in scene.facets if votes and (word := writers_word(votes, facet))]
+        typed = [word for word in words if word.via.startswith(BY_TYPING)]
+        return Result(
+            scene,
+            answer.text,
+            current_readings(scene, readings),
+            labels=_live(scene, {facet: label.category for facet, label in labels.items()}),
+            taps=_live(scene, {word.facet: word.category for word in words if word not in typed}),
+            typed=_live(scene, {word.facet: word.category for word in typed}),
+            other_language=answer.other_language,
+            answer_id=answer.id,
+        )
 
 
-def _result(
-    scene: Scene,
-    answer: Answer,
-    readings: Mapping[str, Reading],
-    labels: Mapping[str, Label],
-    questions: Sequence[Question],
-) -> Result:
-    taps = {
-        q.facet: q.tap
-        for q in questions
-        if q.answer_id == answer.id and q.tap
-        if q.facet not in labels or labels[q.facet].newest_vote <= q.after_vote
-    }
-    return Result(
-        scene,
-        answer.text,
-        {f.id: _current(f, readings.get(f.id, NOTHING_READ)) for f in scene.facets.values()},
-        _live(scene, {facet: label.category for facet, label in labels.items()}),
-        _live(scene, taps),
-        answer.withheld,
-        answer.other_language,
-        answer.id,
-    )
+def current_readings(scene: Scene, readings: Mapping[str, Reading]) -> dict[str, Reading]:
+    """One for each of today's facets, under today's ids."""
+    return {f.id: _current(f, readings.get(f.id, NOTHING_READ)) for f in scene.facets.values()}
 
 
 def _live(scene: Scene, labels: Mapping[str, str]) -> dict[str, str]:

@@ -3,11 +3,14 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from bot.reports.consent import fingerprint
 from bot.reports.outcomes import Outcome, Outcomes
 from bot.reports.results import categories_by_scene
 from classifier.portrait import Portrait
 from classifier.questionnaire import Questionnaire, steady_number
 from classifier.team import Team, team_of
+from storage.consents import Consent
+from storage.pieces import Care
 from storage.rounds import Player, Round, Stage
 from storage.store import Store
 
@@ -28,6 +31,7 @@ class Offer:
     player: Player
     portrait: Portrait | None
     quote: str
+    fingerprint: str = ""
 
 
 @dataclass(frozen=True)
@@ -66,18 +70,35 @@ class RoundReports:
     questionnaire: Questionnaire
     outcomes: Outcomes
 
-    def shown_of(self, submission_id: int | None) -> Outcome | None:
-        """The result, if there is anything in it that a round could show."""
-        outcome = self.outcomes.of(submission_id)
-        if outcome is None or outcome.is_grave or not outcome.submission.own_words:
+    def consent_now(self, submission_id: int) -> Consent:
+        scene = self.questionnaire.riddle_scene
+        return self.outcomes.consent_now(submission_id, quoted=[scene.id] if scene else [])
+
+    def on_offer(self, submission_id: int | None) -> Outcome | None:
+        """What a round would show of the result, if there is anything."""
+        if submission_id is None or self.awaits_an_answer(submission_id):
             return None
-        public = [result for result in outcome.readable if not result.scene.sensitive]
-        return outcome if any(result.says_something for result in public) else None
+        return self._if_it_shows_anything(self.consent_now(submission_id))
+
+    def awaits_an_answer(self, submission_id: int) -> bool:
+        return any(piece.withheld == Care.ASKED for piece in self.store.pieces.of(submission_id))
+
+    def _agreed_by(self, player: Player) -> Outcome | None:
+        return self._if_it_shows_anything(self.store.consents.of_player(player.id))
+
+    def _if_it_shows_anything(self, consent: Consent | None) -> Outcome | None:
+        outcome = self.outcomes.as_agreed(consent)
+        if outcome is None or outcome.is_sober or not outcome.submission.own_words:
+            return None
+        return outcome if any(result.says_something for result in outcome.results) else None
 
     def is_a_whole_walk(self, submission_id: int) -> bool:
         """Whether it is full enough to offer in place of a new walk."""
-        outcome = self.shown_of(submission_id)
+        outcome = self.on_offer(submission_id)
         return outcome is not None and bool(outcome.portrait or not self.questionnaire.types)
+
+    def fingerprint(self, submission_id: int) -> str:
+        return fingerprint(self.outcomes.results.of_submission(submission_id))
 
     def _counted_in(self, round_id: int) -> list[Player]:
         return [p for p in self.store.rounds.players(round_id) if p.stage == Stage.COUNTED_IN]
@@ -86,7 +107,9 @@ class RoundReports:
         return len(self._counted_in(round_id))
 
     def _quote(self, player: Player) -> str:
-        outcome = self.shown_of(player.submission_id)
+        return self._quote_in(self._agreed_by(player))
+
+    def _quote_in(self, outcome: Outcome | None) -> str:
         scene = self.questionnaire.riddle_scene
         return outcome.quotes.get(scene.id, "") if outcome and scene else ""
 
@@ -99,14 +122,17 @@ class RoundReports:
 
     def offer(self, round: Round, player_id: int) -> Offer | None:
         player = self.store.rounds.player(player_id)
-        outcome = self.shown_of(player.submission_id) if player else None
+        if player and player.stage == Stage.COUNTED_IN:
+            return Offer(round, player, None, "")
+        outcome = self.on_offer(player.submission_id) if player else None
         if player is None or outcome is None:
             return None
-        return Offer(round, player, outcome.portrait, self._quote(player))
+        seen = self.fingerprint(outcome.submission.id)
+        return Offer(round, player, outcome.portrait, self._quote_in(outcome), seen)
 
     def portrait(self, round: Round) -> TeamPortrait:
         players = self._counted_in(round.id)
-        shown = {p.user: outcome for p in players if (outcome := self.shown_of(p.submission_id))}
+        shown = {p.user: outcome for p in players if (outcome := self._agreed_by(p))}
         types: dict[str, tuple[Portrait, list[str]]] = {}
         for user, outcome in shown.items():
             if outcome.portrait:

@@ -1,36 +1,26 @@
 """The sentences that Slack and the terminal both use."""
 
-from bot.reports.installation import Installation
 from bot.reports.results import Result
 from classifier.errors import suggestion
 from classifier.questionnaire import Questionnaire
 from classifier.readings import Basis
 from classifier.splitting import TooLong
-from storage.answers import Care
+from storage.pieces import Care
 from storage.submissions import Problem
 
 CANT_SAY = "Can't say"
 ONLY_ENGLISH = "I can only read English, sorry."
-ONLY_A_BOT = "I'm a bot, and nobody has been told."
+NOT_KEPT = "I don't keep words in a language that I can't read."
 NOTHING_ANSWERED = (
     "That's the end of the walk. You answered no scenes, so there is nothing to read."
 )
 
 _WITHHELD = {
+    Care.POSSIBLE: "I've left this one unread, in case it is about something serious.",
+    Care.ASKED: "I've left this one unread for now, and have asked you about it.",
     Care.LOSS: "I'm sorry for your loss. I've left this one unread, as it means more than a game.",
     Care.GRAVE: "That sounds hard, and it matters more than a game. I've left this one unread.",
 }
-_WHERE_TO_FIND_HELP = (
-    "That sounds really hard, and I'm sorry. It matters more than a game, so I haven't given it "
-    "a reading or kept the words.\n\n"
-    "You deserve support from a real person. If anyone is in danger right now, please call your "
-    "local emergency number. For a free, confidential helpline in your country, see "
-    "https://findahelpline.com. Someone you trust, or a doctor, is a good place to start too."
-)
-_CONDOLENCE = (
-    "I'm so sorry. It sounds as if you have lost someone, and that means more than a game can "
-    "say. I haven't given it a reading or kept the words. Go gently."
-)
 _PROBLEMS = {
     Problem.EMPTY: (
         "That message has no text that I can read. "
@@ -45,12 +35,6 @@ _PROBLEMS = {
     ),
     Problem.NONE: "There are no answers here any more.",
 }
-
-
-def support(installation: Installation, grave: bool) -> str:
-    if not grave:
-        return _CONDOLENCE
-    return installation.support_message or _WHERE_TO_FIND_HELP
 
 
 def problem(questionnaire: Questionnaire, kind: Problem, remark: str) -> str:
@@ -80,11 +64,13 @@ def paragraph(result: Result) -> str:
 def origin(result: Result, facet: str) -> str:
     """Where the category came from, or nothing if it is the bot's own reading of the words."""
     reading = result.readings[facet]
+    if facet in result.typed:
+        return "" if result.typed[facet] == reading.category else "corrected"
     if facet in result.taps or (facet not in result.labels and reading.basis == Basis.PICKED):
         return "picked"
     if facet in result.labels:
         return "confirmed" if result.labels[facet] == reading.category else "corrected"
-    return "labelled before" if reading.basis == Basis.RECALLED else ""
+    return "labelled before" if reading.basis == Basis.RECALLED and reading.sure else ""
 
 
 def trust(result: Result, facet: str) -> str:

@@ -110,8 +110,8 @@ def _threads(game: Game, api: Api, people: People, around: Surroundings) -> list
     drawing = Drawing(store, game.reports, outbox, people)
     catch_up = CatchUp(store, api, people, actions.voting, outbox, clock)
     syncing = Syncing(store, api, drawing, outbox, actions.rounds, clock)
-    sender = Sender(store, api, drawing, syncing, catch_up)
     painting = Painting(store, api, game.reports.outcomes, outbox)
+    sender = Sender(store, api, drawing, syncing, catch_up, painting)
 
     def scrub() -> None:
         store.scrub()
@@ -123,6 +123,7 @@ def _threads(game: Game, api: Api, people: People, around: Surroundings) -> list
         actions.cards.redraw_disputed: ONCE,
         actions.rounds.keep_time: EVERY_TICK,
         actions.forgetting.discard_old_failures: 10 * MINUTE,
+        actions.forgetting.erase_old_traces_of_care: EVERY_TICK,
         catch_up.schedule: HOUR,
         scrub: EVERY_TICK,
     }

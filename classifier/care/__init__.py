@@ -1,33 +1,54 @@
-"""Notices text that speaks of suicide, self-harm, abuse or a bereavement.
+"""Notices text that speaks of suicide, self-harm, abuse, a bereavement or despair.
 
-What it looks for is data: classifier/data/care/README.md explains the rules and the weights.
+A short list of phrases and a regression each have a view. What both find is plain, and so is what
+the regression is very sure of. What only one finds is possible. data/care/README.md has the rest.
 """
 
-import threading
+from enum import IntEnum, auto
 
-from cachetools import LRUCache, cached
+from classifier.care.phrases import has_phrase
+from classifier.care.weights import GRAVE, LOSS, SERIOUS, log_odds
+from classifier.care.words import Stretch, stretches
 
-from classifier.care.rules import Concern, load_rules
-from classifier.care.signs import verdict_on
-from classifier.care.vocabulary import parts_of
-from classifier.care.weights import concerns_by_weight
-
-__all__ = ["Concern", "concern_in"]
-
-# A message is checked whole, and straight afterwards answer by answer.
-_PASSAGES_KEPT = 32
-
-
-def concern_in(text: str) -> Concern | None:
-    """The gravest thing that the text speaks of, if it speaks of any."""
-    concerns = {concern for part in parts_of(text) for concern in _concerns_in_a_passage(part)}
-    return next((concern for concern in Concern if concern in concerns), None)
+# In log odds. `python -m benchmarks.care choose` shows what other values give.
+POSSIBLE_ALONE = -1.25
+PLAIN_WITH_A_PHRASE = -0.5
+PLAIN_ALONE = 3.0
+CLEARLY_OF_A_KIND = 1.5
+FOR_BEING_ONLY_A_PART = 1.5
+"""A part must be surer than a whole answer, or every clause is a chance to be wrong."""
 
 
-# By hash, so that no text is held on to.
-@cached(LRUCache(_PASSAGES_KEPT), key=hash, lock=threading.Lock())
-def _concerns_in_a_passage(text: str) -> frozenset[Concern]:
-    rules = load_rules()
-    passage = rules.vocabulary.passage(text)
-    verdict = verdict_on(passage, rules)
-    return frozenset(verdict.concerns or concerns_by_weight(passage, verdict))
+class Concern(IntEnum):
+    """The gravest last."""
+
+    NONE = 0
+    POSSIBLE = auto()
+    LOSS = auto()
+    GRAVE = auto()
+
+
+def concern_in(text: str) -> Concern:
+    return max(map(_concern_of, stretches(text)), default=Concern.NONE)
+
+
+def _concern_of(stretch: Stretch) -> Concern:
+    words = stretch.words
+    if has_phrase("certain", words):
+        return Concern.GRAVE
+    odds = log_odds(SERIOUS, words)
+    odds_alone = odds if stretch.is_whole else odds - FOR_BEING_ONLY_A_PART
+    for kind, concern in ((GRAVE, Concern.GRAVE), (LOSS, Concern.LOSS)):
+        if odds >= PLAIN_WITH_A_PHRASE and has_phrase(kind, words):
+            return concern
+        if odds_alone >= PLAIN_ALONE and log_odds(kind, words) >= CLEARLY_OF_A_KIND:
+            return concern
+    if odds_alone >= POSSIBLE_ALONE or any(has_phrase(x, words) for x in (GRAVE, LOSS, "low")):
+        return Concern.POSSIBLE
+    return Concern.NONE
+
+
+def speaks_of_a_loss(text: str) -> bool:
+    """And of nothing graver, so that condolence is the answer if it is real."""
+    serious = [stretch.words for stretch in stretches(text) if _concern_of(stretch)]
+    return bool(serious) and all(log_odds(LOSS, words) >= CLEARLY_OF_A_KIND for words in serious)

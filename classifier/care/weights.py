@@ -1,44 +1,44 @@
-"""Catches what no rule foresaw: a logistic regression on words and themes, fitted to examples."""
+"""How serious some words sound, and of what: logistic regressions, fitted by `benchmarks.care`."""
 
-import json
-from collections.abc import Iterator
-from functools import cache
+from collections import defaultdict
+from functools import cache, lru_cache
 from itertools import pairwise
-from math import fsum
 
-from classifier.care.rules import DARK_THEME, FOLDER, THEME, Concern
-from classifier.care.signs import Verdict
-from classifier.care.vocabulary import LONGEST_ANSWER, Passage, Terms
+import msgspec
+
+from classifier.care.words import FOLDER, groups
+from classifier.numbers import WORDS_KEPT
 
 WEIGHTS_FILE = FOLDER / "weights.json"
-
-Weights = dict[str, dict[str, float]]
-"""Each feature's weight: for each concern, against jokes and ordinary answers."""
-
+SERIOUS, GRAVE, LOSS = "serious", "grave", "loss"
+"""The regressions. The last two say what kind of thing it is, if it is serious at all."""
 BIAS = "(bias)"
-_STEM_LETTERS = 5
-_SHORTEST_SENTENCE = 6
-
-# Log odds, set to withhold under 1% of everyday answers that were not learnt from.
-_FOR_A_HINT = 1.0
-_NEEDED_OF_A_WHOLE = 0.5
-_NEEDED_OF_A_PART = 1.5
-"""Part of a passage must be surer than a whole one, or every sentence is a chance to be wrong."""
+_LETTERS_IN_A_PIECE = 4
 
 
-@cache
-def load_weights() -> Weights:
-    weights: Weights = json.loads(WEIGHTS_FILE.read_bytes())
-    return weights
+def log_odds(regression: str, words: list[str]) -> float:
+    weights = _weights()[regression]
+    of_words = sum(_weight_of_word(regression, word) for word in dict.fromkeys(words))
+    of_runs = sum(weights.get(feature, 0) for feature in features_of_runs(words))
+    return weights[BIAS] + damping(words) * (of_words + of_runs)
 
 
-def features(words: list[str], themes: set[str]) -> set[str]:
-    """The beginnings of words, neighbouring words, and themes."""
-    return {*[word[:_STEM_LETTERS] for word in words], *map(" ".join, pairwise(words)), *themes}
+def features_of_word(word: str) -> dict[str, float]:
+    """The word, and its pieces, which carry over to other forms of it and to typos."""
+    marked = f"<{word}>"
+    starts = range(len(marked) - _LETTERS_IN_A_PIECE + 1)
+    pieces = [f"~{marked[start : start + _LETTERS_IN_A_PIECE]}" for start in starts]
+    return {word: 1.0} | {piece: len(pieces) ** -0.5 for piece in pieces}
 
 
-def themes_in(terms: list[Terms]) -> set[str]:
-    return {term for term in set().union(*terms) if term.startswith(THEME)}
+def features_of_runs(words: list[str]) -> list[str]:
+    """Neighbouring words, words with one between them, and the groups that any belong to."""
+    pairs = [f"{one} {two}" for one, two in pairwise(words)]
+    threes = list(zip(words, words[1:], words[2:], strict=False))
+    groups_of = _groups_by_member()
+    runs = (*words, *pairs, *map(" ".join, threes))
+    named = [group for run in runs for group in groups_of.get(run, ())]
+    return list(dict.fromkeys([*pairs, *(f"{one} _ {two}" for one, _, two in threes), *named]))
 
 
 def damping(words: list[str]) -> float:
@@ -46,38 +46,21 @@ def damping(words: list[str]) -> float:
     return float((20 / (len(words) + 5)) ** 0.5)
 
 
-def concerns_by_weight(passage: Passage, verdict: Verdict) -> Iterator[Concern]:
-    """The likeliest concern of each serious-sounding stretch with a hint or a dark theme."""
-    hint_at = {hint.place.start: hint.rule.concerns[0] for hint in verdict.lone_hints}
-    for stretch in _stretches(passage):
-        positions = [i for i in stretch if i not in verdict.harmless]
-        themes = themes_in([passage.terms[i] for i in positions])
-        hinted = {hint_at[i] for i in stretch if i in hint_at}
-        if not hinted and not any(theme.startswith(DARK_THEME) for theme in themes):
-            continue
-        words = [passage.words[i] for i in positions]
-        present, scale = features(words, themes), damping(words)
-        log_odds = {concern: _log_odds(concern, present, scale) for concern in Concern}
-        for concern in hinted:
-            log_odds[concern] += _FOR_A_HINT
-        likeliest = max(Concern, key=log_odds.__getitem__)
-        is_whole = len(stretch) == len(passage.words)
-        if log_odds[likeliest] > (_NEEDED_OF_A_WHOLE if is_whole else _NEEDED_OF_A_PART):
-            yield likeliest
+@lru_cache(WORDS_KEPT)
+def _weight_of_word(regression: str, word: str) -> float:
+    weights = _weights()[regression]
+    return sum(weights.get(name, 0) * value for name, value in features_of_word(word).items())
 
 
-def _stretches(passage: Passage) -> set[range]:
-    """Each topic, and each sentence, which its neighbours would drown out. Long ones in pieces."""
-    sentences = [one for one in passage.sentences() if len(one) >= _SHORTEST_SENTENCE]
-    wholes = sentences if len(passage.topics()) > 1 else [*passage.topics(), *sentences]
-    step = LONGEST_ANSWER // 2
-    return {
-        whole[start : start + LONGEST_ANSWER]
-        for whole in wholes
-        for start in range(0, max(len(whole) - step, 1), step)
-    }
+@cache
+def _weights() -> dict[str, dict[str, float]]:
+    return msgspec.json.decode(WEIGHTS_FILE.read_bytes(), type=dict[str, dict[str, float]])
 
 
-def _log_odds(concern: Concern, present: set[str], scale: float) -> float:
-    weights = load_weights()[concern]
-    return weights[BIAS] + scale * fsum(weights[feature] for feature in weights.keys() & present)
+@cache
+def _groups_by_member() -> dict[str, list[str]]:
+    by_member = defaultdict(list)
+    for name, members in groups().items():
+        for member in members:
+            by_member[member].append(name)
+    return dict(by_member)

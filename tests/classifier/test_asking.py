@@ -39,7 +39,7 @@ def test_silence_is_asked_about_first_in_a_walk_and_where_nothing_was_read():
 
 @pytest.mark.parametrize("basis", [Basis.PICKED, Basis.RECALLED])
 def test_what_a_person_has_settled_is_never_asked(basis):
-    readings = {"a": Reading("unstated", 0.1, False, basis)}
+    readings = {"a": Reading("unstated", 1.0, True, basis)}
 
     assert ask_in_walk(readings, 0, 0) == []
     assert ask_of_whole({"scene": readings}) == []

@@ -3,7 +3,6 @@ import pytest
 from classifier.analyzer import Analyzer
 from classifier.counts import Adjusted, Tally
 from classifier.questionnaire import Category, Facet, Questionnaire, Scene
-from classifier.readings import Basis
 from classifier.samples import Sample
 
 LAKE = "ein stiller See, fast schwarz"
@@ -73,14 +72,3 @@ def test_one_german_answer_among_thousands_does_not_teach_german(analyzer):
     lesson = analyzer.learn(Tally(), [Sample("water", LAKE, {"movement": "still"})])
 
     assert analyzer.with_counts(Adjusted(analyzer.counts, lesson)).is_foreign("ein See, fast leer")
-
-
-def test_foreign_text_that_was_labelled_is_recalled(analyzer):
-    class Labelled:
-        def labels_for(self, scene, text):
-            return {"movement": "still"}
-
-    remembering = Analyzer(analyzer.questionnaire, "default", analyzer.counts, Labelled())
-    reading = remembering.read("water", LAKE)["movement"]
-
-    assert (reading.category, reading.basis) == ("still", Basis.RECALLED)

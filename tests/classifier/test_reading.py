@@ -159,9 +159,6 @@ def test_two_corrections_teach_a_new_word(analyzer):
 
 def test_a_taught_word_beats_a_built_in_cue_unless_it_is_denied(analyzer):
     class Taught:
-        def labels_for(self, scene, text):
-            return {}
-
         def taught_cues(self, scene):
             return (TaughtCue("forest", "light", "bright", "gloomy"),)
 

@@ -5,7 +5,6 @@ import threading
 import time
 from dataclasses import dataclass, field
 from datetime import datetime
-from itertools import count
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -95,7 +94,6 @@ class WebApi:
         """By user, such as "Asia/Tokyo". Everyone else is in UTC."""
         self.violations = []
         self.upload_origin = ""
-        self._upload_ids = count(1)
         self.socket_url = ""
         self._last_ts = 0
 
@@ -241,7 +239,7 @@ class WebApi:
         return {"file": self.files[file][0]}
 
     def files_getUploadURLExternal(self, filename, length):
-        id = f"F0UPLOAD{next(self._upload_ids):03d}"
+        id = f"F0UPLOAD{self.new_ts().replace('.', '')}"
         self.unfinished_uploads[id] = None
         return {"file_id": id, "upload_url": f"{self.upload_origin}/upload/{id}"}
 

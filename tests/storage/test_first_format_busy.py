@@ -6,7 +6,9 @@ Each person in them is named for what they were doing.
 
 import json
 import shutil
+import sqlite3
 import time
+from contextlib import closing
 
 import pytest
 
@@ -175,11 +177,33 @@ def test_the_forms_that_were_open_can_still_be_sent(upgraded, slack, cli):
     assert slack.posts(MIRA)[-1].headers == ["Key"]
 
 
-def test_a_share_form_that_was_open_posts_the_paragraphs_as_it_promised(upgraded, slack):
-    assert "errors" not in slack.submit(MIRA, FORMS["Share"], {"Channel": BEARS})
+def test_a_share_form_that_was_open_is_shown_again_with_a_preview(upgraded, slack):
+    form = slack.submit(MIRA, FORMS["Share"], {"Channel": BEARS})["view"]
+    slack.submit(MIRA, {**form, "id": "V1"}, {"Channel": BEARS, "Scenes": ["Forest"]})
 
     (copy,) = wait_for(lambda: slack.posts(BEARS)[2:])
     assert ("Forest" in copy.text, "very tall trees" in copy.text) == (True, False)
+
+
+def test_a_grave_answer_stays_in_the_store_and_is_shown_to_nobody_else(old, slack, db, cli):
+    grave = "i want to kill myself, among the ferns"
+    shutil.copy(STORE, db)
+    with closing(sqlite3.connect(db)) as store, store:
+        store.execute("UPDATE answers SET text = ? WHERE text LIKE '%ferns%'", [grave])
+    card = as_now(slack, REVIEW, "ferns")
+    old.start(readers=READER, review_channel=REVIEW).settle()
+    for _ in range(5):
+        slack.command(READER, "review")
+    old.settle()
+
+    assert (card in slack.posts(REVIEW), old.holds(grave)) == (False, True)
+    for_others = [
+        call
+        for call in slack.wire.calls
+        if call.arguments.get("channel") in (READER, REVIEW, BEARS)
+    ]
+    assert "kill" not in str(for_others) + cli("export").stdout
+    assert old.counts_equal_a_rebuild()
 
 
 def test_a_store_is_not_migrated_under_an_older_bot_that_is_serving_from_it(tmp_path):

@@ -6,6 +6,7 @@ fixtures/format-2.json holds the buttons of the messages that its bot had posted
 import json
 import shutil
 import sqlite3
+import time
 from contextlib import closing
 
 from tests.conftest import ROOT
@@ -15,6 +16,7 @@ from tests.fake_slack.workspace import text_of
 from tests.players import WALK, Player
 
 FIXTURES = ROOT / "tests" / "fixtures"
+WRITTEN_AT = 1_798_282_000
 
 
 def test_a_store_of_the_second_format_opens_whole(unstarted_bot, slack, db):
@@ -27,6 +29,7 @@ def test_a_store_of_the_second_format_opens_whole(unstarted_bot, slack, db):
         }
     slack.api.scopes.add("files:write")
     slack.react(MIRA, slack.posts(MIRA)[0], "sunny", delivered=False)
+    unstarted_bot.clock.ahead = WRITTEN_AT - time.time()
     bot = unstarted_bot.start()
 
     assert bot.labels() == [{"light": "bright"}]

@@ -6,30 +6,40 @@ from bot.slack.client.api import Api, Refused
 from bot.slack.markup import Json
 
 _PAGE = 200
+_EVENT_TYPE = "bear_test_message"
+_NOWHERE_TO_LOOK = ("thread_not_found", "channel_not_found", "not_in_channel", "user_not_found")
 # How far this machine's clock may be from Slack's.
 _CLOCK_SKEW = 600
 
 
 def metadata_of(token: str) -> Json:
     """Any member can read metadata, so it holds a random token and nothing else."""
-    return {"event_type": "bear_test_message", "event_payload": {"token": token}}
+    return {"event_type": _EVENT_TYPE, "event_payload": {"token": token}}
 
 
 def find_posts(
     api: Api, destination: str, thread_ts: str | None, token: str, since: float
 ) -> list[tuple[str, str]]:
     """The channel and timestamp of each post with this token."""
+    posts = our_posts(api, destination, thread_ts, since - _CLOCK_SKEW)
+    return [(channel, ts) for channel, ts, its_token in posts if its_token == token]
+
+
+def our_posts(
+    api: Api, destination: str, thread_ts: str | None, earliest: float
+) -> list[tuple[str, str, str]]:
+    """The channel, timestamp and token of each. A host app's own posts have no token."""
     channel = destination
     try:
         if channel.startswith(("U", "W")):
             channel = api.call("conversations.open", users=channel)["channel"]["id"]
         return [
-            (channel, posted["ts"])
-            for posted in _posts_since(api, channel, thread_ts, since - _CLOCK_SKEW)
-            if posted.get("metadata", {}).get("event_payload", {}).get("token") == token
+            (channel, posted["ts"], posted["metadata"].get("event_payload", {}).get("token"))
+            for posted in _posts_since(api, channel, thread_ts, earliest)
+            if (posted.get("metadata") or {}).get("event_type") == _EVENT_TYPE
         ]
     except Refused as refusal:
-        if refusal.code not in ("thread_not_found", "channel_not_found", "not_in_channel"):
+        if refusal.code not in _NOWHERE_TO_LOOK:
             raise
     return []
 

@@ -1,5 +1,6 @@
 """Puts pictures in Slack as private files, for image blocks to show, and takes them out."""
 
+from collections.abc import Callable
 from http.client import HTTPException
 from urllib.error import HTTPError
 
@@ -10,11 +11,15 @@ from bot.slack.client.api import Api, Refused
 _FILENAME = "picture.png"
 
 
-def upload(api: Api, png: bytes, title: str) -> str:
-    """The new file's id. An app without the scope files:write is refused with missing_scope."""
+def upload(api: Api, png: bytes, title: str, before_completing: Callable[[str], None]) -> str:
+    """The new file's id. An app without the scope files:write is refused with missing_scope.
+
+    Completing can succeed and still answer with an error, so the id is handed over first.
+    """
     place = api.call("files.getUploadURLExternal", filename=_FILENAME, length=len(png))
     _send(api, place["upload_url"], png)
     file_id: str = place["file_id"]
+    before_completing(file_id)
     api.call("files.completeUploadExternal", files=[{"id": file_id, "title": title}])
     return file_id
 

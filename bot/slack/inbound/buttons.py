@@ -7,13 +7,14 @@ from bot.actions.permissions import Permissions
 from bot.game import Reports
 from bot.jobs import commands
 from bot.jobs.commands import HostMove, WalkMove
+from bot.reports.consent import fingerprint
 from bot.reports.outcomes import Outcome
 from bot.reports.refusals import Refusal, Why
 from bot.reports.results import Result
 from bot.reports.rounds import FEWEST_PLAYERS
 from bot.slack.inbound.responses import Response, number
 from bot.slack.inbound.slash import FORGETTING
-from bot.slack.inbound.submitted_forms import SubmittedForm, share_choice
+from bot.slack.inbound.submitted_forms import SubmittedForm, share_choice, share_form
 from bot.slack.markup import Json, escape
 from bot.slack.views import blocks, correction_form, forms, guides, share
 from bot.slack.views.names import Button, Form
@@ -63,6 +64,15 @@ class Buttons:
             Button.SHARE: self._share,
             Button.SHARE_CHOICE: self._preview_share,
             Button.TAKE_DOWN: self._take_down,
+            Button.OPEN_IN_PRIVATE: self._open_in_private,
+            Button.SHOW_ALL: lambda press: self._show_all(press, True),
+            Button.HIDE_AGAIN: lambda press: self._show_all(press, False),
+            Button.TAKE_DOWN_FORWARD: self._take_down_forward,
+            Button.PUT_BACK: self._put_back,
+            Button.JUST_THE_STORY: lambda press: self._say_if_real(press, False),
+            Button.ITS_REAL: lambda press: self._say_if_real(press, True),
+            Button.CARRY_ON: self._carry_on,
+            Button.SEND_DATA: self._send_data,
             Button.FORGET: self._forget,
             Button.CORRECT_CARD: self._correct_card,
             Button.APPROVE: lambda press: self._approve(press, True),
@@ -75,20 +85,20 @@ class Buttons:
             Button.REMOVE_CUE: self._remove_cue,
             Button.PLAY: lambda press: self._play(press, new_walk=False),
             Button.PLAY_AFRESH: lambda press: self._play(press, new_walk=True),
-            Button.COUNT_IN: lambda press: self._decide(press, True),
-            Button.KEEP_PRIVATE: lambda press: self._decide(press, False),
+            Button.COUNT_IN: self._count_in,
+            Button.KEEP_PRIVATE: self._keep_private,
             Button.HOST: self._host,
             Button.GUESS: self._guess,
         }
 
-    def _outcome(self, submission: Submission) -> Outcome:
-        outcome = self.reports.outcomes.of(submission.id)
+    def _outcome(self, user: str, submission: Submission) -> Outcome:
+        outcome = self.reports.outcomes.shown_in(user, submission.id)
         if outcome is None or not outcome.readable:
             raise Refusal(Why.GONE)
         return outcome
 
     def _open_form(self, press: Press) -> Response:
-        return Response(view=forms.test_form(self.reports.installation.questionnaire))
+        return Response(view=forms.test_form(self.reports.installation))
 
     def _start_walk(self, press: Press) -> Response:
         return Response(commands.Steer(press.user, WalkMove.START), whisper=_IN_OUR_DM)
@@ -112,19 +122,19 @@ class Buttons:
         return Response(view=forms.answer_again(scene, submission.id))
 
     def _correct(self, press: Press) -> Response:
-        results = self._outcome(self.may.seen(press.user, press.id)).readable
+        results = self._outcome(press.user, self.may.seen(press.user, press.id)).readable
         if len(results) > 1:
             return Response(view=correction_form.choose_scene(results, press.id))
         return self._correction_form(press.user, results[0], Form.CORRECT, press.id)
 
     def _correct_scene(self, press: Press) -> Response:
         id, answer_id = map(number, press.parts)
-        results = self._outcome(self.may.seen(press.user, id)).readable
+        results = self._outcome(press.user, self.may.seen(press.user, id)).readable
         result = next((result for result in results if result.answer_id == answer_id), None)
         return self._correction_form(press.user, result, Form.CORRECT, id)
 
     def _correct_card(self, press: Press) -> Response:
-        result = self.reports.results.of_answer(self.may.answer_as_reader(press.user, press.id))
+        result = self.reports.cards.on_the_desk(self.may.answer_as_reader(press.user, press.id))
         return self._correction_form(press.user, result, Form.CORRECT_CARD, press.id)
 
     def _correction_form(self, user: str, result: Result | None, form: Form, id: int) -> Response:
@@ -137,11 +147,11 @@ class Buttons:
 
     def _why(self, press: Press) -> Response:
         return Response(
-            view=guides.why(self._outcome(self.may.seen(press.user, press.id)).readable)
+            view=guides.why(self._outcome(press.user, self.may.seen(press.user, press.id)).readable)
         )
 
     def _not_me(self, press: Press) -> Response:
-        outcome = self._outcome(self.may.about_them(press.user, press.id))
+        outcome = self._outcome(press.user, self.may.about_them(press.user, press.id))
         earlier = self.reports.outcomes.objections(outcome, press.user)
         return Response(view=forms.not_me(outcome.readable, earlier, press.value))
 
@@ -152,7 +162,7 @@ class Buttons:
         return Response(command, blocks.notice("That is withdrawn."))
 
     def _move(self, press: Press) -> Response:
-        results = self._outcome(self.may.owned(press.user, press.id)).readable
+        results = self._outcome(press.user, self.may.owned(press.user, press.id)).readable
         questionnaire = self.reports.installation.questionnaire
         return Response(view=forms.move(questionnaire, results, press.value))
 
@@ -165,21 +175,49 @@ class Buttons:
         return Response(commands.ReadNextSet(press.user, self.may.owned(press.user, press.id).id))
 
     def _share(self, press: Press) -> Response:
-        outcome = self._outcome(self.may.owned(press.user, press.id))
+        outcome = self._outcome(press.user, self.may.to_share(press.user, press.id))
         if not any(result.says_something for result in outcome.readable):
             raise Refusal(Why.NOTHING_TO_SHARE)
-        copies = self.reports.outcomes.copies(press.id)
-        return Response(view=share.form(outcome, share.usual_choice(outcome), copies))
+        return Response(
+            view=share_form(self.reports.outcomes, outcome, share.usual_choice(outcome))
+        )
 
     def _preview_share(self, press: Press) -> Response:
         form = SubmittedForm(press.view)
-        outcome = self._outcome(self.may.owned(press.user, number(form.subject)))
-        copies = self.reports.outcomes.copies(outcome.submission.id)
-        return Response(view=share.form(outcome, share_choice(form), copies))
+        submission = self.may.to_share(press.user, number(form.subject.partition(" ")[0]))
+        outcome = self._outcome(press.user, submission)
+        return Response(view=share_form(self.reports.outcomes, outcome, share_choice(form)))
 
     def _take_down(self, press: Press) -> Response:
         command = commands.TakeDown(press.user, self.may.own_copy(press.user, press.id).id)
         return Response(command, blocks.notice("I'm taking it down.") if press.view else None)
+
+    def _open_in_private(self, press: Press) -> Response:
+        submission = self.may.to_open_in_private(press.user, press.id)
+        return Response(commands.OpenInPrivate(press.user, submission.id), whisper=_IN_OUR_DM)
+
+    def _show_all(self, press: Press, allowed: bool) -> Response:
+        id, _, seen = press.value.partition(" ")
+        submission = self.may.written_by(press.user, number(id))
+        if allowed and seen != fingerprint(self._outcome(press.user, submission).results):
+            raise Refusal(Why.CHANGED)
+        return Response(commands.ShowAll(press.user, submission.id, allowed))
+
+    def _take_down_forward(self, press: Press) -> Response:
+        submission = self.may.written_by(press.user, press.id)
+        return Response(commands.TakeDownForward(press.user, submission.id))
+
+    def _put_back(self, press: Press) -> Response:
+        return Response(commands.PutBack(press.user, self.may.written_by(press.user, press.id).id))
+
+    def _say_if_real(self, press: Press, real: bool) -> Response:
+        return Response(commands.SayIfReal(press.user, press.id, real))
+
+    def _carry_on(self, press: Press) -> Response:
+        return Response(commands.Steer(press.user, WalkMove.CARRY_ON))
+
+    def _send_data(self, press: Press) -> Response:
+        return Response(commands.SendTheirData(press.user), whisper=_IN_OUR_DM)
 
     def _forget(self, press: Press) -> Response:
         if press.value != press.user:
@@ -221,11 +259,20 @@ class Buttons:
         command = commands.Play(press.user, self.may.open_round(press.id).id, new_walk)
         return Response(command, whisper=_IN_OUR_DM)
 
-    def _decide(self, press: Press, counted_in: bool) -> Response:
-        player = self.may.own_place(press.user, press.id)
-        if counted_in:
-            self.may.open_round(player.round_id)
-        return Response(commands.Decide(press.user, player.id, counted_in))
+    def _count_in(self, press: Press) -> Response:
+        id, _, seen = press.value.partition(" ")
+        player, rounds = self.may.own_place(press.user, number(id)), self.reports.rounds
+        self.may.open_round(player.round_id)
+        if player.submission_id is None:
+            raise Refusal(Why.GONE)
+        with self.store.snapshot():
+            if seen and seen != rounds.fingerprint(player.submission_id):
+                raise Refusal(Why.CHANGED)
+            consent = rounds.consent_now(player.submission_id)
+        return Response(commands.Decide(press.user, player.id, consent))
+
+    def _keep_private(self, press: Press) -> Response:
+        return Response(commands.Decide(press.user, self.may.own_place(press.user, press.id).id))
 
     def _host(self, press: Press) -> Response:
         move, id = press.parts

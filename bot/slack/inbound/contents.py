@@ -41,15 +41,19 @@ def contents_of(
         files += [(file, authors) for file in forward.get("files") or []]
         fallback = _FALLBACK_PREFIX.sub("", from_markup(forward.get("fallback") or ""), count=1)
         if text := PERMALINK.sub("", _text(forward, bot_user)).strip():
-            contents.enclosed.append(Passage(text, authors))
+            contents.enclosed.append(Passage(text, authors, _is_automatic(forward)))
         elif not forward.get("files") and not _inner_forwards(forward):
             if fallback:
-                contents.enclosed.append(Passage(fallback, authors))
+                contents.enclosed.append(Passage(fallback, authors, _is_automatic(forward)))
             else:
                 contents.obstacles.append(_NO_BODY)
     _add_files(contents, files, read_file)
     contents.awaiting_link = bool(PERMALINK.search(typed)) and not forwards(message)
     return contents
+
+
+def _is_automatic(forward: Json) -> bool:
+    return forward.get("msg_subtype") == "bot_message"
 
 
 def _add_files(
@@ -59,9 +63,10 @@ def _add_files(
     if len(files) > MOST_FILES:
         contents.obstacles.append(f"I read at most {MOST_FILES} files from one message.")
     for file, authors in files[:MOST_FILES]:
-        writers = (*authors, _UNKNOWN) if file.get("mode") == "email" else authors
+        is_email = file.get("mode") == "email"
+        writers = (*authors, _UNKNOWN) if is_email else authors
         try:
-            contents.enclosed.append(Passage(read_file(file), writers))
+            contents.enclosed.append(Passage(read_file(file), writers, is_automatic=is_email))
         except BearTestError as obstacle:
             contents.obstacles.append(str(obstacle))
 

@@ -17,7 +17,7 @@ from bot.slack.inbound.buttons import Buttons, Press
 from bot.slack.inbound.events import EVENTS, Events, submit
 from bot.slack.inbound.responses import Response
 from bot.slack.inbound.slash import Slash
-from bot.slack.inbound.submitted_forms import FieldError, Forms, SubmittedForm
+from bot.slack.inbound.submitted_forms import FieldError, Forms, ShowAgain, SubmittedForm
 from bot.slack.markup import Json, clip, from_markup
 from bot.slack.outbound.fallback import send_or_simplify
 from bot.slack.views import blocks, forms
@@ -84,8 +84,8 @@ class Listeners:
     def _on_command(self, ack: Ack, command: Json, context: BoltContext) -> None:
         if not command.get("text", "").strip():
             ack()
-            questionnaire = self.slash.reports.installation.questionnaire
-            self._show(command["user_id"], command, forms.test_form(questionnaire))
+            form = forms.test_form(self.slash.reports.installation)
+            self._show(command["user_id"], command, form)
             return
         try:
             reply, wanted = self.slash.answer(command, context.bot_user_id or "")
@@ -141,6 +141,8 @@ class Listeners:
             ack()
         except Refusal as refusal:
             ack(response_action="update", view=blocks.notice(WORDS[refusal.why]))
+        except ShowAgain as again:
+            ack(response_action="update", view=again.view)
         except FieldError as error:
             ack(response_action="errors", errors={error.field: str(error)})
         except StoreError as error:

@@ -11,11 +11,22 @@ from bot.game import Reports
 from bot.jobs import commands
 from bot.jobs.commands import Command, WalkMove
 from bot.slack.markup import Json, from_markup
-from bot.slack.views import blocks, guides
+from bot.slack.views import blocks, guides, privacy
 from bot.slack.views.names import COMMAND, Button
 from classifier.splitting import Splitter
 
-SUBCOMMANDS = ("walk", "round", "help", "emoji", "stats", "review", "cues", "forget", "forget yes")
+SUBCOMMANDS = (
+    "walk",
+    "round",
+    "help",
+    "emoji",
+    "stats",
+    "review",
+    "cues",
+    "privacy",
+    "forget",
+    "forget yes",
+)
 FORGETTING = "Forgetting you now. I'll confirm in our direct messages."
 
 _IN_OUR_DM = "I'll answer in our direct messages."
@@ -58,6 +69,8 @@ class Slash:
                 return blocks.message("How I work", guides.help_blocks(installation)), None
             case "emoji":
                 return blocks.message("The emoji key", guides.emoji_key(installation)), None
+            case "privacy":
+                return privacy.summary(installation), None
             case "stats":
                 return {"text": _IN_OUR_DM}, commands.ShowStatistics(user)
             case "review":

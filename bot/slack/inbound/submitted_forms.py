@@ -7,7 +7,8 @@ from bot.actions.permissions import Permissions
 from bot.game import Reports
 from bot.jobs import commands
 from bot.jobs.commands import Command
-from bot.jobs.notices import SharedCopy
+from bot.reports.consent import fingerprint
+from bot.reports.outcomes import Outcome, Outcomes
 from bot.reports.refusals import Refusal, Why
 from bot.reports.results import Result
 from bot.slack.inbound.responses import number
@@ -17,6 +18,7 @@ from bot.slack.views.names import DROP, Field, Form
 from classifier.errors import BearTestError
 from classifier.taught_phrase import cue_phrase
 from classifier.text_files import tidy
+from storage.consents import Postcard
 
 _CHANGED = "That answer has changed. Close this and open it again."
 
@@ -25,6 +27,14 @@ class FieldError(Exception):
     def __init__(self, field: str, problem: str) -> None:
         super().__init__(problem)
         self.field = field
+
+
+class ShowAgain(Exception):
+    """The form is out of date, and this one takes its place."""
+
+    def __init__(self, view: Json) -> None:
+        super().__init__()
+        self.view = view
 
 
 class SubmittedForm:
@@ -52,15 +62,26 @@ class SubmittedForm:
         """The fields that hold something other than what they were opened with."""
         return {f: self[f] for f in self.fields if self[f] not in ("", self._initial(f))}
 
+    def has_block(self, id: str) -> bool:
+        return id in self._blocks
+
     def _initial(self, field: str) -> str:
         element = self._blocks.get(field, {}).get("element", {})
         return str(element.get("initial_option", {}).get("value", ""))
 
 
-def share_choice(form: SubmittedForm) -> SharedCopy:
+def share_choice(form: SubmittedForm) -> share.Choice:
     groups = [field for field in form.fields if field.startswith(Field.SCENES)]
     scenes = tuple(scene for field in groups for scene in form.ticked(field))
-    return SharedCopy(scenes, quotes=bool(form.ticked(Field.QUOTES)))
+    return share.Choice(scenes, quotes=bool(form.ticked(Field.QUOTES)))
+
+
+def share_form(
+    outcomes: Outcomes, whole: Outcome, choice: share.Choice, has_changed: bool = False
+) -> Json:
+    id = whole.submission.id
+    consent, preview = outcomes.preview(id, choice.scenes, choice.quoted)
+    return share.form(whole, choice, preview, consent.postcard, outcomes.copies(id), has_changed)
 
 
 @dataclass
@@ -80,8 +101,9 @@ class Forms:
             Form.NOTE: self._note,
         }
 
-    def _results(self, submission_id: int) -> list[Result]:
-        return [r for r in self.reports.results.of_submission(submission_id) if not r.withheld]
+    def _results(self, user: str, submission_id: int) -> list[Result]:
+        outcome = self.reports.outcomes.shown_in(user, submission_id)
+        return outcome.readable if outcome else []
 
     def _test(self, user: str, form: SubmittedForm) -> Command:
         answers: dict[str, str] = {}
@@ -104,10 +126,10 @@ class Forms:
 
     def _correct(self, user: str, form: SubmittedForm) -> Command | None:
         submission = self.may.seen(user, number(form.subject))
-        return self._correction(user, form, self._results(submission.id))
+        return self._correction(user, form, self._results(user, submission.id))
 
     def _correct_card(self, user: str, form: SubmittedForm) -> Command | None:
-        result = self.reports.results.of_answer(
+        result = self.reports.cards.on_the_desk(
             self.may.answer_as_reader(user, number(form.subject))
         )
         return self._correction(user, form, [result] if result else [])
@@ -149,13 +171,13 @@ class Forms:
         raise FieldError(Field.CUE_MEANING, "Say which category the word points to.")
 
     def _not_me(self, user: str, form: SubmittedForm) -> Command:
-        results = self._results(self.may.about_them(user, number(form.subject)).id)
+        results = self._results(user, self.may.about_them(user, number(form.subject)).id)
         answer_id, facet = self._facet_named(form[Field.SENTENCE], results, at=Field.SENTENCE)
         return commands.Dispute(user, form.source, answer_id, facet, form[Field.COMMENT])
 
     def _move(self, user: str, form: SubmittedForm) -> Command | None:
         submission = self.may.owned(user, number(form.subject))
-        ids = {str(result.answer_id) for result in self._results(submission.id)}
+        ids = {str(result.answer_id) for result in self._results(user, submission.id)}
         places = {DROP, *self.reports.installation.questionnaire.scenes}
         moves: dict[int, str | None] = {}
         for field, scene in form.changes().items():
@@ -165,19 +187,25 @@ class Forms:
         return commands.MoveAnswers(user, submission.id, moves) if moves else None
 
     def _share(self, user: str, form: SubmittedForm) -> Command:
-        outcome = self.reports.outcomes.of(self.may.owned(user, number(form.subject)).id)
-        if outcome is None:
-            raise Refusal(Why.GONE)
+        outcomes, (id, _, seen) = self.reports.outcomes, form.subject.partition(" ")
+        choice = share_choice(form)
+        previewed = [x for x in Postcard if form.has_block(f"{Field.POSTCARD} {x}")]
+        with outcomes.store.snapshot():
+            whole = outcomes.shown_in(user, self.may.to_share(user, number(id)).id)
+            if whole is None or whole.is_sober:
+                raise Refusal(Why.NOTHING_TO_SHARE)
+            if seen != fingerprint(whole.results):
+                raise ShowAgain(share_form(outcomes, whole, choice, has_changed=True))
+            postcard = previewed[0] if previewed else Postcard.NONE
+            consent = outcomes.consent_now(
+                whole.submission.id, choice.scenes, choice.quoted, postcard
+            )
+            shown = outcomes.as_agreed(consent)
         if not form[Field.CHANNEL]:
             raise FieldError(Field.CHANNEL, "Choose a channel.")
-        choice = share_choice(form)
-        if form.fields == [Field.CHANNEL]:
-            # A form from format 1 has nothing to tick, and promises every paragraph.
-            choice = SharedCopy(tuple(r.scene.id for r in outcome.readable), quotes=False)
-        if not share.contents(outcome, choice):
+        if shown is None or not (share.contents(shown) or shown.layers):
             raise FieldError(Field.CHANNEL, "There is nothing to post yet. Tick a scene.")
-        id, channel = outcome.submission.id, form[Field.CHANNEL]
-        return commands.Share(user, id, channel, choice.scenes, choice.quotes)
+        return commands.Share(user, form[Field.CHANNEL], consent)
 
     def _note(self, user: str, form: SubmittedForm) -> Command:
         submission = self.may.to_write_a_note_on(user, number(form.subject))

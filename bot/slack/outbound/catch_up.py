@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from bot.actions.voting import TICK, Voting
+from bot.actions.voting import Voting
+from bot.election import TICK
 from bot.jobs import Step, commands, errands, nothing, notices
 from bot.jobs.outbox import Outbox
 from bot.slack.client.api import Api, Refused
@@ -29,7 +30,7 @@ class CatchUp:
     clock: Clock
 
     def schedule(self) -> None:
-        kinds, since = (notices.Reply.tag(), notices.Card.tag()), self.clock() - _DAYS * DAY
+        kinds, since = [kind.tag() for kind in notices.TAKING_VOTES], self.clock() - _DAYS * DAY
         messages = self.store.messages.newest_posted(kinds, since, _MOST_MESSAGES)
         with self.store.transaction():
             for message in messages:

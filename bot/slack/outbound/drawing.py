@@ -5,11 +5,24 @@ from dataclasses import dataclass
 from bot.game import Reports
 from bot.jobs import notices
 from bot.jobs.outbox import Outbox
-from bot.reports.outcomes import Outcome
+from bot.reports.outcomes import Outcome, picture_key
 from bot.reports.statistics import TITLE
 from bot.slack.client.people import People
 from bot.slack.markup import Json
-from bot.slack.views import blocks, card, home, personal, result, rounds, share, talk, team, walk
+from bot.slack.views import (
+    blocks,
+    card,
+    care,
+    home,
+    personal,
+    privacy,
+    result,
+    rounds,
+    share,
+    talk,
+    team,
+    walk,
+)
 from bot.slack.views.statistics import figures_blocks
 from storage.messages import Message
 from storage.rounds import Round
@@ -43,6 +56,11 @@ class Drawing:
         notice = notices.notice_in(message)
         if isinstance(notice, notices.Statistics):
             return blocks.message(TITLE, self._figures(message.destination, charts))
+        if isinstance(notice, notices.NotRemoved):
+            return personal.not_removed(notice, self.people.link_to(notice.channel, notice.ts))
+        is_for_a_third_party = isinstance(notice, notices.PrivateCopy | notices.MemberChanged)
+        if is_for_a_third_party and not self.people.is_member(message.destination):
+            return None
         with self.store.snapshot():
             if message.round_id and (round := self.store.rounds.get(message.round_id)):
                 return self._of_a_round(notice, round)
@@ -53,13 +71,13 @@ class Drawing:
         match notice:
             case notices.SceneTold():
                 stop = reports.walks.stop(message, notice)
-                return walk.scene(stop, installation.questionnaire) if stop else None
+                return walk.scene(stop, installation) if stop else None
             case notices.WalkPaused():
                 return walk.paused(reports.walks.place(message, notice.step))
             case notices.Ask():
                 asked = reports.walks.asked(message)
                 return (
-                    walk.questions(asked, quoting=message.submission_id is not None)
+                    walk.questions(asked, installation, quoting=message.submission_id is not None)
                     if asked
                     else None
                 )
@@ -70,22 +88,46 @@ class Drawing:
                 words = reports.cards.words(message)
                 return card.suggestion(words) if words else None
             case notices.Support():
-                outcome = reports.outcomes.of(message.submission_id)
-                return personal.support(notice.grave, outcome, installation)
+                return care.support(notice, reports.outcomes.in_message(message), installation)
+            case notices.GentleQuestion():
+                outcome = reports.outcomes.in_message(message)
+                return care.question(notice, message.id, outcome, installation)
+            case notices.StillAsking():
+                return care.still_asking(notice, self._is_open(notice.question_id), installation)
+            case notices.StillHere():
+                return care.still_here(installation)
+            case notices.Heard():
+                return care.heard(installation)
+            case notices.TheirData():
+                return privacy.page(notice)
+            case notices.SharedCopy():
+                consent = self.store.consents.of_message(message.id)
+                outcome = reports.outcomes.as_agreed(consent, picture_key(message.id))
+                return share.copy(outcome, message.id, installation) if outcome else None
             case notices.FixedCopy():
                 return share.fixed_copy(str(message.user), notice.text, message.id, installation)
             case notices.AboutAResult():
-                outcome = reports.outcomes.of(message.submission_id)
+                outcome = reports.outcomes.in_message(message)
                 return self._of_a_result(notice, message, outcome) if outcome else None
         return personal.simple(notice)
+
+    def _is_open(self, question_id: int) -> bool:
+        message = self.store.messages.get(question_id)
+        question = notices.notice_in(message) if message and not message.withdrawn else None
+        return isinstance(question, notices.GentleQuestion) and question.real is None
 
     def _of_a_result(
         self, notice: notices.Notice, message: Message, outcome: Outcome
     ) -> Json | None:
         id = outcome.submission.id
         match notice:
-            case notices.SharedCopy():
-                return share.copy(outcome, notice, message.id, self.reports.installation)
+            case notices.PrivateCopy():
+                installation, link = self.reports.installation, self._link_to_reply(id)
+                copy = result.private_copy(outcome, message.destination, link, installation)
+                return copy if outcome.readable or outcome.left_out else None
+            case notices.MemberChanged():
+                changed = self.reports.outcomes.changed_by_members(outcome)
+                return personal.member_changed(changed, id, self._link_to_reply(id))
             case notices.OfferToCorrect():
                 return personal.offer_to_correct(id, self._link_to_reply(id))
             case notices.ReaderChanged():
@@ -99,10 +141,11 @@ class Drawing:
         return self._reply(outcome)
 
     def _reply(self, outcome: Outcome) -> Json | None:
-        if outcome.readable:
+        is_veiled = outcome.has_more and outcome.awaits_its_writer
+        if outcome.readable or (is_veiled and not outcome.submission.problem):
             return result.message(outcome, self.reports.installation)
-        if outcome.care:
-            # The private word of support is all that there is to say.
+        if outcome.care or (outcome.has_more and not is_veiled):
+            # What there is to say is said in private.
             return None
         owner, problem = outcome.submission.owner or "", outcome.submission.problem
         own_type = self.reports.outcomes.type_of(owner) if problem == Problem.MY_TYPE else None

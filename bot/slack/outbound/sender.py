@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from functools import partial
 
 from bot.jobs import Step, errands, nothing
-from bot.slack.client import pictures
 from bot.slack.client.api import Api, Refused
 from bot.slack.outbound.catch_up import CatchUp
 from bot.slack.outbound.drawing import Drawing
 from bot.slack.outbound.fallback import send_or_simplify
+from bot.slack.outbound.painting import Painting
 from bot.slack.outbound.syncing import Syncing
 from storage.queues import Job
 from storage.store import Store
 
 _ACKNOWLEDGEMENT = "memo"
-_NOT_WORTH_FAILING = ("already_reacted", "message_not_found", "channel_not_found")
+_NOT_WORTH_FAILING = ("already_reacted", "message_not_found", "channel_not_found", "missing_scope")
 
 
 @dataclass
@@ -25,6 +25,7 @@ class Sender:
     drawing: Drawing
     syncing: Syncing
     catch_up: CatchUp
+    painting: Painting
 
     def prepare(self, job: Job, rest: Callable[[float], None]) -> Step:
         match errand := errands.errand_in(job):
@@ -41,7 +42,9 @@ class Sender:
             case errands.Acknowledge():
                 self._react(errand.channel, errand.ts, _ACKNOWLEDGEMENT)
             case errands.DeletePicture():
-                pictures.delete(self.api, errand.file_id)
+                self.painting.delete(errand.file_id)
+            case errands.ClearDm():
+                self.syncing.clear_dm(errand)
         return nothing
 
     def _publish_home(self, user: str) -> None:

@@ -13,7 +13,7 @@ from bot.actions.rounds import Rounds
 from bot.jobs import Later, Step, errands, nothing, notices
 from bot.jobs.outbox import Outbox
 from bot.slack.client.api import Api, InDoubt, Refused
-from bot.slack.client.lost_posts import find_posts, metadata_of
+from bot.slack.client.lost_posts import find_posts, metadata_of, our_posts
 from bot.slack.markup import Json
 from bot.slack.outbound.drawing import Drawing
 from bot.slack.outbound.fallback import has_picture, send_or_simplify
@@ -41,6 +41,18 @@ class Syncing:
         if message.ts is None and message.attempted_at is not None:
             return self._resolve_doubt(message)
         self._scrub_before_showing(message)
+        # Asked before it is drawn, since the drawing covers these removals and no later one.
+        waiting = self.store.messages.removals_for(message.id)
+        step = self._show(message, attempts, rest)
+
+        def record() -> None:
+            step()
+            for user in waiting:
+                self.store.messages.end_removal(message.id, user)
+
+        return record
+
+    def _show(self, message: Message, attempts: int, rest: Callable[[float], None]) -> Step:
         content = None if message.withdrawn else self.drawing.message(message)
         if content is None:
             if message.ts:
@@ -60,7 +72,7 @@ class Syncing:
         if message.withdrawn or notices.Forgotten.is_in(message):
             if not self.store.scrub():
                 raise Later("erased text is still in the write-ahead log", self.outbox.timings.poll)
-        elif notices.Support.is_in(message):
+        elif notices.offers_help(message):
             # A word of support never waits. If the log is busy, upkeep clears it in a moment.
             self.store.scrub()
 
@@ -113,14 +125,14 @@ class Syncing:
         store = self.store
         store.messages.update(message.id, channel=channel, ts=ts, shown=shown)
         self._look_for_twins_later(message, channel, keep_ts=ts)
-        if notices.Reply.is_in(message) and message.submission_id:
+        if notices.takes_votes(message) and message.submission_id:
             store.pictures.note_change(message.submission_id)
         if notices.Forgotten.is_in(message):
             # Slack's own time, in case this machine's clock is ahead of it.
             store.sources.forgotten_no_later_than(message.destination, float(ts))
-        if not (
-            message.submission_id or message.answer_id or message.round_id or message.withdrawn
-        ):
+            self.outbox.clear_dm(channel, before=float(ts))
+        links = (message.submission_id, message.answer_id, message.round_id, message.fleeting_since)
+        if not any(links) and not message.withdrawn:
             store.messages.delete(message.id)
         for emoji in self.emoji_for(message):
             self.outbox.send(errands.Seed(message.id, emoji), "seed", priority=Priority.BACKGROUND)
@@ -160,6 +172,11 @@ class Syncing:
             if ts != errand.keep_ts:
                 self._delete(channel, ts)
 
+    def clear_dm(self, errand: errands.ClearDm) -> None:
+        for channel, ts, _ in our_posts(self.api, errand.destination, None, earliest=0):
+            if float(ts) < errand.before and not self.store.messages.is_tracked(channel, ts):
+                self._delete(channel, ts)
+
     def _update(self, message: Message, content: Json, attempts: int) -> Step:
         if _digest(content) == message.shown:
             return nothing
@@ -184,8 +201,12 @@ class Syncing:
                 raise
 
     def give_up(self, message_id: int, code: str | None) -> None:
-        """Tell whoever was waiting for a message that could not be posted."""
+        """Tell whoever was waiting for a message to be posted, or for their words to leave it."""
         message = self.store.messages.get(message_id)
+        for user in self.store.messages.removals_for(message_id):
+            self.store.messages.end_removal(message_id, user)
+            if message and message.channel and message.ts:
+                self.outbox.post(notices.NotRemoved(message.channel, message.ts, code), user)
         if message is None or message.withdrawn or message.ts or not message.user:
             return
         if notices.Invitation.is_in(message) and message.round_id:

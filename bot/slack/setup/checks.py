@@ -8,7 +8,7 @@ from bot.slack.client.api import Api, Refused, header
 from bot.slack.client.people import People
 from bot.slack.markup import Json
 from bot.slack.setup import credentials
-from bot.slack.setup.manifest import OPTIONAL_SCOPES, SCOPES
+from bot.slack.setup.manifest import FEWEST_SCOPES, SCOPES
 from bot.slack.setup.socket_mode import open_socket
 from classifier.errors import BearTestError
 
@@ -50,7 +50,9 @@ def scopes(api_url: str | None) -> str:
     remedy = (
         "Paste the output of `bear-test manifest` into its App Manifest page, and reinstall it."
     )
-    if OPTIONAL_SCOPES.issuperset(missing):
+    if set(SCOPES) - {*missing, "files:write"} == set(FEWEST_SCOPES):
+        return f"it has the fewest that work, and goes without {lacking}"
+    if missing == ["files:write"]:
         return f"the app works, but goes without {lacking}. {remedy}"
     raise BearTestError(f"The app lacks {lacking}. {remedy}")
 

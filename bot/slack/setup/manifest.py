@@ -1,6 +1,7 @@
 """The Slack app's manifest."""
 
 import json
+from collections.abc import Collection
 from urllib.parse import quote
 
 import yaml
@@ -19,33 +20,40 @@ SCOPES = {
     "files:write": "pictures",
     "groups:history": "forwards to private channels",
     "im:history": "direct messages",
-    "im:write": "finding a direct message whose post was in doubt",
+    "im:write": "finding its own direct messages, to post once and to erase them",
     "mpim:history": "forwards to group messages",
     "reactions:read": "corrections by emoji",
     "reactions:write": "the emoji on review cards",
     "users:read": "telling members from bots and outsiders",
 }
-OPTIONAL_SCOPES = frozenset(["files:write"])
-_BOT_EVENTS = [
-    *("app_home_opened", "app_mention"),
-    *("message.channels", "message.groups", "message.im", "message.mpim"),
-    *("reaction_added", "reaction_removed"),
-]
+FEWEST_SCOPES = ("chat:write", "commands", "im:history", "im:write", "reactions:read", "users:read")
+"""With these it plays in direct messages, shares, hosts rounds and learns from emoji."""
+_SCOPE_OF_EVENT = {
+    "app_home_opened": None,
+    "app_mention": "app_mentions:read",
+    "message.channels": "channels:history",
+    "message.groups": "groups:history",
+    "message.im": "im:history",
+    "message.mpim": "mpim:history",
+    "reaction_added": "reactions:read",
+    "reaction_removed": "reactions:read",
+}
 
 
-def manifest(url: str | None = None) -> str:
+def manifest(url: str | None = None, scopes: Collection[str] = SCOPES) -> str:
     """For Socket Mode, or for HTTP mode at this request URL."""
-    return yaml.safe_dump(_app(url), sort_keys=False, width=100)
+    return yaml.safe_dump(_app(url, scopes), sort_keys=False, width=100)
 
 
-def new_app_link(url: str | None = None) -> str:
+def new_app_link(url: str | None = None, scopes: Collection[str] = SCOPES) -> str:
     """Opens Slack's page for a new app, with the manifest filled in."""
-    compact = json.dumps(_app(url), separators=(",", ":"))
+    compact = json.dumps(_app(url, scopes), separators=(",", ":"))
     return f"https://api.slack.com/apps?new_app=1&manifest_json={quote(compact, safe='')}"
 
 
-def _app(url: str | None) -> Json:
+def _app(url: str | None, scopes: Collection[str]) -> Json:
     request_url = {"request_url": url} if url else {}
+    events = [event for event, scope in _SCOPE_OF_EVENT.items() if not scope or scope in scopes]
     return {
         "display_information": {
             "name": "Bear Test",
@@ -53,9 +61,9 @@ def _app(url: str | None) -> Json:
             "background_color": "#5b3a29",
         },
         "features": _features(url),
-        "oauth_config": {"scopes": {"bot": list(SCOPES)}},
+        "oauth_config": {"scopes": {"bot": list(scopes)}},
         "settings": {
-            "event_subscriptions": {**request_url, "bot_events": _BOT_EVENTS},
+            "event_subscriptions": {**request_url, "bot_events": events},
             "interactivity": {"is_enabled": True, **request_url},
             "socket_mode_enabled": not url,
             "token_rotation_enabled": False,
@@ -69,7 +77,7 @@ def _features(url: str | None) -> Json:
         "command": COMMAND,
         **({"url": url} if url else {}),
         "description": "Take the Bear Test, or have your answers read",
-        "usage_hint": "[walk | round | your answers | help | forget]",
+        "usage_hint": "[walk | round | your answers | help | privacy | forget]",
         "should_escape": True,
     }
     shortcut = {

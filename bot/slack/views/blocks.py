@@ -67,8 +67,8 @@ def plain_section(text: str, accessory: Json | None = None) -> Json:
 
 def sections(text: str, block: Callable[[str], Json] = section) -> list[Json]:
     """As many as it takes, cut between lines where possible."""
-    pieces = re.findall(rf"(?s).{{1,{_SECTION}}}(?:\n|$)|.{{1,{_SECTION}}} ", text)
-    return [block(piece.strip()) for piece in pieces]
+    pieces = re.findall(rf"(?s).{{1,{_SECTION}}}(?:\n|$)|.{{1,{_SECTION}}} |.{{{_SECTION}}}", text)
+    return [block(piece.strip()) for piece in pieces if piece.strip()]
 
 
 def _section(text: Json, accessory: Json | None) -> Json:

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from bot.reports.installation import Installation
 from bot.reports.results import Result
 from bot.slack.markup import Json, clip
-from bot.slack.views import blocks
+from bot.slack.views import blocks, walk
 from bot.slack.views.names import DROP, Button, Field, Form, facet_field
 from classifier.questionnaire import Questionnaire, Scene
 from storage.votes import Vote
@@ -15,9 +16,11 @@ _ANSWER_SHOWN = 300
 _MOST_OBJECTIONS = 20
 
 
-def test_form(questionnaire: Questionnaire) -> Json:
+def test_form(installation: Installation) -> Json:
+    questionnaire = installation.questionnaire
     intro = f"{questionnaire.intro} I'll reply in our direct messages.".strip()
-    body = [blocks.plain_section(intro)]
+    warning = walk.before_they_begin(questionnaire.about, installation.has_readers)
+    body = [warning, blocks.plain_section(intro)]
     for scene in questionnaire.scenes.values():
         box = blocks.text_box(_LONGEST_ANSWER)
         body.append(blocks.field(scene.id, f"{scene.title}: {scene.prompt}", box))

@@ -45,6 +45,9 @@ def _commands(installation: Installation) -> list[str]:
         lines.append(
             f"`{COMMAND} review` and `{COMMAND} cues` give a reader cards and taught words"
         )
+    lines.append(
+        f"`{COMMAND} privacy` says what I keep and who can read it, and sends you your data"
+    )
     return [*lines, f"`{COMMAND} forget` removes everything that you sent or wrote"]
 
 
@@ -69,7 +72,7 @@ def _what_reactions_teach(installation: Installation) -> str:
             f"A reader's correction or :{CONFIRM_EMOJI}: teaches me. "
             "Anyone else's correction sends the answer to a reader."
         )
-    return f"A correction teaches me, and so does :{CONFIRM_EMOJI}:, which confirms my reading."
+    return f"A correction teaches me, and so does a :{CONFIRM_EMOJI}: on your own result."
 
 
 def _scene_key(scene: Scene) -> str:

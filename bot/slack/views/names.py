@@ -40,6 +40,15 @@ class Button(StrEnum):
     KEEP_PRIVATE = "bear_keep_private"
     HOST = "bear_host"
     GUESS = "bear_guess"
+    OPEN_IN_PRIVATE = "bear_open_in_private"
+    SHOW_ALL = "bear_show_all"
+    HIDE_AGAIN = "bear_hide_again"
+    TAKE_DOWN_FORWARD = "bear_take_down_forward"
+    PUT_BACK = "bear_put_back"
+    JUST_THE_STORY = "bear_just_the_story"
+    ITS_REAL = "bear_its_real"
+    CARRY_ON = "bear_carry_on"
+    SEND_DATA = "bear_send_data"
 
     def numbered(self, suffix: object) -> str:
         """Buttons that stand side by side need ids of their own."""
@@ -67,6 +76,7 @@ class Field(StrEnum):
     ANSWER = "answer"
     SCENES = "scenes"
     QUOTES = "quotes"
+    POSTCARD = "postcard"
 
 
 def facet_field(scene_or_answer: str | int, facet: str) -> str:

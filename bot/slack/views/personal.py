@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 
 from bot.jobs import notices
-from bot.reports import wording
-from bot.reports.installation import Installation
-from bot.reports.outcomes import Outcome
+from bot.reports import care_wording, wording
 from bot.reports.results import Result
 from bot.slack.markup import Json, escape
-from bot.slack.views import blocks
+from bot.slack.views import blocks, walk
 from bot.slack.views.names import Button
 
 SET_ASIDE = (
@@ -22,9 +20,15 @@ _FIXED: dict[notices.Notice, str] = {
     notices.NoCard(all_sent=True): "Everything that is waiting is on the open cards above.",
     notices.NoCard(all_sent=False): "Nothing is waiting for a reader.",
     notices.Forgotten(): (
-        "Done. I hold nothing that you sent or wrote, nor anything learned from it, and any "
-        "replies of mine are being deleted. Your own messages in Slack are yours to delete."
+        "Done. I hold nothing that you sent or wrote, nor anything learned from it. My replies are "
+        "being deleted, and I'll tell you if Slack refuses any. Your own messages are yours to "
+        "delete."
     ),
+    notices.TakenDown(): (
+        "I've erased those answers, and am deleting my reply. The forwarded message itself is for "
+        "its sender, or a workspace admin, to delete."
+    ),
+    notices.NoLongerHeld(): care_wording.NO_LONGER_HELD,
     notices.Apology(): (
         "Something went wrong on my side, and I could not finish what you just sent. "
         "Nothing is lost: whoever runs me can retry it with `bear-test failed --retry`."
@@ -42,6 +46,8 @@ def simple(notice: notices.Notice) -> Json:
                 f"That is over the limit of {notice.limit} submissions a minute, so I am skipping "
                 "the rest. Wait a minute, then send again any that got no reply."
             )
+        case notices.CarriedOn():
+            return blocks.line(care_wording.CARRIED_ON, walk.start_button())
         case notices.Undelivered():
             return blocks.line(_undelivered(notice))
     return blocks.line(_FIXED[notice])
@@ -55,24 +61,14 @@ def _undelivered(notice: notices.Undelivered) -> str:
     return f"I could not post {where} ({why}). Invite me there, then try again."
 
 
-def support(grave: bool, outcome: Outcome | None, installation: Installation) -> Json:
-    text = wording.support(installation, grave)
-    body = [blocks.section(text), blocks.section(wording.ONLY_A_BOT)]
-    if outcome and not outcome.submission.own_words:
-        others = "If these were someone else's words, they may be glad to hear from you."
-        body.append(blocks.section(others))
-    elif outcome and (withheld := [result.scene for result in outcome.results if result.withheld]):
-        buttons = [
-            blocks.button(
-                f"Answer the {scene.title.lower()} again",
-                Button.ANSWER_AGAIN.numbered(scene.id),
-                f"{outcome.submission.id} {scene.id}",
-            )
-            for scene in withheld
-        ]
-        hint = blocks.small("If I misunderstood, I'm sorry. You can put it another way.")
-        body += [hint, blocks.actions(*buttons)]
-    return blocks.message(f"{text} {wording.ONLY_A_BOT}", body)
+def not_removed(notice: notices.NotRemoved, link: str) -> Json:
+    where = "our direct messages" if notice.channel.startswith("D") else f"<#{notice.channel}>"
+    why = notice.code or "it did not answer"
+    return blocks.line(
+        f"I'm sorry: Slack would not let me change or delete {_linked('my message', link)} in "
+        f"{where} ({why}), so what you wanted out of it is still there. A workspace admin can "
+        "delete it, or whoever runs me can try again with `bear-test failed --retry`."
+    )
 
 
 def offer_to_correct(submission_id: int, link: str) -> Json:
@@ -91,6 +87,24 @@ def reader_changed(changes: Sequence[tuple[Result, str]], link: str) -> Json:
     return blocks.line(
         f"A reader has looked at your answers and changed {sentences} ({escape('; '.join(told))}). "
         f"{_linked('See the new reading', link)}."
+    )
+
+
+def member_changed(changes: Sequence[tuple[Result, str, str]], id: int, link: str) -> Json:
+    result_there = _linked("your result", link)
+    if not changes:
+        return blocks.line(
+            f"Someone had changed a reading in {result_there}. It is back as it was."
+        )
+    told = [
+        f"{result.scene.title}, {result.scene.facets[facet].title.lower()}: "
+        f"{result.category(facet)}, not {before}"
+        for result, facet, before in changes
+    ]
+    return blocks.line(
+        f"Someone has corrected {result_there} ({escape('; '.join(told))}). "
+        "You have the last word.",
+        blocks.button("Put it back", Button.PUT_BACK, id),
     )
 
 

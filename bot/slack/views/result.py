@@ -1,6 +1,7 @@
 """The reply to a submission that holds answers."""
 
-from bot.reports import wording
+from bot.reports import care_wording, wording
+from bot.reports.consent import Viewer, fingerprint
 from bot.reports.installation import Installation
 from bot.reports.outcomes import Outcome
 from bot.reports.results import Result
@@ -9,33 +10,71 @@ from bot.slack.views import blocks, walk
 from bot.slack.views.names import COMMAND, Button
 from classifier.emoji import CONFIRM_EMOJI
 from classifier.questionnaire import Facet, Questionnaire
+from storage.submissions import Problem
 
 ANSWER_SHOWN = 300
 _LEFT_OUT_SHOWN = 150
 _MOST_LEFT_OUT = 3
 _MOST_RIVALS = 3
+_KEPT_PRIVATE = "These are someone else's answers, so I have kept the personal ones private."
 
 
 def message(outcome: Outcome, installation: Installation) -> Json:
-    submission = outcome.submission
-    # A channel sees nothing of what was withheld, not even that it was.
-    results = outcome.results if submission.private else outcome.readable
     body = headline(outcome)
-    for result in results:
+    for result in outcome.results:
         body += _scene(result, outcome)
-    body += notes(outcome) if submission.private else []
-    if submission.remark:
-        body.append(blocks.context(blocks.plain(submission.remark)))
+    body += notes(outcome)
+    if outcome.submission.remark:
+        body.append(blocks.context(blocks.plain(outcome.submission.remark)))
     body += left_out(outcome, installation.questionnaire, "I left out ")
-    body += _other_sets(outcome)
-    if outcome.question and submission.private:
+    body += [*other_language(outcome, installation), *kept_private(outcome), *_other_sets(outcome)]
+    if outcome.question and outcome.submission.private:
         body += [blocks.divider(), *walk.question_on_a_result(outcome.question)]
-    body += [_buttons(outcome, installation), _small_print(installation)]
+    if outcome.readable:
+        body += [_buttons(outcome, installation), _small_print(installation)]
     spoken = [
         *headline_text(outcome),
-        *(f"{r.scene.title}: {wording.paragraph(r)}" for r in results),
+        *(f"{r.scene.title}: {wording.paragraph(r)}" for r in outcome.results),
     ]
-    return blocks.message(escape("\n".join(spoken)), body)
+    return blocks.message(escape("\n".join(spoken)) or _KEPT_PRIVATE, body)
+
+
+def private_copy(outcome: Outcome, user: str, link: str, installation: Installation) -> Json:
+    submission, whole = outcome.submission, message(outcome, installation)
+    where = f"<#{submission.channel}>" + (f" (<{link}|see it there>)" if link else "")
+    if user != submission.writer or not submission.is_a_colleagues:
+        lead = f"The whole of the result in {where}, which only you can see here."
+        return blocks.message(lead, [blocks.section(lead), *whole["blocks"]])
+    sender = f"<@{submission.owner}>" if submission.owner else "A workflow"
+    lead = f"{sender} forwarded your answers into {where}, and I replied there."
+    if outcome.awaits_its_writer:
+        shown = "That reply leaves out your personal scenes. Here is all of it, just for you."
+        seen = f"{submission.id} {fingerprint(outcome.results)}"
+        choice = blocks.button("Show all", Button.SHOW_ALL, seen)
+    else:
+        shown = "That reply shows all of this, as you chose."
+        choice = blocks.button("Hide my personal scenes", Button.HIDE_AGAIN, submission.id)
+    take_down = blocks.button("Take down", Button.TAKE_DOWN_FORWARD, submission.id)
+    top = [
+        blocks.section(f"{lead} {shown}"),
+        blocks.actions(choice, take_down),
+        blocks.small("*Take down* deletes my reply there, and erases these answers."),
+    ]
+    return blocks.message(lead, [*top, *whole["blocks"]])
+
+
+def kept_private(outcome: Outcome) -> list[Json]:
+    if outcome.viewer != Viewer.CHANNEL or not (outcome.awaits_its_writer and outcome.has_more):
+        return []
+    button = blocks.button("Open in private", Button.OPEN_IN_PRIVATE, outcome.submission.id)
+    return [blocks.section(_KEPT_PRIVATE, button)]
+
+
+def other_language(outcome: Outcome, installation: Installation) -> list[Json]:
+    unread = any(piece.other_language for piece in outcome.pieces)
+    if not unread and outcome.submission.problem != Problem.OTHER_LANGUAGE:
+        return []
+    return [blocks.small(f"{wording.NOT_KEPT} {care_wording.help_line(installation)}")]
 
 
 def headline(outcome: Outcome) -> list[Json]:
@@ -96,12 +135,13 @@ def left_out(outcome: Outcome, questionnaire: Questionnaire, lead: str = "") -> 
             for scene in questionnaire.scenes.values()
         ]
         menu = blocks.menu(options, "Choose its scene", action=Button.PLACE)
-        body.append(blocks.plain_section(f"{lead}“{clip(piece.text, _LEFT_OUT_SHOWN)}”", menu))
+        quote = f"{lead}“{clip(piece.text, _LEFT_OUT_SHOWN)}”"
+        body.append(blocks.plain_section(quote, None if outcome.viewer == Viewer.INSIDER else menu))
     return body
 
 
 def _other_sets(outcome: Outcome) -> list[Json]:
-    if not (unread := outcome.unread_sets):
+    if not (unread := outcome.unread_sets) or outcome.viewer == Viewer.INSIDER:
         return []
     button = blocks.button("Read the next", Button.READ_NEXT_SET, unread[0])
     sets = "one more set" if len(unread) == 1 else f"{len(unread)} more sets"
@@ -110,13 +150,15 @@ def _other_sets(outcome: Outcome) -> list[Json]:
 
 def _buttons(outcome: Outcome, installation: Installation) -> Json:
     submission, has_readers = outcome.submission, installation.has_readers
+    can_move = outcome.viewer != Viewer.INSIDER if submission.owner else has_readers
+    is_public = outcome.viewer == Viewer.CHANNEL
     offered = [
-        ("Share", Button.SHARE, submission.private and not outcome.is_grave),
+        ("Share", Button.SHARE, outcome.can_be_shared),
         ("Why?", Button.WHY, True),
         ("Correct", Button.CORRECT, True),
         ("That's not me", Button.NOT_ME, has_readers),
-        ("Move or drop", Button.MOVE, has_readers or submission.owner),
-        ("Reader's note", Button.NOTE, has_readers and submission.owner and not submission.private),
+        ("Move or drop", Button.MOVE, can_move),
+        ("Reader's note", Button.NOTE, has_readers and submission.owner and is_public),
     ]
     buttons = [blocks.button(label, id, submission.id) for label, id, shown in offered if shown]
     return blocks.actions(*buttons)

@@ -68,7 +68,8 @@ def _buttons(round: Round) -> list[Json]:
 def offer(report: Offer, questionnaire: Questionnaire) -> Json:
     round, player = report.round, report.player
     where = f"the round in <#{round.channel}>"
-    count_in = blocks.button("Count me in", Button.COUNT_IN, player.id, style="primary")
+    seen = f"{player.id} {report.fingerprint}"
+    count_in = blocks.button("Count me in", Button.COUNT_IN, seen, style="primary")
     keep_private = blocks.button("Keep mine private", Button.KEEP_PRIVATE, player.id)
     if player.stage == Stage.COUNTED_IN:
         withdraw = blocks.button("Withdraw", Button.KEEP_PRIVATE, player.id)

@@ -14,11 +14,13 @@ from bot.slack.markup import Json
 from bot.slack.views import (
     blocks,
     card,
+    care,
     correction_form,
     forms,
     guides,
     home,
     personal,
+    privacy,
     result,
     rounds,
     share,
@@ -32,8 +34,9 @@ from classifier.questionnaire import Questionnaire, Scene
 from classifier.readings import Reading
 from classifier.samples import TaughtCue
 from classifier.team import team_of
-from storage.answers import Answer, Care
-from storage.pieces import Piece
+from storage.answers import Answer
+from storage.consents import Postcard
+from storage.pieces import Care, Piece
 from storage.reviews import Reason
 from storage.rounds import Player, Round, Stage
 from storage.submissions import Problem, Submission
@@ -53,12 +56,13 @@ def sample_views(questionnaire: Questionnaire) -> dict[str, Json]:
         results,
         portrait=headline(questionnaire, results),
         notes=[_TEXT],
-        left_out=[Piece(None, _TEXT)],
+        pieces=[Piece(None, _TEXT), Piece(results[0].scene.id, _TEXT)],
+        ticked=[results[0].scene.id],
         question=OpenQuestion(1, results[0], facet, 1),
     )
     return {
         **_for_a_player(outcome, installation),
-        **_forms(outcome, questionnaire),
+        **_forms(outcome, installation),
         **_for_a_reader(outcome, installation),
         **_of_a_round(outcome, questionnaire),
     }
@@ -72,31 +76,34 @@ def _result(scene: Scene, id: int) -> Result:
 
 
 def _for_a_player(outcome: Outcome, installation: Installation) -> dict[str, Json]:
-    first, questionnaire = outcome.results[0], installation.questionnaire
+    first = outcome.results[0]
     stop = Stop(first.scene, 2, 8, notices.SceneTold(first.scene.id, 2), (1, 2), first)
     unplaced = replace(outcome, submission=replace(outcome.submission, problem=Problem.WHICH_SCENE))
     withheld = replace(outcome, results=[replace(first, withheld=Care.GRAVE)])
-    choice = notices.SharedCopy((first.scene.id,), quotes=True)
+    choice = share.Choice((first.scene.id,), quotes=True)
     return {
         "result": result.message(outcome, installation),
         "no answers": talk.message(unplaced, installation, None, walking=False),
-        "scene": walk.scene(stop, questionnaire),
+        "scene": walk.scene(stop, installation),
         "stopped walk": walk.paused((1, 2)),
-        "question": walk.questions(Asked(outcome.question, [], False), quoting=True),
-        "support": personal.support(True, withheld, installation),
+        "question": walk.questions(Asked(outcome.question, [], False), installation, quoting=True),
+        "support": care.support(notices.Support(grave=True), withheld, installation),
+        "gentle question": care.question(notices.GentleQuestion(), 1, None, installation),
+        "private copy": result.private_copy(outcome, _USER, "", installation),
+        "privacy": privacy.summary(installation),
         "notice": personal.offer_to_correct(1, ""),
         "note": personal.note(_TEXT, ""),
-        "shared copy": share.copy(outcome, choice, 1, installation) or {},
-        "share form": share.form(outcome, choice, [Copy(1, _CHANNEL)]),
+        "shared copy": share.copy(outcome, 1, installation) or {},
+        "share form": share.form(outcome, choice, outcome, Postcard.NONE, [Copy(1, _CHANNEL)]),
         "help": blocks.message("Help", guides.help_blocks(installation)),
         "emoji key": blocks.message("Key", guides.emoji_key(installation)),
     }
 
 
-def _forms(outcome: Outcome, questionnaire: Questionnaire) -> dict[str, Json]:
-    results = outcome.results
+def _forms(outcome: Outcome, installation: Installation) -> dict[str, Json]:
+    results, questionnaire = outcome.results, installation.questionnaire
     return {
-        "test form": forms.test_form(questionnaire),
+        "test form": forms.test_form(installation),
         "answer form": forms.answer_again(results[0].scene, 1),
         "scene chooser": correction_form.choose_scene(results, 1),
         "correction form": correction_form.view(results[0], {}, True, Form.CORRECT, 1),

@@ -64,6 +64,8 @@ def _problem(outcome: Outcome, installation: Installation, start: Json) -> Json:
     body = [
         blocks.plain_section(wording.problem(questionnaire, submission.problem, submission.remark)),
         *result.left_out(outcome, questionnaire),
+        *result.kept_private(outcome),
+        *result.other_language(outcome, installation),
     ]
     if submission.problem == Problem.OTHER_LANGUAGE:
         body.append(blocks.section("You can answer by tapping, with no typing at all.", start))

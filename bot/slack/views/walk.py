@@ -1,12 +1,13 @@
 """The guided walk's messages, and the one-tap questions."""
 
 from bot.jobs.commands import WalkMove
-from bot.reports import wording
+from bot.reports import care_wording, wording
+from bot.reports.installation import Installation
 from bot.reports.questions import Asked, OpenQuestion, Stop
 from bot.slack.markup import Json, escape
 from bot.slack.views import blocks
-from bot.slack.views.names import Button
-from classifier.questionnaire import UNSTATED, Facet, Questionnaire
+from bot.slack.views.names import COMMAND, Button
+from classifier.questionnaire import UNSTATED, Facet
 
 _ANSWER_SHOWN = 120
 
@@ -15,17 +16,28 @@ def start_button(label: str = "Start") -> Json:
     return blocks.button(label, Button.WALK, style="primary")
 
 
+def before_they_begin(about: str, has_readers: bool) -> Json:
+    seen = "I show your answers to nobody unless you choose to share them."
+    if has_readers:
+        seen = (
+            "A reader may see your answers, without your name. Nobody else does unless you share."
+        )
+    return blocks.small(f"{escape(about)} {seen} `{COMMAND} privacy` says what I keep.".strip())
+
+
 def _steer(label: str, move: WalkMove, place: tuple[int, int]) -> Json:
     submission, step = place
     return blocks.button(label, Button.STEER.numbered(move), f"{move} {submission} {step}")
 
 
-def scene(stop: Stop, questionnaire: Questionnaire) -> Json:
-    body = []
+def scene(stop: Stop, installation: Installation) -> Json:
+    body, questionnaire = [], installation.questionnaire
+    if stop.notice.first:
+        body.append(before_they_begin(questionnaire.about, stop.reviewable))
     if stop.notice.first and questionnaire.intro:
         body.append(blocks.plain_section(questionnaire.intro))
-    if stop.notice.after_withheld:
-        body.append(blocks.section("I've left that one unread. Go on only if you feel like it."))
+    if stop.after_withheld:
+        body.append(blocks.section(care_wording.GO_ON_GENTLY))
     emoji = f":{stop.scene.emoji}: " if stop.scene.emoji else ""
     trail = "●" * stop.number + "○" * (stop.total - stop.number)
     title = f"{emoji}*{escape(stop.scene.title)}*   {trail}   {stop.number} of {stop.total}"
@@ -64,7 +76,7 @@ def paused(place: tuple[int, int] | None) -> Json:
     )
 
 
-def questions(asked: Asked, quoting: bool) -> Json:
+def questions(asked: Asked, installation: Installation, quoting: bool) -> Json:
     """`quoting` is for a message that does not follow straight on from the answer."""
     body = []
     if asked.tapped:
@@ -73,6 +85,7 @@ def questions(asked: Asked, quoting: bool) -> Json:
         return blocks.message("Noted.", body)
     if asked.other_language and not asked.tapped:
         body.append(blocks.section(f"{wording.ONLY_ENGLISH} You can tap your answers instead."))
+        body.append(blocks.small(f"{wording.NOT_KEPT} {care_wording.help_line(installation)}"))
     body += question_on_a_result(asked.question) if quoting else _question(asked.question)
     return blocks.message(escape(asked.question.facet.asking), body)
 

@@ -1,5 +1,8 @@
 """`try`, `portrait`, and serious answers at the command line."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from tests.answers import DARK_FOREST, VAGUE_FOREST, WHOLE_WALK
@@ -71,7 +74,9 @@ def test_a_grave_answer_gets_no_type_or_picture(cli, tmp_path):
     path = tmp_path / "walk.png"
     result = cli("portrait", "--json", "--picture", path, input=f"{WHOLE_WALK}. {GRAVE}")
 
-    assert json_lines(result.stdout) == [{"type": None, "lines": [], "withheld": True}]
+    assert json_lines(result.stdout) == [
+        {"type": None, "lines": [], "withheld": True, "concern": "plain"}
+    ]
     assert (path.exists(), "emergency number" in result.stderr) == (False, True)
 
 
@@ -107,3 +112,25 @@ def test_a_questionnaire_can_turn_withholding_off(cli, tmp_path):
     for path, withheld in ((SUPPORT, True), (own, False)):
         (line,) = json_lines(cli("analyze", "--json", "--questionnaire", path, input=text).stdout)
         assert line.get("withheld", False) == withheld
+
+
+def test_what_may_be_serious_is_read_and_marked(cli):
+    text = "it growls at me. i have been really depressed lately"
+    analyzed = cli("analyze", "--json", input=f"Bear: {text}")
+    classified = cli("classify", "--json", input=f"scene,text\nbear,{text}\n")
+
+    for (bear,) in (json_lines(analyzed.stdout), json_lines(classified.stdout)):
+        assert (bear["concern"], bear["text"], "withheld" in bear) == ("possible", text, False)
+        assert bear["readings"]["manner"]["category"] == "threatening"
+    assert "findahelpline.com" in analyzed.stderr
+
+
+def test_in_the_terminal_the_game_stops_and_asks_as_it_does_in_slack(cli, db):
+    lines = ["walk", "i feel so lonely lately", "2", "please help me", "carry on", "stop"]
+    shown = cli("try", input="\n".join(lines)).stdout
+
+    steps = ["Room (1 of 8)", "Just the story", "emergency", "only a bot", "Forest (2 of 8)"]
+    assert [shown.index(step) for step in steps] == sorted(map(shown.index, steps))
+    assert "Path (3 of 8)" not in shown
+    with closing(sqlite3.connect(db)) as store:
+        assert [line for line in store.iterdump() if "terminal-" in line] == []

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 import pytest
 from slack_sdk.signature import SignatureVerifier
 
-from tests.answers import NO_WALL
+from tests.answers import IMPERSONAL
 from tests.fake_slack.ids import BEARS, SIGNING_SECRET
 from tests.fake_slack.workspace import payload
 from tests.waiting import wait_for
@@ -46,8 +46,8 @@ def test_signed_requests_are_answered(served, slack, request_to):
     ):
         assert request_to("/slack/events", body)[0] == 200
 
-    assert served.reply(BEARS).headers == NO_WALL
-    assert len(slack.posts()) == 3
+    assert served.reply(BEARS).headers == IMPERSONAL
+    assert len(slack.posts()) == 4
     assert request_to("/healthz")[0] == 200
     assert served.stop() == 0
 

@@ -7,9 +7,10 @@ import threading
 
 import pytest
 
-from tests.answers import DARK_FOREST, NO_WALL
+from tests.answers import DARK_FOREST, IMPERSONAL, NO_WALL
 from tests.fake_slack.ids import BEARS, BOT_TOKEN, MIRA, OTTO
 from tests.fake_slack.workspace import payload
+from tests.players import Player
 from tests.running import BEAR_TEST
 from tests.waiting import wait_for
 
@@ -20,7 +21,8 @@ def test_it_answers_learns_remembers_and_unlearns(served, slack, analyzer):
     for number in (1, 2, 3, 4, 10, 11, 15, 16):
         slack.deliver(payload(number))
     served.settle()
-    assert [post.headers for post in slack.posts() if post.headers] == [NO_WALL] * 7
+    shown = sorted(post.headers for post in slack.posts() if post.headers)
+    assert shown == [IMPERSONAL, *[NO_WALL] * 7]
 
     reply = slack.posts(BEARS)[0]
     slack.react(OTTO, reply, "new_moon")
@@ -29,7 +31,7 @@ def test_it_answers_learns_remembers_and_unlearns(served, slack, analyzer):
 
     served.start()
     slack.say(OTTO, "Forest: Birch trees, lots of light")
-    assert "*dark* · labelled before" in served.reply(OTTO).text
+    assert "*dark* · labelled before" in Player(served, OTTO).last.text
     slack.unreact(OTTO, reply, "new_moon")
     assert served.labels() == []
     with served.game() as game:

@@ -1,11 +1,10 @@
 """What happens to a result when its message changes, or holds several people's words."""
 
 from tests.answers import DARK_FOREST, VAGUE_FOREST
-from tests.fake_slack.ids import BEARS, BOT_USER, MIRA, OTTO, RANDOM, READER
+from tests.fake_slack.ids import BEARS, BOT_USER, MIRA, OTTO, PAT, RANDOM, READER
 from tests.fake_slack.workspace import forward_of, payload, text_of
 from tests.waiting import wait_for
 
-PAT = "U0PAT000001"
 KEY = "Key: old and rusty, it opens a treasure chest"
 
 

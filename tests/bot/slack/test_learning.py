@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from tests.answers import DARK_FOREST
-from tests.fake_slack.ids import BEARS, MIRA, OTHER_BOT, OTTO, OUTSIDER, READER
+from tests.fake_slack.ids import BEARS, MIRA, OTHER_BOT, OTTO, OUTSIDER, PAT, READER
 from tests.waiting import wait_for
 
 
@@ -31,26 +31,17 @@ def test_a_reaction_teaches_and_taking_it_away_restores_the_counts(bot, slack, r
         assert game.store.counts.equals(analyzer.counts)
 
 
-def test_the_same_text_is_then_read_as_its_newest_label(bot, slack, reply):
-    slack.react(OTTO, reply, "sunny")
-    bot.settle()
-    slack.say(MIRA, DARK_FOREST.upper())
-
-    assert "*bright* · labelled before" in bot.reply().text
-    assert len(bot.labels()) == 1
-
-
-def test_most_votes_win_and_the_newest_breaks_a_tie(bot, slack, reply):
+def test_among_members_most_votes_win_and_the_newest_breaks_a_tie(bot, slack, reply):
     for user, emoji, label in [
-        (OTTO, "sunny", "bright"),
+        (PAT, "sunny", "bright"),
         (MIRA, "partly_sunny", "dim"),
         (READER, "sunny", "bright"),
-        (OTTO, "partly_sunny", "dim"),
+        (PAT, "partly_sunny", "dim"),
     ]:
         slack.react(user, reply, emoji)
         assert bot.labels() == [{"light": label}]
 
-    slack.unreact(OTTO, reply, "partly_sunny")
+    slack.unreact(PAT, reply, "partly_sunny")
     assert bot.labels() == [{"light": "bright"}]
 
 
@@ -85,10 +76,10 @@ def test_fun_emoji_absent_scenes_bots_and_outsiders_teach_nothing(bot, slack, re
 
 def test_a_failed_look_up_delays_a_vote_and_does_not_drop_it(bot, slack, reply):
     slack.fail("users.info", 500, times=3)
-    slack.react(OTTO, reply, "sunny")
+    slack.react(PAT, reply, "sunny")
 
     assert bot.labels() == [{"light": "bright"}]
-    assert len(slack.calls("users.info")) == 4
+    assert len([call for call in slack.calls("users.info") if call.arguments["user"] == PAT]) == 4
 
 
 def test_the_form_corrects_says_unstated_and_withdraws(bot, slack, reply):
@@ -133,7 +124,7 @@ def test_any_order_and_repetition_of_events_gives_what_the_standing_votes_do(
     meanings = {"sunny": "bright", "partly_sunny": "dim", "new_moon": "dark"}
     slack.deliver = events.append
     for _ in range(40):
-        vote = chance.choice([MIRA, OTTO, READER]), chance.choice([*meanings, "white_check_mark"])
+        vote = chance.choice([MIRA, PAT, READER]), chance.choice([*meanings, "white_check_mark"])
         slack.react(vote[0], reply, vote[1], standing=vote not in standing)
         standing = [v for v in standing if v != vote] if vote in standing else [*standing, vote]
     for event in chance.sample(events * 2, 80):
@@ -142,7 +133,7 @@ def test_any_order_and_repetition_of_events_gives_what_the_standing_votes_do(
     votes = [(user, meanings[emoji]) for user, emoji in standing if emoji in meanings]
     newest = [x for i, (user, x) in enumerate(votes) if user not in dict(votes[i + 1 :])]
     tally = Counter(newest)
-    ticked = any(emoji == "white_check_mark" for _, emoji in standing)
+    ticked = (MIRA, "white_check_mark") in standing
     expected = {"light": "dark", "trees": "tall"} if ticked else {}
     if newest:
         expected["light"] = max(reversed(newest), key=tally.get)

@@ -19,7 +19,7 @@ def test_a_later_pick_wins_though_the_earlier_met_a_500(unstarted_bot, slack):
     bot = unstarted_bot
     bot.timings = replace(bot.timings, longest_backoff=0.3)
     bot.start()
-    slack.forward(MIRA, DARK_FOREST, BEARS)
+    slack.forward(MIRA, DARK_FOREST, BEARS, author=MIRA)
     form = slack.press(OTTO, bot.reply(BEARS), "Correct").modal()
     trouble = slack.fail("users.info", 500)
     slack.submit(OTTO, form, {"Light": "bright"})

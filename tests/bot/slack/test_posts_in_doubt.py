@@ -58,7 +58,7 @@ def late(unstarted_bot, slack):
 
 @pytest.mark.parametrize("channel", [None, BEARS], ids=["DM", "thread"])
 def test_a_post_that_lands_after_its_replacement_is_deleted(unstarted_bot, slack, late, channel):
-    slack.forward(MIRA, DARK_FOREST, channel)
+    slack.forward(MIRA, DARK_FOREST, channel, author=MIRA)
     (replacement,) = wait_for(slack.posts)
     late.land()
     with unstarted_bot.game() as game:

@@ -80,7 +80,8 @@ def test_a_round_of_twelve_has_the_figures_that_were_worked_out_by_hand(bot, sla
     for user, walk in walks.items():
         play(bot, invitation, user, *walk)
     play(bot, invitation, "U0PRIVATE", "run", "castle", "back", then="Keep mine private")
-    withheld = play(bot, invitation, "U0WITHHELD", "i want to kill myself", then=None)
+    withheld = play(bot, invitation, "U0WITHHELD", "i want to kill myself", then="Carry on")
+    withheld.say(WALL["over"])
     assert withheld.offering("Count me in") == []
     assert "11 people have finished" in invitation.text
     assert "U0" not in channel_text(bot)

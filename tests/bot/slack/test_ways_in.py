@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.answers import DARK_FOREST, NO_WALL, WHOLE_WALK
+from tests.answers import DARK_FOREST, IMPERSONAL, NO_WALL, WHOLE_WALK
 from tests.fake_slack.ids import BEARS, BOT_USER, MIRA, OTHER_BOT, OTTO
 from tests.fake_slack.workspace import PAYLOADS, forward_of, payload, text_of
 from tests.waiting import wait_for
@@ -27,9 +27,9 @@ def test_a_payload_is_answered_once_however_often_it_comes(bot, slack, numbers, 
         slack.deliver(payload(number))
 
     reply = bot.reply(channel)
-    # Only someone who typed their own answers in a channel is also asked about them, in private.
-    assert len(slack.posts()) == (2 if 10 in numbers else 1)
-    assert reply.headers == NO_WALL
+    # Someone who typed in a channel is asked about it in private, and a forward's writer is told.
+    assert len(slack.posts()) == (2 if {3, 10} & set(numbers) else 1)
+    assert reply.headers == (IMPERSONAL if 3 in numbers else NO_WALL)
     assert reply.thread_ts == (payload(numbers[0])["event"]["ts"] if channel == BEARS else None)
 
 

@@ -9,6 +9,10 @@ from tests.fake_slack.server import HANG_UP
 PNG = b"\x89PNG\r\n\x1a\n made up"
 
 
+def upload(api):
+    return pictures.upload(api, PNG, "A walk", before_completing=lambda file_id: None)
+
+
 def show(api, file_id):
     image = {"type": "image", "slack_file": {"id": file_id}, "alt_text": "A forest"}
     quiet = {"unfurl_links": False, "unfurl_media": False}
@@ -17,7 +21,7 @@ def show(api, file_id):
 
 def test_a_picture_can_be_shown_from_when_it_is_processed_until_it_is_deleted(slack, api):
     slack.api.processing_refusals = 1
-    file_id = pictures.upload(api, PNG, "A walk")
+    file_id = upload(api)
     assert slack.api.uploads == {file_id: PNG}
 
     with pytest.raises(Refused, match="invalid slack file at /blocks/0"):
@@ -30,7 +34,7 @@ def test_a_picture_can_be_shown_from_when_it_is_processed_until_it_is_deleted(sl
 
 
 def test_deleting_a_picture_that_is_gone_is_fine(slack, api):
-    file_id = pictures.upload(api, PNG, "A walk")
+    file_id = upload(api)
     for gone in (file_id, file_id, "F0NEVER0001"):
         pictures.delete(api, gone)
 
@@ -41,7 +45,7 @@ def test_an_app_without_the_scope_is_refused(slack, api):
     slack.api.scopes.remove("files:write")
 
     with pytest.raises(Refused) as refusal:
-        pictures.upload(api, PNG, "A walk")
+        upload(api)
     assert refusal.value.code == "missing_scope"
 
 
@@ -50,7 +54,7 @@ def test_bytes_that_do_not_arrive_are_tried_later_and_leave_no_file(slack, api, 
     slack.fail("upload", answer)
 
     with pytest.raises(Later):
-        pictures.upload(api, PNG, "A walk")
+        upload(api)
     assert slack.api.uploads == {}
 
 
@@ -58,5 +62,5 @@ def test_the_bytes_go_to_no_host_but_slacks(slack, api, elsewhere):
     slack.api.upload_origin = elsewhere.origin
 
     with pytest.raises(Refused, match="unknown_upload_host"):
-        pictures.upload(api, PNG, "A walk")
+        upload(api)
     assert elsewhere.calls == []

@@ -1,0 +1,87 @@
+"""Cuts text as people type it into stretches of plainly spelt words, to be judged one by one."""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+FOLDER = Path(__file__).parent.parent / "data" / "care"
+
+# A blank line, a bullet, or a label such as "Bear:" or "3." starts another answer.
+# A label's own words are kept, as a passage to themselves.
+_NEW_PASSAGE = re.compile(
+    r"(?:\n|^(?=.*\n))[ \t*_>]{0,9}(?:[\n•-]|\d{1,2}[.)]|([\w *]{1,20})(?::| [-–—] ))"
+    r"|[.!?] (\w{1,12}): "
+)
+_END_OF_SENTENCE = re.compile(r"[!?]|(?<!\.)\.(?!\.)")
+_END_OF_CLAUSE = re.compile(r"[,;()\n–—]|\.\.+| - ")
+# Apostrophes, invisible marks, and the signs that would each unfold into several words.
+_IGNORED = re.compile("['’‘ʼ`´\u200b\u00ad¼-¾\u2100-\u218f\u2474-\u24b5\u3200-\u33ff\ufdfa\ufdfb]")
+_WORD = re.compile(r"[^\W_]+(?:\*[^\W_]+)?|[\U0001f300-\U0001faff☠]")
+_LONGEST_WORD = 30
+_SHORTEST_CLAUSE, _LONGEST_PART = 4, 30
+_LONGEST_ANSWER = 60
+"""In words. Anything longer may be a story of several scenes, whose words must not add up."""
+
+
+class Stretch(NamedTuple):
+    words: list[str]
+    is_whole: bool
+    """Whether it is all of its passage, and not just a part of it."""
+
+
+def stretches(text: str) -> Iterator[Stretch]:
+    """Each answer, and each sentence and clause too, which its neighbours might drown out."""
+    plain = unicodedata.normalize("NFKC", _IGNORED.sub("", text)).casefold()
+    for passage in filter(None, _NEW_PASSAGE.split("\n".join(plain.splitlines()))):
+        whole, parts = [], []
+        for sentence in _END_OF_SENTENCE.split(passage):
+            clauses = list(map(_words, _END_OF_CLAUSE.split(sentence)))
+            words = [word for clause in clauses for word in clause]
+            whole += words
+            parts += _overlapping_parts(words)
+            parts += [
+                c for c in clauses if c != words and _SHORTEST_CLAUSE <= len(c) <= _LONGEST_PART
+            ]
+        if 0 < len(whole) <= _LONGEST_ANSWER:
+            yield Stretch(whole, is_whole=True)
+        yield from (Stretch(part, is_whole=False) for part in parts if part and part != whole)
+
+
+def _overlapping_parts(words: list[str]) -> list[list[str]]:
+    step = _LONGEST_PART // 2
+    return [
+        words[start : start + _LONGEST_PART] for start in range(0, max(len(words) - step, 1), step)
+    ]
+
+
+def _words(sentence: str) -> list[str]:
+    spellings = _spellings()
+    typed = [word[:_LONGEST_WORD] for word in _WORD.findall(sentence)]
+    return " ".join(spellings.get(word, word) for word in typed).replace("*", " ").split()
+
+
+@cache
+def _file() -> dict[str, Any]:
+    return tomllib.loads((FOLDER / "words.toml").read_text("utf-8"))
+
+
+@cache
+def _spellings() -> dict[str, str]:
+    pairs = [line.split(" = ") for line in _file()["spellings"].splitlines()]
+    return {typed: meant for meant, ways in pairs for typed in ways.split()}
+
+
+@cache
+def groups() -> dict[str, list[str]]:
+    """Each group's words and short phrases. A group may take in any that comes before it."""
+    found: dict[str, list[str]] = {}
+    for name, written in _file()["groups"].items():
+        members = [member.replace("_", " ") for member in written.split()]
+        found[name] = [
+            word for member in members for word in found.get(member.replace(" ", "_"), [member])
+        ]
+    return found
