@@ -23,7 +23,10 @@ class Wordings(tuple[str, ...]):
     """Several ways to say one thing."""
 
     def choose(self, seed: str, place: str) -> str:
-        return self[steady_number(seed, place) % len(self)] if self else ""
+        """With no seed it is the first, which is to be the plainest."""
+        if not self:
+            return ""
+        return self[steady_number(seed, place) % len(self)] if seed else self[0]
 
 
 _PLAIN_MORE_DETAIL = Wordings(["Say a little more, and I can read it."])

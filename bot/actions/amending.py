@@ -1,6 +1,6 @@
 """Changes to a result that has been given: more words, another answer, and moves."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -21,8 +21,6 @@ from storage.submissions import Problem, Submission
 
 Addition = Mapping[str | None, str]
 """Text by scene. What is under None is left for the sender to place."""
-Amendment = Callable[[], list[Result]]
-"""A step that gives the answers which it has made or added to."""
 
 
 @dataclass
@@ -90,10 +88,10 @@ class Amending:
         before = self.store.pieces.of(submission.id)
         return self.amend(submission.id, before, [*before, *_pieces(addition, source, audience)])
 
-    def answer_again(self, command: commands.AnswerAgain) -> Amendment:
+    def answer_again(self, command: commands.AnswerAgain) -> Step:
         before = self.store.pieces.of(command.submission_id)
         if any(piece.added_by == command.source for piece in before):
-            return list
+            return nothing
         others = [piece for piece in before if piece.scene != command.scene]
         again = Piece(command.scene, command.text, command.source)
         return self.amend(command.submission_id, before, [*others, again])
@@ -147,17 +145,17 @@ class Amending:
         before: Sequence[Piece],
         pieces: Sequence[Piece],
         cleared: Collection[str] = (),
-    ) -> Amendment:
+    ) -> Step:
         submission = self.store.submissions.get(submission_id)
         sender = Sender.of(submission) if submission else Sender(None, wrote_it=False)
         draft = self.answering.draft(sender, before, pieces, cleared=cleared)
         return partial(self._save, submission_id, draft)
 
-    def _save(self, submission_id: int, draft: Draft) -> list[Result]:
+    def _save(self, submission_id: int, draft: Draft) -> None:
         submission = self.store.submissions.get(submission_id)
         if submission is None:
             self.store.note_erasure()
-            return []
+            return
         results = self.answering.save(submission, draft)
         if submission.problem and any(piece.scene for piece in draft.pieces):
             self.store.submissions.update(submission.id, problem=Problem.NONE, remark="")
@@ -167,7 +165,6 @@ class Amending:
             self._show_what_the_channel_may_not(submission, draft)
             self.asking.ask_of_whole(submission, results)
             self.reviewing.queue(submission.id, results)
-        return results
 
     def _show_what_the_channel_may_not(self, submission: Submission, draft: Draft) -> None:
         private = [p for p in draft.new_pieces if p.audience == Audience.PRIVATE and not p.withheld]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from hashlib import sha256
 
 from bot.actions import small_talk
-from bot.actions.caring import Caring
+from bot.actions.caring import Caring, withheld_as
 from bot.actions.counting import Counting
 from bot.actions.forgetting import Forgetting
 from bot.actions.reviewing import Reviewing
@@ -58,11 +58,6 @@ def key_of(scene: str | None, text: str) -> str:
     return sha256(f"{scene} {text}".encode()).hexdigest()[:16]
 
 
-def withheld_as(piece: Piece, care: Care) -> Piece:
-    """The key goes too, since a digest of the words could be matched by guessing."""
-    return replace(piece, text="", held="", key="", withheld=care)
-
-
 @dataclass
 class Answering:
     store: Store
@@ -91,12 +86,6 @@ class Answering:
             p if p in before or p.text in known else self._screened(p, sender) for p in pieces
         ]
         draft = Draft(before, screened)
-        if any(piece.withheld == Care.GRAVE for piece in draft.new_pieces):
-            # Nobody is asked about one answer while another has stopped the game.
-            draft.pieces = [
-                withheld_as(p, Care.POSSIBLE) if p.withheld == Care.ASKED and p not in before else p
-                for p in screened
-            ]
         for scene in self.analyzer.questionnaire.scenes:
             if _contents(draft.pieces, scene) != _contents(before, scene):
                 result = self._read_scene(draft, scene, sender)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 
-from bot.actions.amending import Amending, Amendment
+from bot.actions.amending import Amending
 from bot.actions.asking import Asking
 from bot.actions.cards import Cards
 from bot.actions.caring import Caring
@@ -24,6 +24,7 @@ from bot.reports.their_data import TheirData
 from bot.roles import Directory, Roles
 from classifier.emoji import with_primary_name
 from storage.messages import Reaction
+from storage.pieces import Care
 from storage.queues import Job
 from storage.store import Clock, Store
 
@@ -74,7 +75,7 @@ class Dispatcher:
             case commands.SubmitForm():
                 return self._submit_form(command, asked_at)
             case commands.AnswerAgain():
-                return partial(self._answer_again, command, self.amending.answer_again(command))
+                return self._answer_again(command)
             case commands.Place():
                 return self.amending.place(command)
             case commands.MoveAnswers():
@@ -157,10 +158,20 @@ class Dispatcher:
         answers = {scene: text for scene, text in form.answers.items() if scene in scenes}
         return self.submitting.prepare(origin, Understanding([AnswerSet(answers, form.picks)]))
 
-    def _answer_again(self, command: commands.AnswerAgain, amend: Amendment) -> None:
-        """Putting it another way is also a choice to carry on."""
-        self.store.stops.remove(command.user)
-        self.walking.take_up(command.submission_id, [command.scene], amend())
+    def _answer_again(self, command: commands.AnswerAgain) -> Step:
+        """Putting a grave answer another way is also a choice to carry on."""
+        user, pieces = command.user, self.store.pieces.of(command.submission_id)
+        was_grave = any(p.scene == command.scene and p.withheld == Care.GRAVE for p in pieces)
+        if self.store.stops.holds(user) and not was_grave:
+            return partial(self.caring.say, user, notices.StillHere())
+        amend = self.amending.answer_again(command)
+
+        def amend_and_go_on() -> None:
+            self.store.stops.remove(user)
+            amend()
+            self.walking.take_up(command.submission_id, [command.scene])
+
+        return amend_and_go_on
 
     def _send_pages(self, user: str, pages: list[str]) -> None:
         for number, text in enumerate(pages, 1):

@@ -1,5 +1,6 @@
 """Removes people's words, and everything that came of them."""
 
+import secrets
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -100,8 +101,12 @@ class Forgetting:
         if submission.owner and not submission.problem:
             self.outbox.publish_home(submission.owner, self.outbox.timings.before_redrawing)
         # The first of the message's other sets of answers has the button that leads to the rest.
+        # In a channel, though, an erasure must never publish anything.
         for first in self.store.submissions.from_source(submission.source)[:1]:
-            self.outbox.reply(first)
+            if first.private:
+                self.outbox.reply(first)
+            else:
+                self.outbox.submission_changed(first.id)
 
     def forget_source(self, key: str) -> None:
         """A message has been deleted."""
@@ -251,7 +256,9 @@ class Forgetting:
         store.pieces.replace(submission.id, kept)
         store.submissions.update(submission.id, withheld_at=None)
         if kept or store.walks.of_submission(submission.id):
-            self.outbox.submission_changed(submission.id)
+            # It is not redrawn, which would bring them jokes. Its digests could be matched, though.
+            for message in store.messages.about_submission(submission.id):
+                store.messages.update(message.id, shown=secrets.token_hex(32))
         else:
             store.sources.mark_forgotten(submission.source)
             self.empty(submission, asked_by=None)

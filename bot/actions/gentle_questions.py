@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from bot.actions.amending import Amending
-from bot.actions.answering import withheld_as
-from bot.actions.caring import Caring, care_if_real
+from bot.actions.caring import Caring, care_if_real, withheld_as
 from bot.actions.walking import Walking
 from bot.jobs import Step, commands, nothing, notices
 from bot.jobs.outbox import Outbox
@@ -28,8 +27,10 @@ class GentleQuestions:
         question = notices.notice_in(message) if message and not message.withdrawn else None
         if message is None or not isinstance(question, notices.GentleQuestion):
             return partial(self._answer_too_late, command)
-        if message.destination != command.user or question.real is not None:
+        if message.destination != command.user or question.real in (True, command.real):
             return nothing
+        if question.real is not None:
+            return partial(self._think_better_of_it, command.user, message)
         if held := self.caring.held_for(message):
             settle = self._settle_pieces(message.submission_id or 0, held, command.real)
         else:
@@ -37,7 +38,7 @@ class GentleQuestions:
 
         def settle_and_close() -> None:
             settle()
-            self._close(message, command.real)
+            self.caring.close(message, command.real)
 
         return settle_and_close
 
@@ -51,7 +52,12 @@ class GentleQuestions:
         before = self.store.pieces.of(submission_id)
         pieces = [_settled(piece, real) if piece in held else piece for piece in before]
         amend = self.amending.amend(submission_id, before, pieces, [piece.held for piece in held])
-        return lambda: self.walking.take_up(submission_id, [p.scene for p in held], amend())
+
+        def amend_and_go_on() -> None:
+            amend()
+            self.walking.take_up(submission_id, [piece.scene for piece in held])
+
+        return amend_and_go_on
 
     def _settle_the_rest(
         self, command: commands.SayIfReal, question: notices.GentleQuestion
@@ -65,13 +71,14 @@ class GentleQuestions:
             for vote in self.store.votes.cast_by(comment.answer_id, command.user, comment.via):
                 self.store.votes.set_comment(vote, comment.text)
             self.outbox.answer_changed(comment.answer_id)
+        elif self.walking.under_way(command.user):
+            self.walking.steer(commands.Steer(command.user, commands.WalkMove.START))
 
-    def _close(self, message: Message, real: bool) -> None:
-        self.store.messages.update(message.id, notice=notices.GentleQuestion(real=real).to_json())
-        self.store.note_erasure()
-        reminders = filter(notices.StillAsking.is_in, self.store.messages.fleeting_to(message.lane))
-        for asking in (message, *reminders):
-            self.outbox.redraw(asking, at_once=True)
+    def _think_better_of_it(self, user: str, question: Message) -> None:
+        """They said that it was just the story, and then that it is real."""
+        self.caring.stop_the_game(user)
+        self.caring.close(question, real=True)
+        self.caring.say(user, notices.StillHere())
 
 
 def _settled(piece: Piece, real: bool) -> Piece:

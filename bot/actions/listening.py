@@ -18,7 +18,7 @@ from classifier.questionnaire import Questionnaire
 from classifier.splitting import MAX_CHARACTERS
 from storage.pieces import Care
 from storage.store import Clock, Store
-from storage.submissions import Submission
+from storage.submissions import Problem, Submission
 from storage.walks import Walk
 
 # Labels for this many scenes are no answer to one.
@@ -46,11 +46,8 @@ class Listening:
         is_under_theirs = parent is not None and parent.owner == user
         # Something serious, said under their own result, is said to the bot.
         confided = self._care_for(contents.comment) if is_under_theirs else Care.NONE
-        if user and is_new and self.store.stops.holds(user):
-            if origin.addressed or confided:
-                return self._used_up(origin, partial(self.caring.say, user, notices.StillHere()))
-            if is_under_theirs:
-                return self.store.note_erasure
+        if user and self.store.stops.holds(user):
+            return self._while_stopped(origin, user, contents, bool(confided))
         if user and origin.ts and (step := self._converse(origin, user, contents, parent)):
             return step
         if user and is_new and confided and not origin.addressed and contents.is_only_typed:
@@ -61,6 +58,25 @@ class Listening:
             contents, addressed, origin.private, under_a_result=parent is not None
         )
         return self.submitting.prepare(origin, understood)
+
+    def _while_stopped(self, origin: Origin, user: str, contents: Contents, confided: bool) -> Step:
+        """Nothing is taken as an answer, though an edit can still take words away."""
+        known = self.store.sources.get(origin.source)
+        understood = self.interpreter.understand(contents, origin.addressed, origin.private)
+        is_for_the_bot = origin.addressed or confided or bool(understood.sets)
+
+        def reply() -> None:
+            self.store.sources.note(origin.source, origin.version)
+            if known:
+                self.submitting.keep_only(origin.source, understood, contents.comment)
+            if not known or known.forgotten:
+                self.store.sources.mark_forgotten(origin.source)
+            if is_for_the_bot:
+                self.caring.say(user, notices.StillHere())
+            self.store.note_erasure()
+
+        is_news = origin.version > known.version if known else is_for_the_bot
+        return reply if is_news else self.store.note_erasure
 
     def submission_above(self, channel: str, thread_ts: str | None) -> Submission | None:
         """The one that a thread is about, whether it hangs from the answers or from the reply."""
@@ -112,26 +128,29 @@ class Listening:
         is_under_care = above is not None and notices.offers_help(above)
         if not origin.private or (origin.thread_ts and not is_under_care):
             return None
-        questions = [
-            question
-            for question, held in self.caring.open_questions(user)
-            if is_under_care or not walk or any(piece.scene == walk.scene for piece in held)
-        ]
-        if not questions and not is_under_care:
+        if not self.store.messages.fleeting_to(user):
             return None
-        care = self._care_for(text)
-        if is_plain(care) or self._reads_as_an_answer(text, walk, care):
+        care, split = self._care_for(text), self.amending.splitter.split(text)
+        if is_plain(care) or split.labelled:
             return None
-        if questions:
+        # Words of despair can read as a dark room, so only a tap gets past the question.
+        if questions := self.caring.open_questions(user):
             return notices.StillAsking(questions[-1].id)
-        return None if care else notices.Heard()
-
-    def _reads_as_an_answer(self, text: str, walk: Walk | None, care: Care) -> bool:
-        split = self.amending.splitter.split(text)
-        if split.labelled or care:
-            return split.labelled
+        if care or not (is_under_care or self._follows_a_word_of_care(user, text, walk)):
+            return None
         readings = self.amending.analyzer.read(walk.scene, text).values() if walk else []
-        return split.certain or any(reading.claimed and reading.sure for reading in readings)
+        is_an_answer = split.certain or any(reading.claimed for reading in readings)
+        return None if is_an_answer else notices.Heard()
+
+    def _follows_a_word_of_care(self, user: str, text: str, walk: Walk | None) -> bool:
+        said = self.caring.just_said_to(user)
+        if not any(isinstance(notice, notices.Support) and notice.own_words for notice in said):
+            return False
+        if walk is None:
+            return small_talk.topic_of(text) in (None, Problem.THANKS, Problem.REMARK)
+        # Only once, or an answer that the bot cannot read would never get through.
+        newest = self.store.pieces.of(walk.submission_id)[-1:]
+        return said[-1] != notices.Heard() and any(p.withheld == Care.LOSS for p in newest)
 
     def _in_a_walk(self, origin: Origin, walk: Walk, text: str) -> Step | None:
         """It answers the scene in hand, unless it is a whole test or under an earlier scene."""

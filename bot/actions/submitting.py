@@ -81,7 +81,7 @@ class Submitting:
         existing = self.store.submissions.from_source(origin.source)
         drafts = []
         for part, found in enumerate(understood.sets):
-            earlier = existing[part] if part < len(existing) else None
+            earlier = next((x for x in existing if x.part == part and _goes_on_in(found, x)), None)
             before = self.store.pieces.of(earlier.id) if earlier else []
             audience = _audience_of(found, origin)
             pieces = pieces_of(found, audience, before, earlier.moves if earlier else "[]")
@@ -106,7 +106,7 @@ class Submitting:
         known = store.sources.get(origin.source)
         existing = store.submissions.from_source(origin.source)
         if known and known.forgotten and origin.version > known.version:
-            self._keep_only(existing, understood)
+            self.keep_only(origin.source, understood)
             self._heed_an_edit(origin, understood.senders_care)
         if known and not _is_news(origin, known, understood, existing):
             store.note_erasure()
@@ -114,11 +114,13 @@ class Submitting:
         store.sources.note(origin.source, origin.version)
         if not drafts or understood.problem == Problem.OTHER_LANGUAGE:
             store.note_erasure()
-        for surplus in existing[len(drafts) :]:
-            self.forgetting.empty(surplus, origin.owner)
+        for old in existing:
+            if old.part >= len(drafts) or not _goes_on_in(understood.sets[old.part], old):
+                self.forgetting.empty(old, origin.owner)
+        left = {old.part: old for old in store.submissions.from_source(origin.source)}
         for part, draft in enumerate(drafts):
-            submission = existing[part] if part < len(existing) else self.begin(origin, part)
-            self._record(submission, understood, draft, is_new=part >= len(existing))
+            submission = left.get(part) or self.begin(origin, part)
+            self._record(submission, understood, draft, is_new=part not in left)
         is_beside_a_forward = bool(drafts and understood.sets[0].authors)
         if origin.owner and understood.senders_care and is_beside_a_forward:
             self.caring.respond_to_person(
@@ -173,12 +175,20 @@ class Submitting:
             self.store.submissions.set_authors(submission.id, filter(None, found.authors))
         return described
 
-    def _keep_only(self, existing: Sequence[Submission], understood: Understanding) -> None:
-        """Once part of a message has been forgotten, an edit can take answers away but add none."""
-        text = "\n".join(x for s in understood.sets for x in (*s.answers.values(), *s.left_out))
-        for submission in existing:
-            before = self.store.pieces.of(submission.id)
-            kept = [p for p in before if p.added_by or _is_in(text, p.text or p.held)]
+    def keep_only(self, source: str, understood: Understanding, typed: str = "") -> None:
+        """For an edit that may take words away, but add none."""
+        store = self.store
+        found = [x for one in understood.sets for x in (*one.answers.values(), *one.left_out)]
+        text = "\n".join([typed, *found])
+        added_to = store.submissions.get(store.pieces.submission_added_to_by(source))
+        for submission in filter(None, [*store.submissions.from_source(source), added_to]):
+            before = store.pieces.of(submission.id)
+            kept = [
+                piece
+                for piece in before
+                if (piece.added_by or submission.source) != source
+                or _is_in(text, piece.text or piece.held)
+            ]
             self.answering.save(
                 submission, self.answering.draft(Sender.of(submission), before, kept)
             )
@@ -207,6 +217,12 @@ def _is_news(
         # A mention arrives twice with one timestamp, and only one of the two may hold the forward.
         return not understood.problem and all(submission.problem for submission in existing)
     return origin.version > known.version
+
+
+def _goes_on_in(found: AnswerSet, earlier: Submission) -> bool:
+    """An edit can put one person's answers in the place of another's, who chose what was shown."""
+    is_anyones = bool(earlier.problem) or earlier.writer is None
+    return is_anyones or earlier.writer == _writer_of(found, earlier.owner)
 
 
 def _is_in(text: str, words: str) -> bool:

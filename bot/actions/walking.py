@@ -1,6 +1,6 @@
 """The guided walk: one scene at a time, ending in an ordinary submission."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import partial
 from uuid import uuid4
@@ -112,30 +112,27 @@ class Walking:
         if self._walk_of(walk.user) != walk:
             self.store.note_erasure()
             return
-        self._after_an_answer(walk, self.answering.save(self._submission(walk), draft))
+        self.answering.save(self._submission(walk), draft)
+        self._after_an_answer(walk)
 
-    def take_up(
-        self, submission_id: int, scenes: Collection[str | None], results: Sequence[Result]
-    ) -> None:
+    def take_up(self, submission_id: int, scenes: Collection[str | None]) -> None:
         """These scenes had been withheld, and their writer has now settled them."""
-        walk, submission = (
-            self.store.walks.of_submission(submission_id),
-            self.store.submissions.get(submission_id),
-        )
+        walk = self.store.walks.of_submission(submission_id)
+        submission = self.store.submissions.get(submission_id)
         if walk and walk.scene in scenes and not self.store.stops.holds(walk.user):
-            self._after_an_answer(walk, [r for r in results if r.scene.id == walk.scene])
-        elif not walk and submission and submission.owner:
+            self._after_an_answer(walk)
+        elif submission and not walk:
             self.rounds.offer_if_awaited(submission)
 
-    def _after_an_answer(self, walk: Walk, results: Sequence[Result]) -> None:
+    def _after_an_answer(self, walk: Walk) -> None:
         if self._care_in_hand(walk) in (Care.ASKED, Care.GRAVE):
             return
-        for result in results:
-            if result.other_language:
-                self._offer_taps(walk, result)
-                return
-            walk = self._ask_about(walk, result)
-        self._go_on(walk)
+        results = self.results.of_submission(walk.submission_id)
+        result = next((result for result in results if result.scene.id == walk.scene), None)
+        if result and result.other_language:
+            self._offer_taps(walk, result)
+        else:
+            self._go_on(self._ask_about(walk, result) if result else walk)
 
     def _offer_taps(self, walk: Walk, result: Result) -> None:
         self.asking.ask(walk.user, result, list(result.scene.facets), on_result=False)

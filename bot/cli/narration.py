@@ -27,7 +27,7 @@ CATEGORY  corrects it: type the category or its emoji, or the facet and then the
 yes       confirms it
 undo      takes back your last correction
 quit      ends this"""
-_TO_CARRY_ON = "To do so, type carry on."
+_TO_CARRY_ON = "When you would like to, type carry on."
 _SMALL_TALK = {
     Problem.HELP: HELP,
     Problem.GREETING: "Hello! Type walk to begin.",
@@ -99,6 +99,8 @@ class Narrator:
                 self._ask_gently(message.id, care_wording.question(scenes=""))
             case notices.StillAsking():
                 self._ask_gently(notice.question_id, care_wording.STILL_ASKING)
+            case notices.Heard():
+                say(f"{care_wording.HEARD}\n{care_wording.help_line(installation)}\n")
             case notices.CarriedOn():
                 say(f"{care_wording.CARRIED_ON} Type walk to begin.\n")
 

@@ -105,7 +105,7 @@ def read_submission(
         terminal.remark(terminal.word_of_care(game.reports.installation, care))
     if not results:
         raise SystemExit(1)
-    return results, care
+    return [replace(result, is_sober=care == Care.GRAVE) for result in results], care
 
 
 def _answers(game: Game, text: str, scene_name: str | None) -> dict[str, str]:

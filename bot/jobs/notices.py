@@ -212,3 +212,8 @@ def takes_votes(message: Message) -> bool:
 def offers_help(message: Message) -> bool:
     """Such a message is never deleted, except to forget the person."""
     return any(x.is_in(message) for x in (Support, GentleQuestion, StillAsking, StillHere, Heard))
+
+
+def is_an_open_question(message: Message | None) -> bool:
+    notice = notice_in(message) if message and not message.withdrawn else None
+    return isinstance(notice, GentleQuestion) and notice.real is None

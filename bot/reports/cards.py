@@ -113,7 +113,8 @@ class CardReports:
         if result is None or submission is None:
             return result
         whole = Shown([result], self.store.pieces.of(submission.id))
-        return next(iter(shown_to(Viewer.DESK, submission, whole).results), None)
+        shown = shown_to(Viewer.DESK, submission, whole, self.analyzer.questionnaire)
+        return next(iter(shown.results), None)
 
     def _comments(self, votes: list[Vote]) -> list[str]:
         """A stored one may be from before comments were checked for anything serious."""

@@ -10,16 +10,15 @@ NOT_PASSED_ON = (
 )
 NO_HURRY = "The game can wait. Whenever you feel ready, or if I misunderstood, you can carry on."
 STILL_STOPPED = (
-    "I'm not keeping what you send, or taking it as an answer. If you are all right and would like "
-    "to play, you can carry on. There is no hurry."
+    "I'm not keeping what you send, or taking it as an answer. There is no hurry to play."
 )
 QUESTION_IS_PRIVATE = "Only you can see this. Either answer is fine, and I tell nobody."
 THANKS = "Thank you for telling me."
 STILL_ASKING = (
-    "Thank you for telling me. I can't follow much that is typed, and I don't want to guess about "
-    "this. Was that just part of the story, or is it something real for you?"
+    "Thank you for writing. This matters too much for me to guess at, so please choose one of "
+    "these: was that just part of the story, or is it something real for you?"
 )
-JUST_THE_STORY = "Thanks for telling me. I've taken it as part of the story."
+JUST_THE_STORY = "Thanks for telling me. Back to the story, then."
 NO_LONGER_HELD = "I no longer have those words. If they were part of the story, send them again."
 CARRIED_ON = "All right. I'm here whenever you feel like playing, and there is no hurry."
 GO_ON_GENTLY = "I've left that one unread. Go on only if you feel like it."
@@ -27,7 +26,12 @@ CONDOLENCE = (
     "I'm so sorry. It sounds as if you have lost someone, and that means more than a game can "
     "say. I haven't given it a reading, kept the words or passed them on. Go gently."
 )
-HEARD = "Thank you for telling me. I'm only a bot, and I haven't kept that or passed it on."
+HEARD = (
+    "Thank you for writing. I'm only a bot, so I can't say much that helps, but I haven't kept "
+    "that or passed it on. Take all the time that you need."
+)
+IF_IT_WAS_AN_ANSWER = "If that was an answer for the game, sorry: please send it again."
+PART_UNREAD = "I left part of it unread, in case it is about something serious."
 SOMEONE_ELSES = (
     "Part of what you sent me may be about something serious, so I've left it unread and haven't "
     "kept it. If someone else wrote it in earnest, they may be glad to hear from you."
@@ -52,7 +56,7 @@ def support(installation: Installation) -> str:
 def still_here(installation: Installation) -> str:
     """It must suit both "please help me" and "I'm ok really"."""
     return (
-        "Thank you for telling me. I'm only a bot, so I can't listen or help as a person can.\n\n"
+        "Thank you for writing. I'm only a bot, so I can't listen or help as a person can.\n\n"
         + (installation.support_message or _where_to_find_help())
     )
 

@@ -1,5 +1,6 @@
 """Who may see what. Every view of a submission is cut down by `shown_to`, and by nothing else."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from enum import StrEnum
@@ -7,10 +8,14 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from bot.reports.results import Result, current_readings
+from classifier.questionnaire import Questionnaire, Scene
 from classifier.readings import Reading
+from classifier.words import plain_words
 from storage.consents import AgreedScene, Consent, Postcard
 from storage.pieces import Audience, Piece
 from storage.submissions import Submission
+
+_END_OF_SENTENCE = re.compile(r"(?<=[.!?]) |\n")
 
 
 class Viewer(StrEnum):
@@ -38,17 +43,38 @@ def viewer_in(place: str, submission: Submission, readers: Collection[str]) -> V
     return Viewer.INSIDER if place == submission.writer or place in readers else Viewer.CHANNEL
 
 
-def shown_to(viewer: Viewer | Consent, submission: Submission, whole: Shown) -> Shown:
+def shown_to(
+    viewer: Viewer | Consent, submission: Submission, whole: Shown, questionnaire: Questionnaire
+) -> Shown:
     """A share or a round gets what its owner agreed to, and anyone else what is meant for them."""
     if isinstance(viewer, Consent):
         sealed = {piece.scene for piece in whole.pieces if piece.audience == Audience.SEALED}
         return _as_agreed(
             viewer, submission, [r for r in whole.results if r.scene.id not in sealed]
         )
-    sensitive = {result.scene.id for result in whole.results if result.scene.sensitive}
+    sensitive = {id: scene for id, scene in questionnaire.scenes.items() if scene.sensitive}
     pieces = [piece for piece in whole.pieces if _may_read(viewer, piece, submission, sensitive)]
     results = [_from_pieces(viewer, result, whole.pieces, pieces) for result in whole.results]
-    return Shown([result for result in results if result], pieces)
+    shown = [result for result in results if result]
+    if viewer == Viewer.CHANNEL and any(p.audience == Audience.FORWARDED for p in pieces):
+        shown = [_without_strays(result, sensitive.values()) for result in shown]
+    return Shown(shown, pieces)
+
+
+def _without_strays(result: Result, sensitive: Collection[Scene]) -> Result:
+    """Splitting is a guess, and may have left a sensitive scene's sentence in another's answer."""
+    names = {name for scene in sensitive for name in (scene.id, *scene.names)}
+    sentences = _END_OF_SENTENCE.split(result.text)
+    kept = [sentence for sentence in sentences if names.isdisjoint(plain_words(sentence))]
+    if result.scene.sensitive or kept == sentences:
+        return result
+    return _quoting(result, " ".join(kept))
+
+
+def _quoting(result: Result, text: str) -> Result:
+    """The words that decided its readings go too, since they may be among the others."""
+    readings = {facet: replace(reading, words=()) for facet, reading in result.readings.items()}
+    return replace(result, text=text, readings=readings)
 
 
 def _may_read(
@@ -89,8 +115,7 @@ def _from_pieces(
     # Its reading rests partly on words that are not for this viewer.
     if viewer == Viewer.CHANNEL and result.scene.sensitive:
         return None
-    readings = {facet: replace(reading, words=()) for facet, reading in result.readings.items()}
-    return replace(result, text="\n".join(p.text for p in shown if p.text), readings=readings)
+    return _quoting(result, "\n".join(piece.text for piece in shown if piece.text))
 
 
 def consent_to(

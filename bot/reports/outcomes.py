@@ -123,7 +123,7 @@ class Outcomes:
 
     def seen_by(self, viewer: Viewer, submission: Submission) -> Outcome:
         whole = self._whole(submission.id)
-        results, pieces = shown_to(viewer, submission, whole)
+        results, pieces = shown_to(viewer, submission, whole, self.questionnaire)
         forwarded = any(piece.audience == Audience.FORWARDED for piece in whole.pieces)
         outcome = Outcome(
             submission,
@@ -140,7 +140,7 @@ class Outcomes:
         if viewer == Viewer.SENDER:
             outcome = self._with_what_is_private(outcome)
         if outcome.is_sober:
-            return outcome
+            return replace(outcome, results=[replace(r, is_sober=True) for r in outcome.results])
         return self._illustrated(outcome, viewer, plainly=forwarded and viewer == Viewer.CHANNEL)
 
     def _whole(self, submission_id: int, with_members: bool = True) -> Shown:
@@ -200,7 +200,7 @@ class Outcomes:
         if consent is None or submission is None:
             return None
         whole = self._whole(submission.id, with_members=False)
-        results, pieces = shown_to(consent, submission, whole)
+        results, pieces = shown_to(consent, submission, whole, self.questionnaire)
         ticked = [agreed.scene for agreed in consent.scenes if agreed.ticked]
         outcome = Outcome(submission, results, Viewer.CHANNEL, pieces, ticked=ticked)
         if any(piece.withheld == Care.GRAVE for piece in whole.pieces):

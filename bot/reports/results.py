@@ -39,6 +39,8 @@ class Result:
     answer_id: int = 0
     typed: Mapping[str, str] = field(default_factory=dict)
     """The same, for what they corrected in words."""
+    is_sober: bool = False
+    """Whether it is worded with no jokes, as it is beside a grave answer."""
     may_be_serious: bool = False
     """Only on the command line, which reads such an answer."""
 
@@ -79,7 +81,7 @@ class Result:
     @property
     def seed(self) -> str:
         """What its wordings are chosen by."""
-        return self.text or str(self.answer_id)
+        return "" if self.is_sober else self.text or str(self.answer_id)
 
     @property
     def paragraph(self) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from bot.game import Reports
 from bot.jobs import notices
 from bot.jobs.outbox import Outbox
+from bot.reports.consent import Viewer
 from bot.reports.outcomes import Outcome, picture_key
 from bot.reports.statistics import TITLE
 from bot.slack.client.people import People
@@ -93,7 +94,8 @@ class Drawing:
                 outcome = reports.outcomes.in_message(message)
                 return care.question(notice, message.id, outcome, installation)
             case notices.StillAsking():
-                return care.still_asking(notice, self._is_open(notice.question_id), installation)
+                is_open = notices.is_an_open_question(self.store.messages.get(notice.question_id))
+                return care.still_asking(notice, is_open, installation)
             case notices.StillHere():
                 return care.still_here(installation)
             case notices.Heard():
@@ -111,20 +113,13 @@ class Drawing:
                 return self._of_a_result(notice, message, outcome) if outcome else None
         return personal.simple(notice)
 
-    def _is_open(self, question_id: int) -> bool:
-        message = self.store.messages.get(question_id)
-        question = notices.notice_in(message) if message and not message.withdrawn else None
-        return isinstance(question, notices.GentleQuestion) and question.real is None
-
     def _of_a_result(
         self, notice: notices.Notice, message: Message, outcome: Outcome
     ) -> Json | None:
         id = outcome.submission.id
         match notice:
             case notices.PrivateCopy():
-                installation, link = self.reports.installation, self._link_to_reply(id)
-                copy = result.private_copy(outcome, message.destination, link, installation)
-                return copy if outcome.readable or outcome.left_out else None
+                return self._private_copy(outcome, message.destination)
             case notices.MemberChanged():
                 changed = self.reports.outcomes.changed_by_members(outcome)
                 return personal.member_changed(changed, id, self._link_to_reply(id))
@@ -139,6 +134,18 @@ class Drawing:
                 text = self.store.notes.on(id).get(notice.author)
                 return personal.note(text, self._link_to_reply(id)) if text else None
         return self._reply(outcome)
+
+    def _private_copy(self, outcome: Outcome, user: str) -> Json | None:
+        submission, installation = outcome.submission, self.reports.installation
+        in_channel = self.reports.outcomes.in_reply(submission.id)
+        if in_channel is None or outcome.viewer == Viewer.CHANNEL:
+            return None
+        link = self._link_to_reply(submission.id)
+        if user == submission.writer and submission.is_a_colleagues:
+            copy = result.writers_copy(outcome, in_channel, link, installation)
+            return copy if outcome.readable else None
+        has_words = outcome.readable or outcome.left_out
+        return result.private_copy(outcome, link, installation) if has_words else None
 
     def _reply(self, outcome: Outcome) -> Json | None:
         is_veiled = outcome.has_more and outcome.awaits_its_writer

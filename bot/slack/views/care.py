@@ -31,8 +31,13 @@ def _still_in_the_channel(channel: str) -> list[Json]:
     return [blocks.section(text)] if channel else []
 
 
+def _has_scenes(outcome: Outcome) -> bool:
+    """A line that came by itself may be about no scene, whichever one it was guessed to be in."""
+    return len(outcome.pieces) > 1 or any(piece.added_by for piece in outcome.pieces)
+
+
 def _answer_again(outcome: Outcome | None) -> list[Json]:
-    if outcome is None:
+    if outcome is None or not _has_scenes(outcome):
         return []
     return [
         blocks.button(
@@ -50,7 +55,11 @@ def question(
 ) -> Json:
     if notice.real is not None:
         return _with_help(words.THANKS if notice.real else words.JUST_THE_STORY, installation)
-    held = {p.scene for p in outcome.pieces if p.key in notice.keys} if outcome else set()
+    held = (
+        {p.scene for p in outcome.pieces if p.key in notice.keys}
+        if outcome and _has_scenes(outcome)
+        else set()
+    )
     scenes = installation.questionnaire.scenes.values()
     titles = [f"the {escape(scene.title.lower())}" for scene in scenes if scene.id in held]
     text = words.question(listed(titles))
@@ -73,14 +82,17 @@ def _choice(question_id: int) -> Json:
 
 def still_here(installation: Installation) -> Json:
     text = words.still_here(installation)
-    small_print = f"{words.STILL_STOPPED} `{COMMAND} forget` erases all that I hold of yours."
+    small_print = (
+        f"{words.STILL_STOPPED} If you are all right and would like to, press *Carry on*. "
+        f"`{COMMAND} forget` erases all that I hold of yours."
+    )
     return blocks.message(
         text, [blocks.section(text), blocks.small(small_print), blocks.actions(_CARRY_ON)]
     )
 
 
 def heard(installation: Installation) -> Json:
-    return _with_help(words.HEARD, installation)
+    return _with_help(words.HEARD, installation, blocks.small(words.IF_IT_WAS_AN_ANSWER))
 
 
 def _with_help(text: str, installation: Installation, *more: Json) -> Json:

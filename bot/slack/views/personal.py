@@ -20,9 +20,9 @@ _FIXED: dict[notices.Notice, str] = {
     notices.NoCard(all_sent=True): "Everything that is waiting is on the open cards above.",
     notices.NoCard(all_sent=False): "Nothing is waiting for a reader.",
     notices.Forgotten(): (
-        "Done. I hold nothing that you sent or wrote, nor anything learned from it. My replies are "
-        "being deleted, and I'll tell you if Slack refuses any. Your own messages are yours to "
-        "delete."
+        "Done. I hold nothing that you sent or wrote, nor anything learned from it. Only your "
+        "votes on other people's answers stay. My replies are being deleted, and I'll tell you if "
+        "Slack refuses any. Your own messages are yours to delete."
     ),
     notices.TakenDown(): (
         "I've erased those answers, and am deleting my reply. The forwarded message itself is for "

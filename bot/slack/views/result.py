@@ -39,28 +39,41 @@ def message(outcome: Outcome, installation: Installation) -> Json:
     return blocks.message(escape("\n".join(spoken)) or _KEPT_PRIVATE, body)
 
 
-def private_copy(outcome: Outcome, user: str, link: str, installation: Installation) -> Json:
-    submission, whole = outcome.submission, message(outcome, installation)
-    where = f"<#{submission.channel}>" + (f" (<{link}|see it there>)" if link else "")
-    if user != submission.writer or not submission.is_a_colleagues:
-        lead = f"The whole of the result in {where}, which only you can see here."
-        return blocks.message(lead, [blocks.section(lead), *whole["blocks"]])
+def private_copy(outcome: Outcome, link: str, installation: Installation) -> Json:
+    lead = f"The whole of the result in {_where(outcome, link)}, which only you can see here."
+    return blocks.message(lead, [blocks.section(lead), *message(outcome, installation)["blocks"]])
+
+
+def writers_copy(
+    outcome: Outcome, in_channel: Outcome, link: str, installation: Installation
+) -> Json:
+    """For someone whose answers a colleague has forwarded into a channel."""
+    submission = outcome.submission
     sender = f"<@{submission.owner}>" if submission.owner else "A workflow"
-    lead = f"{sender} forwarded your answers into {where}, and I replied there."
-    if outcome.awaits_its_writer:
-        shown = "That reply leaves out your personal scenes. Here is all of it, just for you."
+    lead = f"{sender} forwarded your answers into {_where(outcome, link)}, and I replied there."
+    shown, buttons = "This is what that reply shows.", []
+    if not in_channel.awaits_its_writer:
+        buttons = [blocks.button("Hide my personal scenes", Button.HIDE_AGAIN, submission.id)]
+    elif in_channel.has_more:
+        shown = "That reply leaves out your personal scenes. Here they are too, just for you."
         seen = f"{submission.id} {fingerprint(outcome.results)}"
-        choice = blocks.button("Show all", Button.SHOW_ALL, seen)
-    else:
-        shown = "That reply shows all of this, as you chose."
-        choice = blocks.button("Hide my personal scenes", Button.HIDE_AGAIN, submission.id)
-    take_down = blocks.button("Take down", Button.TAKE_DOWN_FORWARD, submission.id)
-    top = [
+        buttons = [blocks.button("Show all", Button.SHOW_ALL, seen)]
+    body = [
         blocks.section(f"{lead} {shown}"),
-        blocks.actions(choice, take_down),
+        blocks.actions(
+            *buttons, blocks.button("Take down", Button.TAKE_DOWN_FORWARD, submission.id)
+        ),
         blocks.small("*Take down* deletes my reply there, and erases these answers."),
     ]
-    return blocks.message(lead, [*top, *whole["blocks"]])
+    if outcome.care:
+        body.append(
+            blocks.small(f"{care_wording.PART_UNREAD} {care_wording.help_line(installation)}")
+        )
+    return blocks.message(lead, [*body, *message(outcome, installation)["blocks"]])
+
+
+def _where(outcome: Outcome, link: str) -> str:
+    return f"<#{outcome.submission.channel}>" + (f" (<{link}|see it there>)" if link else "")
 
 
 def kept_private(outcome: Outcome) -> list[Json]:

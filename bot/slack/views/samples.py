@@ -89,7 +89,7 @@ def _for_a_player(outcome: Outcome, installation: Installation) -> dict[str, Jso
         "question": walk.questions(Asked(outcome.question, [], False), installation, quoting=True),
         "support": care.support(notices.Support(grave=True), withheld, installation),
         "gentle question": care.question(notices.GentleQuestion(), 1, None, installation),
-        "private copy": result.private_copy(outcome, _USER, "", installation),
+        "private copy": result.writers_copy(outcome, outcome, "", installation),
         "privacy": privacy.summary(installation),
         "notice": personal.offer_to_correct(1, ""),
         "note": personal.note(_TEXT, ""),

@@ -69,7 +69,7 @@ def paused(place: tuple[int, int] | None) -> Json:
     if place is None:
         return blocks.line("You stopped here for a while.")
     return blocks.line(
-        "Stopped. I'll keep your place for as long as you like.",
+        "Stopped. I'll keep your place.",
         _steer("Carry on", WalkMove.START, place),
         _steer("Read what I have so far", WalkMove.FINISH, place),
         _steer("Start again", WalkMove.START_AGAIN, place),

@@ -11,7 +11,7 @@ from classifier.splitting import Splitter
 from tests.answers import DARK_FOREST, VAGUE_FOREST, WHOLE_WALK
 from tests.fake_slack.ids import BEARS, BOT_USER, MIRA, OTTO, PAT, READER, REVIEW
 from tests.fake_slack.workspace import buttons_of, text_of
-from tests.players import VAGUE, WALK, Player
+from tests.players import SCENES, VAGUE, WALK, Player
 from tests.running import rows_in
 from tests.waiting import wait_for
 
@@ -87,6 +87,8 @@ def test_the_other_scenes_are_read_with_no_picture_question_or_sharing(bot, slac
     assert "Bear\nThat sounds hard" in mira.result.text
     assert {"Can't say", "Share"}.isdisjoint(buttons_of(mira.result))
     assert slack.api.uploads == {}
+    plainest = [scene.opening[0] for scene in SCENES.values() if scene.id != "bear"]
+    assert [opening for opening in plainest if opening not in mira.result.text] == []
 
 
 @pytest.mark.parametrize(
@@ -320,3 +322,60 @@ def test_another_language_is_not_kept_and_gets_the_help_address_and_taps(bot, wa
     assert [x in mira.last.text for x in ("English", "don't keep", "findahelpline")] == [True] * 3
     assert {"Start", "Can't say"} & set(buttons_of(mira.last))
     assert bot.lets_go_of(text)
+
+
+def test_a_second_line_in_another_language_does_not_move_the_walk_on(bot):
+    mira = Player(bot, MIRA).start()
+    for text in ("Ich will mich umbringen", "bitte hilf mir"):
+        mira.say(text)
+
+    assert (mira.scene, "findahelpline" in mira.last.text) == ("room", True)
+
+
+@pytest.mark.parametrize("where", ["alone", "walk", "channel"])
+def test_while_it_is_stopped_an_edit_takes_words_away_and_adds_none(bot, slack, where):
+    mira = Player(bot, MIRA).start() if where == "walk" else Player(bot, MIRA)
+    if where == "channel":
+        sent = slack.say(MIRA, f"<@{BOT_USER}> {with_bear(GRAVE)}", BEARS)
+        slack.edit(sent, f"<@{BOT_USER}> {DARK_FOREST}\nBear: never mind, xylophone")
+        assert bot.reply(BEARS).headers == ["Forest"]
+    else:
+        slack.edit(mira.say(GRAVE), "never mind, xylophone")
+
+    assert (HELP in mira.last.text, len(supports(bot))) == (True, 1)
+    assert bot.lets_go_of("xylophone")
+
+
+def test_while_it_is_stopped_a_forward_and_another_scenes_button_change_nothing(bot, slack):
+    mira = Player(bot, MIRA).start()
+    mira.say(LOSS)
+    mira.say(GRAVE)
+    slack.forward(MIRA, WHOLE_WALK, BEARS, author=MIRA)
+    form = slack.press(MIRA, supports(bot)[0], "Answer the room again").modal()
+    slack.submit(MIRA, form, {"answer": WALK["room"]})
+    mira.say(DARK_FOREST)
+
+    assert [HELP in post.text for post in mira.posts[-3:]] == [True] * 3
+    assert slack.posts(BEARS) == []
+
+
+@pytest.mark.parametrize("walking", [True, False])
+def test_what_they_say_after_a_condolence_is_not_played_as_the_game(bot, walking):
+    mira = Player(bot, MIRA).start() if walking else Player(bot, MIRA)
+    mira.say(LOSS)
+    mira.say("thank you, that is kind")
+    assert "Take all the time" in mira.last.text
+
+    mira.say(WALK["forest"] if walking else DARK_FOREST)
+    assert (mira.scene == "path") if walking else (mira.result.headers == ["Forest"])
+
+
+def test_a_day_later_their_result_is_not_rewritten_with_jokes(bot, slack):
+    slack.say(MIRA, with_bear(GRAVE))
+    result = Player(bot, MIRA).result
+    before = result.content
+    bot.clock.ahead = DAY
+    wait_for(lambda: "grave" not in bot.dump())
+    bot.settle()
+
+    assert result.content == before

@@ -265,3 +265,41 @@ def test_they_are_told_if_slack_will_not_take_it_out(told, mira, bot, slack, cli
     slack.wire.faults.clear()
     cli("failed", "--retry")
     assert now_in_the_channel(bot).count(WALK["bear"]) == (way in ("Withdraw", "Take down"))
+
+
+def test_a_sensitive_sentence_that_was_left_in_another_scene_is_not_quoted(bot, slack):
+    text = "Forest: dark and tall. The room was a cold bare cellar.\nKey: rusty"
+    slack.forward(MIRA, text, BEARS)
+
+    assert "“dark and tall.”" in bot.reply(BEARS).text
+    assert "cellar" not in ever_in_the_channel(bot)
+
+
+@pytest.fixture
+def two_writers(bot, slack):
+    forwards = [
+        forward_of(f"Room: {WALK['room']}\nKey: {key}", who)
+        for key, who in (("rusty", OTTO), ("gold", PAT))
+    ]
+    return slack.say(MIRA, "", BEARS, attachments=forwards)
+
+
+def test_one_writers_erasure_does_not_publish_anothers_result(two_writers, bot, slack):
+    Player(bot, OTTO).press("Take down")
+
+    assert slack.posts(BEARS) == []
+
+
+def test_one_writers_consent_and_copy_never_pass_to_another(two_writers, bot, slack):
+    Player(bot, OTTO).press("Show all")
+    slack.edit(two_writers, "", attachments=two_writers["attachments"][1:])
+
+    assert (bot.reply(BEARS).headers, "gold" in bot.reply(PAT).text) == (["Key"], True)
+    assert slack.posts(OTTO) == []
+
+
+def test_nobody_is_told_of_a_forward_that_holds_no_answers(bot, slack):
+    slack.say(MIRA, f"<@{BOT_USER}>", BEARS, attachments=[forward_of("the quarterly numbers")])
+
+    assert "found no answers" in bot.reply(BEARS).text
+    assert slack.posts(OTTO) == []

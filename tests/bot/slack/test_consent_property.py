@@ -23,6 +23,8 @@ GIVEAWAYS = {
     "cup": ("Cup: partnership", "mug", "kerchief"),
 }
 """What shows a sensitive reading: its heading, or its part of a picture's alt text."""
+BUSY_SCENES = ("room", "bear", "bear", "cup")
+"""Changes keep to a few scenes, so that they often meet what has been shown."""
 CORRECTIONS = ("sunny", "runner", "ladder", "teapot", "ocean", "white_check_mark")
 
 
@@ -93,10 +95,11 @@ class Office:
         return self.pick(post for post in results if "Move or drop" in buttons_of(post))
 
     def send(self, user):
-        scenes = self.chance.sample(list(SCENES), self.pick([2, 7, 8, 8]))
-        answers = {scene: self.words(scene) for scene in SCENES if scene in scenes}
-        sent = Sent({}, self.pick([user, user, *PEOPLE]), answers)
-        channel = self.pick([None, BEARS])
+        self.send_as(user, self.pick([user, *PEOPLE]), self.pick([None, BEARS]))
+
+    def send_as(self, user, writer, channel):
+        answers = {scene: self.words(scene) for scene in SCENES}
+        sent = Sent({}, writer, answers)
         if sent.writer != user:
             sent.event = self.slack.forward(user, sent.text, channel, author=sent.writer)
         else:
@@ -106,7 +109,7 @@ class Office:
     def edit(self, user):
         if not (sent := self.pick(x for x in self.sent if x.event["user"] == user)):
             return
-        scene = self.pick(SCENES)
+        scene = self.pick(BUSY_SCENES)
         old, how = sent.answers.get(scene, ""), self.pick(["replace", "lengthen"])
         sent.answers[scene] = (
             f"{old} zq{next(self.numbers)}x" if old and how == "lengthen" else self.words(scene)
@@ -128,14 +131,17 @@ class Office:
 
     def reply_in_private(self, user):
         if post := self.pick(self.slack.posts(user)):
-            scene = self.pick(SCENES)
+            scene = self.pick(BUSY_SCENES)
             self.slack.say(user, f"{scene}: {self.words(scene)}", thread_ts=post.ts)
 
     def move(self, user):
         if result := self.their_result(user):
             form = self.slack.press(user, result, "Move or drop").modal()
-            if field := self.pick(b for b in form["blocks"] if b["type"] == "input"):
-                self.slack.submit(user, form, {field["block_id"]: SCENES[self.pick(SCENES)].title})
+            fields = [block for block in form["blocks"] if block["type"] == "input"]
+            busy = tuple(WALK[scene] for scene in BUSY_SCENES)
+            if field := self.pick(x for x in fields if x["label"]["text"].startswith(busy)):
+                scene = SCENES[self.pick([*BUSY_SCENES, "key"])]
+                self.slack.submit(user, form, {field["block_id"]: scene.title})
 
     def correct(self, user):
         if post := self.pick([*self.slack.posts(user), *self.slack.posts(BEARS)]):
@@ -149,8 +155,14 @@ class Office:
         if not (result := self.offering(user, "Share")):
             return
         form = self.slack.press(user, result, "Share").modal()
-        ticked = [scene.title for scene in SCENES.values() if self.chance.random() < 0.5]
-        choices = {"Channel": BEARS, "Scenes": ticked, "My own words": self.pick([[], ["Quote"]])}
+        if "submit" not in form:
+            return  # Moves have left it with no reading to share.
+        ticked = [scene.title for scene in SCENES.values() if self.chance.random() < 0.7]
+        choices = {
+            "Channel": BEARS,
+            "Scenes": ticked,
+            "My own words": self.pick([[], ["Quote"], ["Quote"]]),
+        }
         form = self.slack.tick(user, form, choices)
         preview = {"blocks": [block for block in form["blocks"] if block["type"] != "input"]}
         assert sensitive_in(preview) <= {title.lower() for title in ticked}
@@ -207,13 +219,25 @@ class Office:
         return set().union(*put, *(grant.marks for grant in self.grants.values())) - self.gone
 
     def step(self):
-        odds = {self.send: 5, self.edit: 4, self.reply_in_private: 4, self.move: 4, self.share: 4}
-        odds |= {self.join: 5, self.correct: 2, self.show_all: 2, self.open_in_private: 1}
-        odds |= {self.take_down: 1, self.withdraw: 1, self.delete: 1, self.forget: 0.5}
-        (action,), user = self.chance.choices(list(odds), list(odds.values())), self.pick(PEOPLE)
+        odds = {self.send: 1.5, self.edit: 6, self.reply_in_private: 4, self.move: 4, self.share: 3}
+        odds |= {self.join: 3, self.correct: 2, self.show_all: 2, self.open_in_private: 1}
+        odds |= {self.take_down: 1, self.withdraw: 1, self.delete: 0.5, self.forget: 0.3}
+        (action,) = self.chance.choices(list(odds), list(odds.values()))
+        self.do(action, self.pick(PEOPLE))
+
+    def warm_up(self):
+        """So that every run has a forward, a result in the channel, shares and a revealed round."""
+        self.do(self.send_as, MIRA, OTTO, BEARS)
+        self.do(self.move, MIRA)
+        for user, channel in ((MIRA, None), (OTTO, None), (PAT, BEARS)):
+            self.do(self.send_as, user, user, channel)
+            self.do(self.share, user)
+            self.do(self.join, user)
+
+    def do(self, action, user, *more):
         self.done.append(f"{user} {action.__name__}")
         allowed_before = self.allowed
-        action(user)
+        action(user, *more)
         self.bot.settle()
 
         # Nothing shows even for a moment, and what was taken back has gone.
@@ -242,7 +266,7 @@ class Office:
 
 
 @pytest.mark.parametrize(
-    ("seed", "steps", "pictures"), [(0, 30, True), *((n, 70, False) for n in (1, 2, 3))]
+    ("seed", "steps", "pictures"), [(0, 10, True), *((n, 60, False) for n in (1, 2, 3))]
 )
 def test_no_channel_shows_what_its_writer_did_not_put_or_allow_there(
     unstarted_bot, slack, seed, steps, pictures
@@ -250,6 +274,7 @@ def test_no_channel_shows_what_its_writer_did_not_put_or_allow_there(
     if pictures:
         slack.api.scopes.add("files:write")
     office = Office(unstarted_bot.start(), seed)
+    office.warm_up()
     for _ in range(steps):
         office.step()
 

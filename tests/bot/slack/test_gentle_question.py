@@ -96,25 +96,65 @@ def test_what_they_type_back_is_no_answer_to_the_game(mira, walking, text):
     assert (HELP in mira.last.text, mira.offering("It's real")) == (True, [])
 
 
-def test_they_can_pass_over_the_question_with_another_answer(mira, bot):
+def test_words_that_read_as_an_answer_do_not_get_past_the_question(mira, bot):
     mira.start().say(LONELY)
-    mira.say(WALK["room"])
+    mira.say("everything is cold and bleak and empty, zebrawood")
 
-    assert mira.scene == "forest"
-    assert bot.lets_go_of("xylophone")
+    assert (mira.scene, "It's real" in buttons_of(mira.last)) == ("room", True)
+    assert bot.lets_go_of("zebrawood")
+
+
+@pytest.mark.parametrize("way", ["deleted", "skipped", "edited"])
+def test_the_question_stands_though_its_words_or_scene_have_gone(mira, slack, way):
+    sent = mira.start().say(LONELY)
+    if way == "skipped":
+        mira.press("Skip")
+    elif way == "deleted":
+        slack.delete(sent)
+    else:
+        slack.edit(sent, WALK["room"])
+    mira.say("yes it's real")
+    assert "It's real" in buttons_of(mira.last)
+
+    mira.press("Just the story")
+    assert mira.scene == ("forest" if way == "skipped" else "room")
+    assert bool(mira.offering("Keep my answer")) == (way == "edited")
 
 
 def test_each_question_settles_its_own_words_alone(mira, bot):
-    mira.start().say(LONELY)
+    sent = mira.say(f"{DARK_FOREST}\nBear: {LONELY}")
     (first,) = mira.offering("It's real")
-    mira.press("Skip")
-    mira.say(HAY)
+    bot.slack.edit(sent, f"{sent['text']}\nWall: {HAY}")
     mira.press("Just the story")
     assert mira.offering("It's real") == [first]
 
     mira.press("It's real")
     assert bot.lets_go_of("xylophone")
     assert bot.holds("into the hay")
+
+
+def test_a_grave_answer_closes_every_question_and_lets_go_of_its_words(mira, bot):
+    mira.say(LONELY)
+    mira.say("i want to kill myself")
+
+    assert mira.offering("Just the story") == []
+    assert bot.lets_go_of("xylophone")
+
+
+def test_they_can_still_say_that_it_is_real_after_a_slip(mira, slack):
+    mira.say(LONELY)
+    question = mira.last.content
+    for button in ("Just the story", "It's real"):
+        slack.press(MIRA, question, button)
+
+    assert (HELP in mira.last.text, buttons_of(mira.last)) == (True, ["Carry on"])
+
+
+@pytest.mark.parametrize("text", ["help me please", "i need help", "help i am scared"])
+def test_a_plea_gets_the_question_and_not_the_manual(mira, bot, text):
+    mira.say(text)
+
+    assert "what you wrote?" in bot.reply().text
 
 
 @pytest.mark.parametrize(
@@ -127,7 +167,7 @@ def test_after_a_day_it_is_erased_and_the_buttons_still_answer(mira, bot, button
     wait_for(lambda: "gentle" not in bot.dump())
     mira.press(button)
 
-    assert (mira.result.headers, reply in mira.last.text) == (["Forest"], True)
+    assert ("xylophone" in mira.result.text, reply in mira.last.text) == (False, True)
 
 
 def test_deleting_the_message_erases_it_at_once(mira, bot, slack):
