@@ -1,5 +1,6 @@
 """A store whose answers came in as submissions, built through the bot's own actions."""
 
+import math
 import time
 from contextlib import closing
 from itertools import islice
@@ -58,6 +59,9 @@ def _play(game: Game, number: int, text: str, now: float) -> None:
     origin = Origin(f"{ids.dm(user)}:{ts}", user, ids.dm(user), now, ts=ts, version=now)
     game.actions.listening.hear(origin, Contents(text))()
     (submission,) = store.submissions.from_source(origin.source)
+    for question in store.messages.fleeting_to(user):
+        game.actions.dispatcher.perform(commands.SayIfReal(user, question.id, real=False))
+    game.actions.forgetting.erase_traces_of_care(before=math.inf)
     if number % _READERS_TURN == 0:
         answers = store.answers.of_submission(submission.id)
         reader, answer = READERS[number % len(READERS)], answers[number % len(answers)]
@@ -71,8 +75,7 @@ def _record_as_sent(store: Store, submission_id: int, channel: str, now: float) 
         store.messages.update(
             message.id, channel=channel, ts=f"{now + delay:.6f}", attempted_at=now
         )
-    store.pictures.note_change(submission_id)
-    store.pictures.save(Picture(submission_id, "", f"F0OLD{submission_id}", "A picture.", 1))
+    store.pictures.save(Picture(submission_id, "sender", "", f"F0OLD{submission_id}", "A picture."))
     while job := store.outbox.next_due(closed_lanes=()):
         store.outbox.finish(job)
 
@@ -84,5 +87,5 @@ def show_in(path: Path, slack: Workspace) -> None:
             for message in store.messages.about_submission(id):
                 channel, ts = str(message.channel), str(message.ts)
                 slack.api.posts[channel, ts] = Posted(channel, ts, None, {}, None)
-            if picture := store.pictures.of(id):
+            for picture in store.pictures.of(id).values():
                 slack.api.uploads[picture.file_id] = b"A picture."

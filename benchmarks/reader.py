@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.common import json_lines, labelled
 from bot.actions.submitting import Origin
-from bot.actions.understanding import AnswerSet, Understanding
+from bot.actions.understanding import AnswerSet, Passage, Understanding
 from bot.game import Game
 from bot.jobs import commands
 from bot.reports.results import Result
@@ -60,7 +60,8 @@ class Reader:
 
     def receive(self, walk: Walk, number: int) -> list[Result]:
         origin = Origin(f"forward:{number}", _SENDER, _SENDER, received_at=0)
-        found = AnswerSet({scene: sample.text for scene, sample in walk.items()}, {}, (_AUTHOR,))
+        answers = {scene: sample.text for scene, sample in walk.items()}
+        found = AnswerSet(answers, passages=[Passage("", (_AUTHOR,))])
         step = self.game.actions.submitting.prepare(origin, Understanding([found]))
         with self.game.store.transaction():
             step()

@@ -1,7 +1,7 @@
 """The stretches of text that a submission is made of. An answer is its scene's pieces, joined."""
 
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass, fields
+from dataclasses import dataclass, fields
 from enum import StrEnum
 
 from storage.connection import Connection
@@ -70,10 +70,14 @@ class Pieces:
 
     def replace(self, submission_id: int, pieces: Sequence[Piece]) -> None:
         self._db.write("DELETE FROM pieces WHERE submission_id = ?", submission_id)
-        names = ["submission_id", "position", *(field.name for field in fields(Piece))]
+        names = [field.name for field in fields(Piece)]
         self._db.write_many(
-            f"INSERT INTO pieces ({', '.join(names)}) VALUES ({', '.join('?' for _ in names)})",
-            [(submission_id, position, *astuple(piece)) for position, piece in enumerate(pieces)],
+            f"""INSERT INTO pieces (submission_id, position, {", ".join(names)})
+            VALUES (?, ?, {", ".join("?" for _ in names)})""",
+            [
+                (submission_id, position, *(getattr(piece, name) for name in names))
+                for position, piece in enumerate(pieces)
+            ],
         )
 
     def submission_added_to_by(self, source: str) -> int | None:

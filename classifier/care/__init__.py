@@ -4,11 +4,14 @@ A short list of phrases and a regression each have a view. What both find is pla
 the regression is very sure of. What only one finds is possible. data/care/README.md has the rest.
 """
 
+import threading
 from enum import IntEnum, auto
+
+from cachetools import LRUCache, cached
 
 from classifier.care.phrases import has_phrase
 from classifier.care.weights import GRAVE, LOSS, SERIOUS, log_odds
-from classifier.care.words import Stretch, stretches
+from classifier.care.words import Stretch, cut_up, passages
 
 # In log odds. `python -m benchmarks.care choose` shows what other values give.
 POSSIBLE_ALONE = -1.25
@@ -17,6 +20,9 @@ PLAIN_ALONE = 3.0
 CLEARLY_OF_A_KIND = 1.5
 FOR_BEING_ONLY_A_PART = 1.5
 """A part must be surer than a whole answer, or every clause is a chance to be wrong."""
+
+# A message is checked whole, and straight afterwards answer by answer.
+_PASSAGES_KEPT = 32
 
 
 class Concern(IntEnum):
@@ -29,13 +35,23 @@ class Concern(IntEnum):
 
 
 def concern_in(text: str) -> Concern:
-    return max(map(_concern_of, stretches(text)), default=Concern.NONE)
+    return max(map(_concern_in_a_passage, passages(text)), default=Concern.NONE)
+
+
+# By hash, so that no text is held on to.
+@cached(LRUCache(_PASSAGES_KEPT), key=hash, lock=threading.Lock())
+def _concern_in_a_passage(passage: str) -> Concern:
+    words, stretches = cut_up(passage)
+    if has_phrase("certain", words):
+        return Concern.GRAVE
+    if by_weight := max(map(_concern_of, stretches), default=Concern.NONE):
+        return by_weight
+    has_any_phrase = any(has_phrase(name, words) for name in (GRAVE, LOSS, "low"))
+    return Concern.POSSIBLE if has_any_phrase else Concern.NONE
 
 
 def _concern_of(stretch: Stretch) -> Concern:
     words = stretch.words
-    if has_phrase("certain", words):
-        return Concern.GRAVE
     odds = log_odds(SERIOUS, words)
     odds_alone = odds if stretch.is_whole else odds - FOR_BEING_ONLY_A_PART
     for kind, concern in ((GRAVE, Concern.GRAVE), (LOSS, Concern.LOSS)):
@@ -43,12 +59,14 @@ def _concern_of(stretch: Stretch) -> Concern:
             return concern
         if odds_alone >= PLAIN_ALONE and log_odds(kind, words) >= CLEARLY_OF_A_KIND:
             return concern
-    if odds_alone >= POSSIBLE_ALONE or any(has_phrase(x, words) for x in (GRAVE, LOSS, "low")):
-        return Concern.POSSIBLE
-    return Concern.NONE
+    return Concern.POSSIBLE if odds_alone >= POSSIBLE_ALONE else Concern.NONE
 
 
 def speaks_of_a_loss(text: str) -> bool:
     """And of nothing graver, so that condolence is the answer if it is real."""
-    serious = [stretch.words for stretch in stretches(text) if _concern_of(stretch)]
-    return bool(serious) and all(log_odds(LOSS, words) >= CLEARLY_OF_A_KIND for words in serious)
+    serious = [cut_up(passage)[0] for passage in passages(text) if _concern_in_a_passage(passage)]
+    return bool(serious) and all(
+        log_odds(LOSS, words) >= CLEARLY_OF_A_KIND
+        and not any(has_phrase(name, words) for name in ("certain", GRAVE, "low"))
+        for words in serious
+    )

@@ -3,7 +3,6 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -33,22 +32,29 @@ class Stretch(NamedTuple):
     """Whether it is all of its passage, and not just a part of it."""
 
 
-def stretches(text: str) -> Iterator[Stretch]:
-    """Each answer, and each sentence and clause too, which its neighbours might drown out."""
+def passages(text: str) -> list[str]:
     plain = unicodedata.normalize("NFKC", _IGNORED.sub("", text)).casefold()
-    for passage in filter(None, _NEW_PASSAGE.split("\n".join(plain.splitlines()))):
-        whole, parts = [], []
-        for sentence in _END_OF_SENTENCE.split(passage):
-            clauses = list(map(_words, _END_OF_CLAUSE.split(sentence)))
-            words = [word for clause in clauses for word in clause]
-            whole += words
-            parts += _overlapping_parts(words)
-            parts += [
-                c for c in clauses if c != words and _SHORTEST_CLAUSE <= len(c) <= _LONGEST_PART
-            ]
-        if 0 < len(whole) <= _LONGEST_ANSWER:
-            yield Stretch(whole, is_whole=True)
-        yield from (Stretch(part, is_whole=False) for part in parts if part and part != whole)
+    return [part.strip() for part in _NEW_PASSAGE.split("\n".join(plain.splitlines())) if part]
+
+
+def stretches(text: str) -> list[Stretch]:
+    return [stretch for passage in passages(text) for stretch in cut_up(passage)[1]]
+
+
+def cut_up(passage: str) -> tuple[list[str], list[Stretch]]:
+    """Its words, and its stretches: itself, and each sentence and clause it might drown out."""
+    whole: list[str] = []
+    parts = []
+    for sentence in _END_OF_SENTENCE.split(passage):
+        clauses = list(map(_words, _END_OF_CLAUSE.split(sentence)))
+        words = [word for clause in clauses for word in clause]
+        whole += words
+        parts += _overlapping_parts(words)
+        parts += [c for c in clauses if c != words and _SHORTEST_CLAUSE <= len(c) <= _LONGEST_PART]
+    itself = [Stretch(whole, is_whole=True)] if 0 < len(whole) <= _LONGEST_ANSWER else []
+    return whole, itself + [
+        Stretch(part, is_whole=False) for part in parts if part and part != whole
+    ]
 
 
 def _overlapping_parts(words: list[str]) -> list[list[str]]:
