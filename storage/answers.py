@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from hashlib import blake2b
 
 import msgspec
 
@@ -22,6 +23,12 @@ class Answer:
     id: int = 0
 
 
+def text_key(scene: str, text: str) -> int:
+    """Equal for texts that differ only in letter case and spacing."""
+    digest = blake2b(f"{scene} {' '.join(text.casefold().split())}".encode(), digest_size=8)
+    return int.from_bytes(digest.digest(), signed=True)
+
+
 class Answers:
     def __init__(self, db: Connection) -> None:
         self._db = db
@@ -36,10 +43,11 @@ class Answers:
         sql = "SELECT * FROM answers WHERE submission_id = ? ORDER BY id"
         return self._db.quick_records(Answer, sql, submission_id)
 
-    def with_recalled_readings(self, scene: str) -> list[Answer]:
-        sql = """SELECT * FROM answers WHERE scene = ?
-            AND id IN (SELECT answer_id FROM readings WHERE basis = 'recalled')"""
-        return self._db.records(Answer, sql, scene)
+    def recalled_from(self, labelled: Answer) -> list[Answer]:
+        """The others with the same text that have a reading which rests on a label."""
+        sql = """SELECT * FROM answers WHERE id != ?
+            AND id IN (SELECT answer_id FROM readings WHERE recalled_key = ?)"""
+        return self._db.records(Answer, sql, labelled.id, text_key(labelled.scene, labelled.text))
 
     def update(self, id: int, **columns: object) -> None:
         self._db.update("answers", id, **columns)
@@ -47,11 +55,15 @@ class Answers:
     def delete(self, id: int) -> None:
         self._db.delete("answers", "id = ?", id)
 
-    def set_readings(self, id: int, readings: Mapping[str, Reading]) -> None:
-        sql = """INSERT OR REPLACE INTO readings
-            (answer_id, facet, category, confidence, sure, doubtful, basis, rivals, words)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"""
-        self._db.write_many(sql, [(id, facet, *_columns(r)) for facet, r in readings.items()])
+    def set_readings(self, answer: Answer, readings: Mapping[str, Reading]) -> None:
+        sql = """INSERT OR REPLACE INTO readings (answer_id, facet, recalled_key,
+                category, confidence, sure, doubtful, basis, rivals, words)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"""
+        rows = []
+        for facet, reading in readings.items():
+            key = text_key(answer.scene, answer.text) if reading.basis == Basis.RECALLED else None
+            rows.append((answer.id, facet, key, *_columns(reading)))
+        self._db.write_many(sql, rows)
 
     def readings_of_submission(self, submission_id: int) -> dict[int, dict[str, Reading]]:
         """By answer, and then by facet."""

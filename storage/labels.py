@@ -3,11 +3,10 @@
 import json
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from hashlib import blake2b
 from typing import NamedTuple
 
 from classifier.samples import Sample
-from storage.answers import Answer
+from storage.answers import Answer, text_key
 from storage.connection import Connection
 
 _PAGE = 2000
@@ -33,12 +32,6 @@ def _columns(label: Label) -> tuple[object, ...]:
 
 def _label(category: str, newest_vote: int, voters: str, by_reader: int, corrects: int) -> Label:
     return Label(category, newest_vote, tuple(voters.split()), bool(by_reader), bool(corrects))
-
-
-def text_key(scene: str, text: str) -> int:
-    """Equal for texts that differ only in letter case and spacing."""
-    digest = blake2b(f"{scene} {' '.join(text.casefold().split())}".encode(), digest_size=8)
-    return int.from_bytes(digest.digest(), signed=True)
 
 
 class Labels:

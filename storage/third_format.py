@@ -1,6 +1,7 @@
 """The step from format 2 to format 3. It uses none of the bot's code, which is free to change."""
 
 import json
+from hashlib import blake2b
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -88,7 +89,8 @@ _THE_SAY = """
 
     ALTER TABLE labels ADD voters TEXT NOT NULL DEFAULT '';
     ALTER TABLE labels ADD by_reader INTEGER NOT NULL DEFAULT 0;
-    CREATE INDEX readings_recalled ON readings (answer_id) WHERE basis = 'recalled';
+    ALTER TABLE readings ADD recalled_key INTEGER;
+    CREATE INDEX readings_recalled ON readings (recalled_key) WHERE recalled_key IS NOT NULL;
     DELETE FROM facts WHERE key = 'fingerprint';
 """
 
@@ -134,9 +136,19 @@ _REDRAWING = """
 def m003_third_format(db: "Database") -> None:
     for script in (_AUDIENCES, _CARE, _THE_SAY, _PICTURES, _REDRAWING):
         db.executescript(script)
+    _keys_of_recalled_readings(db)
     _consents_of_copies(db)
     _consents_of_players(db)
     _consents_of_queued_jobs(db)
+
+
+def _keys_of_recalled_readings(db: "Database") -> None:
+    sql = """SELECT answer_id, facet, scene, text FROM readings JOIN answers ON id = answer_id
+        WHERE basis = 'recalled'"""
+    for id, facet, scene, text in db.execute(sql).fetchall():
+        digest = blake2b(f"{scene} {' '.join(text.casefold().split())}".encode(), digest_size=8)
+        key = int.from_bytes(digest.digest(), signed=True)
+        db.table("readings").update((id, facet), {"recalled_key": key})
 
 
 def _consents_of_copies(db: "Database") -> None:

@@ -167,7 +167,7 @@ class Answering:
         answer = self.store.answers.add(
             Answer(submission.id, result.scene.id, result.text, result.other_language)
         )
-        self.store.answers.set_readings(answer.id, result.readings)
+        self.store.answers.set_readings(answer, result.readings)
         return replace(result, answer_id=answer.id)
 
     def _follow_afterthoughts(self, submission: Submission, answer: Answer, draft: Draft) -> None:
@@ -190,8 +190,9 @@ class Answering:
         readings = {**result.readings, **picked}
         self.counting.unlearn(answer)
         self.store.answers.update(answer.id, text=result.text, other_language=result.other_language)
-        self.store.answers.set_readings(answer.id, readings)
-        self.counting.relabel(replace(answer, text=result.text))
+        answer = replace(answer, text=result.text)
+        self.store.answers.set_readings(answer, readings)
+        self.counting.relabel(answer)
         questions = {q.facet: q for q in self.store.questions.of_answer(answer.id) if not q.tap}
         for facet, reading in readings.items():
             is_news = facet in old and reading.claimed and reading.category != old[facet].category

@@ -10,11 +10,11 @@ from bot.jobs.outbox import Outbox
 from bot.reports.results import Results
 from classifier.analyzer import Analyzer
 from classifier.counts import Tally
-from classifier.readings import Basis
+from classifier.readings import Basis, Reading
 from classifier.samples import Sample
 from storage.answers import Answer
 from storage.connection import StoreError
-from storage.labels import Label, text_key
+from storage.labels import Label
 from storage.store import Store
 
 log = logging.getLogger("bear_test.progress")
@@ -65,21 +65,22 @@ class Counting:
             self._read_again_what_rested_on(answer, changed)
 
     def _read_again_what_rested_on(self, labelled: Answer, facets: set[str]) -> None:
-        store, key = self.store, text_key(labelled.scene, labelled.text)
+        store = self.store
         if labelled.scene not in self.analyzer.questionnaire.scenes:
             return
-        for answer in store.answers.with_recalled_readings(labelled.scene):
-            if answer.id == labelled.id or text_key(answer.scene, answer.text) != key:
-                continue
+        for answer in store.answers.recalled_from(labelled):
             if not (submission := store.submissions.get(answer.submission_id)):
                 continue
-            old = store.answers.readings(answer.id)
             now = self.results.readings(answer, submission.owner, explain=True)
-            resting = [
-                f for f in facets & old.keys() & now.keys() if old[f].basis == Basis.RECALLED
-            ]
-            store.answers.set_readings(answer.id, {facet: now[facet] for facet in resting})
-            self.outbox.submission_changed(submission.id)
+            changed = {
+                facet: now[facet]
+                for facet, old in store.answers.readings(answer.id).items()
+                if facet in facets & now.keys() and old.basis == Basis.RECALLED
+                if _verdict(old) != _verdict(now[facet])
+            }
+            if changed:
+                store.answers.set_readings(answer, changed)
+                self.outbox.submission_changed(submission.id)
 
     def _move_counts(self, answer: Answer, old: Mapping[str, str], new: Mapping[str, str]) -> None:
         if answer.text:
@@ -135,6 +136,10 @@ class Counting:
             if not questionnaire.is_live(scene, facet, category)
             and not questionnaire.is_retired(scene, facet, category)
         ]
+
+
+def _verdict(reading: Reading) -> tuple[str, Basis, bool]:
+    return reading.category, reading.basis, reading.sure
 
 
 def _categories(labels: Mapping[str, Label]) -> dict[str, str]:

@@ -30,6 +30,9 @@ QUEUED = [
     {"kind": "share", "user": "U0BEN", "submission_id": 3, "channel": REVIEW}
     | {"scenes": ["bear"], "quotes": True},
 ]
+RECALLED = """UPDATE readings SET category = 'bright', basis = 'recalled' WHERE facet = 'light'
+    AND answer_id IN (SELECT id FROM answers WHERE submission_id = 4)"""
+"""As if U0CAL's forest, which has the same words, had been read from U0SHARER's one vote."""
 
 
 @pytest.fixture(scope="module")
@@ -42,6 +45,7 @@ def migrated(tmp_path_factory):
         old.executemany(
             sql, [(x["kind"], x["user"], json.dumps(x), SHOWN["written_at"]) for x in QUEUED]
         )
+        old.execute(RECALLED)
     with open_game(load_settings(db=path, questionnaire="", model=DEFAULT_MODEL), Purpose.WRITE):
         return path
 
@@ -129,3 +133,11 @@ def test_its_record_of_grave_answers_goes_within_a_day_and_the_help_stays(upgrad
     wait_for(lambda: "grave" not in upgraded.dump() and "U0NOSCENE" not in upgraded.dump())
 
     assert "emergency number" in upgraded.reply("U0NOSCENE").text
+
+
+def test_a_reading_that_rested_on_a_label_follows_it(upgraded, slack):
+    assert "'recalled'" in upgraded.dump()
+    slack.unreact("U0SHARER", upgraded.reply("U0SHARER"), "sunny")
+
+    assert "Light: *dark*" in Player(upgraded, "U0CAL").result.text
+    assert "'recalled'" not in upgraded.dump()
