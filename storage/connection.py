@@ -147,7 +147,7 @@ class Connection:
     @contextmanager
     def _outermost_transaction(self, durable: bool) -> Iterator[None]:
         deadline = time.monotonic() + self._patience
-        with self._write_lock, self._readable_errors():
+        with self._turn_to_write(), self._readable_errors():
             self._refuse_if_closed()
             # Time spent behind other threads counts, or their waits would add up past an ack's 3 s.
             self._set_patience(max(deadline - time.monotonic(), 0))
@@ -169,6 +169,16 @@ class Connection:
                 self._thread.link = outer
         for callback in callbacks:
             callback()
+
+    @contextmanager
+    def _turn_to_write(self) -> Iterator[None]:
+        """The lock is not fair, so threads that came later could keep this one waiting."""
+        if not self._write_lock.acquire(timeout=self._patience):
+            raise StoreError(f"Cannot use the store {self.path}. {_ADVICE['SQLITE_BUSY']}")
+        try:
+            yield
+        finally:
+            self._write_lock.release()
 
     def after_commit(self, callback: Callable[[], None]) -> None:
         """Call it once other threads can see what this transaction has written."""

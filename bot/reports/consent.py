@@ -52,9 +52,12 @@ def shown_to(
         return _as_agreed(
             viewer, submission, [r for r in whole.results if r.scene.id not in sealed]
         )
+    if viewer == Viewer.SENDER:
+        return whole
     sensitive = {id: scene for id, scene in questionnaire.scenes.items() if scene.sensitive}
     pieces = [piece for piece in whole.pieces if _may_read(viewer, piece, submission, sensitive)]
-    results = [_from_pieces(viewer, result, whole.pieces, pieces) for result in whole.results]
+    sees_the_personal = viewer == Viewer.INSIDER and not submission.own_words
+    results = [_from_pieces(r, whole.pieces, pieces, sees_the_personal) for r in whole.results]
     shown = [result for result in results if result]
     if viewer == Viewer.CHANNEL and any(p.audience == Audience.FORWARDED for p in pieces):
         shown = [_without_strays(result, sensitive.values()) for result in shown]
@@ -80,8 +83,6 @@ def _quoting(result: Result, text: str) -> Result:
 def _may_read(
     viewer: Viewer, piece: Piece, submission: Submission, sensitive: Collection[str]
 ) -> bool:
-    if viewer == Viewer.SENDER:
-        return True
     if piece.withheld or piece.audience == Audience.SEALED:
         return False
     match viewer, piece.audience:
@@ -102,10 +103,8 @@ def _may_read(
 
 
 def _from_pieces(
-    viewer: Viewer, result: Result, every_piece: Sequence[Piece], allowed: Sequence[Piece]
+    result: Result, every_piece: Sequence[Piece], allowed: Sequence[Piece], sees_the_personal: bool
 ) -> Result | None:
-    if viewer == Viewer.SENDER:
-        return result
     own = [p for p in every_piece if p.scene == result.scene.id and not p.withheld]
     shown = [piece for piece in own if piece in allowed]
     if not shown:
@@ -113,7 +112,7 @@ def _from_pieces(
     if shown == own:
         return result
     # Its reading rests partly on words that are not for this viewer.
-    if viewer == Viewer.CHANNEL and result.scene.sensitive:
+    if result.scene.sensitive and not sees_the_personal:
         return None
     return _quoting(result, "\n".join(piece.text for piece in shown if piece.text))
 

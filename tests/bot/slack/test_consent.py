@@ -303,3 +303,11 @@ def test_nobody_is_told_of_a_forward_that_holds_no_answers(bot, slack):
 
     assert "found no answers" in bot.reply(BEARS).text
     assert slack.posts(OTTO) == []
+
+
+def test_a_reader_who_opens_a_named_result_gets_no_reading_of_private_words(desk, slack):
+    slack.say(MIRA, f"<@{BOT_USER}> {VAGUE_FOREST}\nRoom: a cosy attic", BEARS)
+    mira = Player(desk, MIRA)
+    mira.say("Room: actually cold and bleak", thread_ts=mira.last.ts)
+
+    assert "Room" not in text_of(slack.press(READER, desk.reply(BEARS), "Why?").modal())
