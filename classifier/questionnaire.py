@@ -163,6 +163,10 @@ class Questionnaire:
                     yield scene, facet, category
 
     @property
+    def sensitive_scenes(self) -> dict[str, Scene]:
+        return {id: scene for id, scene in self.scenes.items() if scene.sensitive}
+
+    @property
     def has_rounds(self) -> bool:
         """Only a file that says what a team may see can be played by one."""
         return any(scene.in_rounds for scene in self.scenes.values())

@@ -18,6 +18,11 @@ class Care(StrEnum):
     """It may be serious, and its writer has yet to say."""
     GRAVE = "grave"
 
+    @property
+    def may_be_grave(self) -> bool:
+        """It is, or its writer may yet say so."""
+        return self in (Care.ASKED, Care.GRAVE)
+
 
 class Audience(StrEnum):
     """Where a piece was put. `bot.reports.consent` says what follows from that."""

@@ -10,7 +10,6 @@ from bot.jobs.outbox import Outbox
 from bot.reports.results import Result, Results
 from classifier.asking import MOST_IN_A_SCENE, MOST_OF_A_WHOLE, ask_of_whole
 from storage.answers import Answer
-from storage.pieces import Care
 from storage.store import Store
 from storage.submissions import Submission
 
@@ -25,8 +24,7 @@ class Asking:
 
     def is_sober(self, submission: Submission) -> bool:
         """No question is shown after a grave answer, or one that may be."""
-        cares = {piece.withheld for piece in self.store.pieces.of(submission.id)}
-        return not cares.isdisjoint([Care.ASKED, Care.GRAVE])
+        return any(piece.withheld.may_be_grave for piece in self.store.pieces.of(submission.id))
 
     def ask_of_whole(self, submission: Submission, results: Sequence[Result]) -> None:
         """The limits hold for the submission, however often it is edited."""

@@ -125,7 +125,7 @@ class Walking:
             self.rounds.offer_if_awaited(submission)
 
     def _after_an_answer(self, walk: Walk) -> None:
-        if self._care_in_hand(walk) in (Care.ASKED, Care.GRAVE):
+        if self._care_in_hand(walk).may_be_grave:
             return
         results = self.results.of_submission(walk.submission_id)
         result = next((result for result in results if result.scene.id == walk.scene), None)

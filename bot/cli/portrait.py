@@ -6,8 +6,8 @@ import click
 
 from bot.cli import output, terminal
 from bot.cli.options import FILE, json_option, opened, store_options
-from bot.cli.reading import read_submission, text_from
-from bot.reports.results import Result, categories_by_scene, headline, is_plain
+from bot.cli.reading import json_of_care, read_submission, text_from
+from bot.reports.results import Result, categories_by_scene, headline
 from bot.wiring import Purpose
 from classifier import picture
 from classifier.errors import BearTestError
@@ -36,10 +36,7 @@ def portrait(file: str, target: Path | None, as_json: bool) -> None:
         _draw(questionnaire, results, target)
     if as_json:
         line = {"type": found.name if found else None, "lines": found.lines if found else []}
-        concern = (
-            {"withheld": True, "concern": "plain"} if is_plain(care) else {"concern": "possible"}
-        )
-        output.write(output.json_line(line | (concern if care else {})))
+        output.write(output.json_line(line | json_of_care(care)))
     elif found:
         terminal.show_portrait(found)
         terminal.say(questionnaire.disclaimer, "dim")

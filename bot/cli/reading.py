@@ -37,9 +37,13 @@ def json_of(result: Result, why: bool) -> dict[str, Any]:
     }
     answer: dict[str, Any] = {"scene": result.scene.id, "text": result.text}
     answer |= {"paragraph": wording.paragraph(result), "readings": readings}
-    if result.withheld:
-        return answer | {"withheld": True, "concern": "plain"}
-    return (answer | {"concern": "possible"}) if result.may_be_serious else answer
+    return answer | json_of_care(result.care)
+
+
+def json_of_care(care: Care) -> dict[str, Any]:
+    if is_plain(care):
+        return {"withheld": True, "concern": "plain"}
+    return {"concern": "possible"} if care else {}
 
 
 def read_with_care(
@@ -94,21 +98,20 @@ def read_submission(
 ) -> tuple[list[Result], Care]:
     """With the gravest thing in it, for which a word of support goes to standard error."""
     care = care_for(game.questionnaire, text)
-    answers = _answers(game, text, scene)
+    answers = _answers(game, text, scene, care)
     together = serious_together(game.questionnaire, text, [*answers.values()]) if care else set()
     results = [
         read_with_care(game, id, answer, why, care if answer in together else Care.NONE)
         for id, answer in answers.items()
     ]
-    of_answers = (Care.POSSIBLE if r.may_be_serious else r.withheld for r in results)
-    if care := gravest([care, *of_answers]):
+    if care := gravest([care, *(result.care for result in results)]):
         terminal.remark(terminal.word_of_care(game.reports.installation, care))
     if not results:
         raise SystemExit(1)
     return [replace(result, is_sober=care == Care.GRAVE) for result in results], care
 
 
-def _answers(game: Game, text: str, scene_name: str | None) -> dict[str, str]:
+def _answers(game: Game, text: str, scene_name: str | None, care: Care) -> dict[str, str]:
     scene = game.questionnaire.scene_named(scene_name or "")
     if scene_name is not None and scene is None:
         hint = suggestion(scene_name, game.questionnaire.scenes)
@@ -118,12 +121,12 @@ def _answers(game: Game, text: str, scene_name: str | None) -> dict[str, str]:
     if scene:
         return {scene.id: text}
     split = game.splitter.split(text)
-    is_withheld = is_plain(care_for(game.questionnaire, text))
+    is_withheld = is_plain(care)
     if not split.answers and not is_withheld:
         if game.analyzer.is_foreign(text):
             help_line = care_wording.help_line(game.reports.installation)
             raise BearTestError(f"{wording.ONLY_ENGLISH} {help_line}")
-        if care_for(game.questionnaire, text):
+        if care:
             terminal.remark(terminal.word_of_care(game.reports.installation, Care.POSSIBLE))
         problem = Problem.UNKNOWN_SCENE if split.other_labels else Problem.NO_ANSWERS
         label = "".join(split.other_labels[:1])

@@ -8,6 +8,7 @@ import click
 
 from bot.cli import output, terminal
 from bot.cli.options import json_option, opened, require_store, store_options
+from bot.jobs.outbox import TERMINAL_USER
 from bot.reports.wording import counted
 from bot.wiring import Purpose
 from classifier.errors import BearTestError
@@ -78,7 +79,7 @@ def restore(user: str) -> None:
 
 
 def _set_revoked(user: str, revoked: bool) -> int:
-    if not re.fullmatch(r"[A-Z][A-Z0-9_]+|terminal-\d+", user):
+    if not re.fullmatch(rf"[A-Z][A-Z0-9_]+|{TERMINAL_USER}\d+", user):
         raise BearTestError(f"USER is an id from `bear-test votes list`, not '{user}'.")
     require_store()
     with opened(Purpose.WRITE) as game:

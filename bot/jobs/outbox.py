@@ -134,6 +134,7 @@ class Outbox:
         """Whoever asked for it is told if Slack will not delete it."""
         if message.lane.startswith(TERMINAL_USER):
             self.store.messages.delete(message.id)
+            return
         self.store.messages.update(message.id, withdrawn=True, notice="", user=None)
         if asked_by:
             self.store.messages.note_removal(message.id, asked_by)

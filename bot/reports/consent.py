@@ -54,7 +54,7 @@ def shown_to(
         )
     if viewer == Viewer.SENDER:
         return whole
-    sensitive = {id: scene for id, scene in questionnaire.scenes.items() if scene.sensitive}
+    sensitive = questionnaire.sensitive_scenes
     pieces = [piece for piece in whole.pieces if _may_read(viewer, piece, submission, sensitive)]
     sees_the_personal = viewer == Viewer.INSIDER and not submission.own_words
     results = [_from_pieces(r, whole.pieces, pieces, sees_the_personal) for r in whole.results]

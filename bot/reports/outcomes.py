@@ -72,7 +72,7 @@ class Outcome:
     @property
     def is_sober(self) -> bool:
         """After a grave answer, or one that may be, there is no type, picture or banter."""
-        return self.care in (Care.ASKED, Care.GRAVE)
+        return self.care.may_be_grave
 
     @property
     def can_be_shared(self) -> bool:
@@ -167,7 +167,7 @@ class Outcomes:
         questionnaire, results = self.questionnaire, outcome.readable
         labels = categories_by_scene(results)
         if plainly:
-            labels |= {id: {} for id, scene in questionnaire.scenes.items() if scene.sensitive}
+            labels |= {id: {} for id in questionnaire.sensitive_scenes}
         drawn = [result for result in results if labels[result.scene.id]]
         has_picture = is_worth_a_picture(questionnaire, drawn)
         layers = layers_of(questionnaire, labels) if has_picture else ()
@@ -188,8 +188,8 @@ class Outcomes:
         postcard: Postcard = Postcard.NONE,
     ) -> Consent:
         """What its owner would be agreeing to at this moment."""
-        sensitive = {id for id, scene in self.questionnaire.scenes.items() if scene.sensitive}
-        if postcard == Postcard.WHOLE and not sensitive <= set(ticked):
+        all_are_ticked = all(id in ticked for id in self.questionnaire.sensitive_scenes)
+        if postcard == Postcard.WHOLE and not all_are_ticked:
             postcard = Postcard.PLAIN
         whole = self._whole(submission_id, with_members=False)
         return consent_to(submission_id, whole, ticked, quoted, postcard)
@@ -224,7 +224,8 @@ class Outcomes:
         reply = self.in_reply(submission_id)
         if reply is None:
             return {}
-        submission, shown = reply.submission, dict[str, Outcome | None]({reply.viewer: reply})
+        submission = reply.submission
+        shown: dict[str, Outcome | None] = {reply.viewer: reply}
         if submission.owner and not submission.private:
             shown[Viewer.SENDER] = self.seen_by(Viewer.SENDER, submission)
         for message in self.store.messages.about_submission(submission_id):

@@ -44,17 +44,18 @@ class Result:
     may_be_serious: bool = False
     """Only on the command line, which reads such an answer."""
 
-    @property
-    def corrections(self) -> dict[str, str]:
-        """What people have said, where it is shown in place of a reading."""
-        return {**self.labels, **self.typed, **self.taps}
-
     def category(self, facet: str) -> str:
-        return self.corrections.get(facet) or self.readings[facet].category
+        """What people have said is shown in place of the reading."""
+        said = self.taps.get(facet) or self.typed.get(facet) or self.labels.get(facet)
+        return said or self.readings[facet].category
 
     @property
     def categories(self) -> dict[str, str]:
         return {facet: self.category(facet) for facet in self.scene.facets}
+
+    @property
+    def care(self) -> Care:
+        return Care.POSSIBLE if self.may_be_serious else self.withheld
 
     @property
     def says_something(self) -> bool:

@@ -7,7 +7,6 @@ Each person in them is named for what they were doing.
 import json
 import shutil
 import sqlite3
-import time
 from contextlib import closing
 
 import pytest
@@ -21,6 +20,7 @@ from tests.conftest import ROOT
 from tests.fake_slack.ids import BEARS, REVIEW
 from tests.fake_slack.web_api import Posted
 from tests.players import Player
+from tests.storage.stored_moments import go_back_to
 from tests.waiting import wait_for
 
 STORE = ROOT / "tests" / "fixtures" / "format-2-shared.db"
@@ -53,10 +53,7 @@ def migrated(tmp_path_factory):
 @pytest.fixture
 def old(unstarted_bot, slack, db, migrated):
     shutil.copy(migrated, db)
-    for post in json.loads(json.dumps(SHOWN["posts"])):
-        slack.api.posts[post["channel"], post["ts"]] = Posted(**post)
-    slack.api.uploads |= dict.fromkeys(SHOWN["uploads"], b"")
-    unstarted_bot.clock.ahead = SHOWN["written_at"] + 1 - time.time()
+    go_back_to(SHOWN, unstarted_bot, slack)
     return unstarted_bot
 
 

@@ -6,13 +6,12 @@ what they were doing.
 
 import json
 import shutil
-import time
 
 from tests.conftest import ROOT
 from tests.fake_slack.ids import BEARS, REVIEW
-from tests.fake_slack.web_api import Posted
 from tests.fake_slack.workspace import text_of
 from tests.players import Player
+from tests.storage.stored_moments import go_back_to
 
 STORE = ROOT / "tests" / "fixtures" / "format-3.db"
 
@@ -20,10 +19,7 @@ STORE = ROOT / "tests" / "fixtures" / "format-3.db"
 def test_a_store_of_the_third_format_opens_whole(unstarted_bot, slack, db):
     shutil.copy(STORE, db)
     shown = json.loads(STORE.with_suffix(".json").read_text("utf-8"))
-    for post in shown["posts"]:
-        slack.api.posts[post["channel"], post["ts"]] = Posted(**post)
-    slack.api.uploads |= dict.fromkeys(shown["uploads"], b"")
-    unstarted_bot.clock.ahead = shown["written_at"] + 1 - time.time()
+    go_back_to(shown, unstarted_bot, slack)
     bot = unstarted_bot.start()
 
     assert "kumquat" in bot.reply(REVIEW).text

@@ -187,7 +187,8 @@ class Forms:
         return commands.MoveAnswers(user, submission.id, moves) if moves else None
 
     def _share(self, user: str, form: SubmittedForm) -> Command:
-        outcomes, (id, _, seen) = self.reports.outcomes, form.subject.partition(" ")
+        outcomes = self.reports.outcomes
+        id, _, seen = form.subject.partition(" ")
         choice = share_choice(form)
         previewed = [x for x in Postcard if form.has_block(f"{Field.POSTCARD} {x}")]
         with outcomes.store.snapshot():

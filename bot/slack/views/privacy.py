@@ -45,8 +45,8 @@ def _how_long(installation: Installation) -> str:
 
 def _who(installation: Installation) -> str:
     lines = ["You, and a channel only if you post there, share, or count yourself in for a round."]
-    scenes = installation.questionnaire.scenes.values()
-    if personal := listed([escape(scene.title.lower()) for scene in scenes if scene.sensitive]):
+    sensitive = installation.questionnaire.sensitive_scenes.values()
+    if personal := listed([escape(scene.title.lower()) for scene in sensitive]):
         lines.append(
             f"If a colleague forwards your answers into a channel, I tell you, and keep your "
             f"{personal} out of my reply."

@@ -4,8 +4,8 @@ import pytest
 
 from bot.timings import DAY
 from tests.answers import DARK_FOREST, WHOLE_WALK
+from tests.bot.slack.care import HELP, LONELY, has_type
 from tests.bot.slack.desk import cards, object_to
-from tests.bot.slack.test_care import HELP, LONELY, has_type
 from tests.fake_slack.ids import BEARS, BOT_USER, MIRA, OTTO
 from tests.fake_slack.workspace import buttons_of, forward_of, text_of
 from tests.players import WALK, Player
