@@ -21,7 +21,7 @@ from benchmarks import played_store
 from benchmarks.common import percentile
 from benchmarks.played_store import HEAVY_USER, PLAYERS, READERS
 from benchmarks.traffic import Timings, megabytes, peak_megabytes, send, serving
-from bot.timings import DAY
+from bot.core.timings import DAY
 from storage.store import Store
 from tests.fake_slack import ids
 from tests.fake_slack.workspace import Workspace
@@ -113,7 +113,7 @@ def report_the_rest(bot: Served) -> None:
     """Shows that the work in the background was really done."""
     with closing(Store(bot.db)) as store:
         old = filter(None, map(store.submissions.get, range(1, PAST_RETENTION)))
-        whole = [s for s in old if len(store.answers.of_submission(s.id)) > 1]
+        whole = [s for s in old if len(store.answers.where(submission_id=s.id)) > 1]
         left = store.submissions.sent_or_written_by(HEAVY_USER, played_store.SUBMISSIONS)
         waiting = f"inbox {store.inbox.waiting():,}, outbox {store.outbox.waiting():,}"
     calls = Counter(call.method for call in bot.slack.wire.calls)

@@ -16,13 +16,18 @@ from statistics import fmean, stdev
 from tempfile import TemporaryDirectory
 
 from benchmarks.common import json_lines, labelled
-from bot.actions.submitting import Origin
-from bot.actions.understanding import AnswerSet, Passage, Understanding
-from bot.game import Game
-from bot.jobs import commands
-from bot.reports.results import Result
+from bot.app import Purpose, open_game
+from bot.core.game import Game
+from bot.core.jobs import perform
+from bot.core.origins import Origin
+from bot.core.results import Result, result_of, results_of
+from bot.features.answers.submitting import prepare
+from bot.features.answers.understanding import AnswerSet, Passage, Understanding
+from bot.features.corrections.actions import Correct, Word
+from bot.features.desk.actions import Approve
+from bot.features.desk.cards import words_for
+from bot.features.desk.queue import take_second_looks
 from bot.settings import load_settings
-from bot.wiring import Purpose, Surroundings, open_game
 from classifier.analyzer import DEFAULT_MODEL
 from classifier.evaluation import Outcome, report
 from classifier.questionnaire import UNSTATED
@@ -62,41 +67,43 @@ class Reader:
         origin = Origin(f"forward:{number}", _SENDER, _SENDER, received_at=0)
         answers = {scene: sample.text for scene, sample in walk.items()}
         found = AnswerSet(answers, passages=[Passage("", (_AUTHOR,))])
-        step = self.game.actions.submitting.prepare(origin, Understanding([found]))
+        step = prepare(self.game, origin, Understanding([found]))
         with self.game.store.transaction():
             step()
         (submission,) = self.game.store.submissions.from_source(origin.source)
-        results = self.game.reports.results.of_submission(submission.id)
+        results = results_of(self.game, submission.id)
         self.truth |= {result.answer_id: walk[result.scene.id] for result in results}
         return results
 
     def clear_the_queue(self, work: Work) -> None:
         reviews = self.game.store.reviews
         while review := reviews.next_for(_READER, now=0):
-            asked = {r.facet for r in reviews.of_answer(review.answer_id) if not r.settled}
+            asked = {r.facet for r in reviews.where(answer_id=review.answer_id) if not r.settled}
             self.read_card(review.answer_id, asked, work)
-            self.game.actions.reviewing.take_second_looks()
+            take_second_looks(
+                self.game,
+            )
 
     def read_card(self, answer_id: int, asked: set[str], work: Work) -> None:
-        perform, result = self.game.actions.dispatcher.perform, self.result(answer_id)
+        result = self.result(answer_id)
         labels = dict.fromkeys(asked, UNSTATED) | dict(self.truth[answer_id].labels)
         wrong = {facet: x for facet, x in labels.items() if x != result.category(facet)}
         work.cards += 1
         # One emoji says "does not say" of all the facets that are still open.
         unsaid = [facet for facet in asked if wrong.get(facet) == UNSTATED]
         work.corrections += len(wrong) - len(unsaid[1:])
-        perform(commands.Correct(_READER, {answer_id: wrong}))
+        perform(self.game, Correct(_READER, {answer_id: wrong}))
         if not asked <= wrong.keys():
             work.approvals += 1
-            perform(commands.Approve(_READER, answer_id, standing=True))
+            perform(self.game, Approve(_READER, answer_id, standing=True))
         if self.takes_words and wrong:
-            for cue in self.game.reports.cards.words_for(self.result(answer_id)).suggested:
+            for cue in words_for(self.game, self.result(answer_id))[1]:
                 work.words += 1
-                word = commands.Word(answer_id, cue.facet, cue.category, cue.phrase)
-                perform(commands.Correct(_READER, {}, word))
+                word = Word(answer_id, cue.facet, cue.category, cue.phrase)
+                perform(self.game, Correct(_READER, {}, word))
 
     def result(self, answer_id: int) -> Result:
-        result = self.game.reports.results.of_answer(self.game.store.answers.get(answer_id))
+        result = result_of(self.game, answer_id)
         assert result
         return result
 
@@ -132,7 +139,7 @@ def new_reader(fresh_store: Path, seed: int, takes_words: bool) -> Iterator[Read
     with TemporaryDirectory() as folder:
         db = Path(shutil.copy(fresh_store, folder))
         settings = load_settings(db=db, questionnaire="", model=DEFAULT_MODEL, readers=[_READER])
-        with open_game(settings, Purpose.WRITE, Surroundings(chance=random.Random(seed))) as game:
+        with open_game(settings, Purpose.WRITE, chance=random.Random(seed)) as game:
             yield Reader(game, takes_words)
 
 

@@ -17,9 +17,10 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import MultinomialNB
 
 from benchmarks.common import as_message, filled_store, walks
-from bot.game import Game
+from bot.app import Purpose, open_game
+from bot.cli.importing import add_samples
+from bot.core.game import Game
 from bot.settings import load_settings
-from bot.wiring import Purpose, open_game
 from classifier.analyzer import DEFAULT_MODEL, Analyzer
 from classifier.questionnaire import UNSTATED
 from classifier.samples import Sample, TaughtCue, starter_samples
@@ -133,7 +134,7 @@ def taught_words(game: Game) -> None:
 def learning(small: Game, large: Game) -> None:
     def learn_and_read(game: Game, texts: list[str]) -> None:
         text = texts.pop()
-        game.actions.importing.add_samples([Sample("forest", text, {"light": "dim"})])
+        add_samples(game, [Sample("forest", text, {"light": "dim"})])
         game.analyzer.read("forest", f"{text} again")
 
     texts = [walk["forest"] for walk in walks()] * 10

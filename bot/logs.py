@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bot.jobs import describe
+from bot.core.jobs import describe
 
 _SECRET = re.compile(r"\bx(?:ox[a-z]|app)-[\w-]+|\bwss?://\S+")
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from slack_bolt import App
 
+from bot.service import Service
 from bot.settings import load_settings
-from bot.slack.service import Service
 
 __all__ = ["attach"]
 

@@ -1,11 +1,11 @@
 """What someone saw and agreed to show, when they shared a result or joined a round."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from enum import StrEnum
 
 import msgspec
 
-from storage.connection import Connection
+from storage.table import Table
 
 
 @dataclass(frozen=True)
@@ -36,37 +36,26 @@ class Consent:
     postcard: Postcard = Postcard.NONE
 
 
-class Consents:
-    """Each belongs to a shared copy's message or to a round's player, and goes with that."""
+@dataclass(frozen=True)
+class StoredConsent:
+    """It belongs to a shared copy's message or to a round's player, and goes with that."""
 
-    def __init__(self, db: Connection) -> None:
-        self._db = db
+    agreed: str
+    id: int
 
-    def add(self, consent: Consent, **holder: int) -> None:
-        self._db.insert(
-            "consents", submission_id=consent.submission_id, agreed=_json(consent), **holder
-        )
-
-    def replace(self, id: int, consent: Consent) -> None:
-        self._db.update("consents", id, agreed=_json(consent))
-
-    def remove_of_player(self, player_id: int) -> None:
-        self._db.delete("consents", "player_id = ?", player_id)
-
-    def _where(self, column: str, id: int) -> dict[int, Consent]:
-        rows = self._db.rows(f"SELECT id, agreed FROM consents WHERE {column} = ?", id)
-        return {id: msgspec.json.decode(agreed, type=Consent) for id, agreed in rows}
-
-    def of_submission(self, id: int) -> dict[int, Consent]:
-        """By id."""
-        return self._where("submission_id", id)
-
-    def of_message(self, id: int) -> Consent | None:
-        return next(iter(self._where("message_id", id).values()), None)
-
-    def of_player(self, id: int) -> Consent | None:
-        return next(iter(self._where("player_id", id).values()), None)
+    @property
+    def consent(self) -> Consent:
+        return msgspec.json.decode(self.agreed, type=Consent)
 
 
-def _json(consent: Consent) -> str:
-    return msgspec.json.encode(consent).decode()
+class Consents(Table[StoredConsent]):
+    def give(self, consent: Consent, **holder: int) -> None:
+        row = {"submission_id": consent.submission_id, "agreed": asdict(consent)}
+        self._db.insert("consents", row | holder)
+
+    def revise(self, id: int, consent: Consent) -> None:
+        self.update(id, agreed=msgspec.json.encode(consent).decode())
+
+    def held_by(self, **holder: int) -> Consent | None:
+        stored = self.one(**holder)
+        return stored.consent if stored else None

@@ -1,11 +1,11 @@
-"""The bot's own messages in Slack, and the reactions on them."""
+"""What the bot shows in Slack: its messages, the reactions on them, and its pictures."""
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from uuid import uuid4
 
-from storage.connection import Connection
+from storage.table import Table, as_records
 
 
 @dataclass(frozen=True)
@@ -57,97 +57,96 @@ class Reaction:
     standing: bool
 
 
-class Messages:
-    def __init__(self, db: Connection) -> None:
-        self._db = db
+@dataclass(frozen=True)
+class Removal:
+    """Something of this person's is to leave the message, and they are to hear if it cannot."""
 
-    def add(self, message: Message) -> Message:
-        return replace(
-            message, id=self._db.quick_insert("messages", **vars(message) | {"id": None})
-        )
+    message_id: int
+    user: str
 
-    def update(self, id: int, **columns: object) -> None:
-        self._db.update("messages", id, **columns)
 
-    def delete(self, id: int) -> None:
-        self._db.delete("messages", "id = ?", id)
+@dataclass(frozen=True)
+class HomeVisitor:
+    user: str
 
-    def get(self, id: int | None) -> Message | None:
-        return self._db.quick_record(Message, "SELECT * FROM messages WHERE id = ?", id)
 
-    def _not_withdrawn(self, condition: str, *values: object) -> list[Message]:
-        sql = f"SELECT * FROM messages WHERE NOT withdrawn AND {condition}"
-        return self._db.quick_records(Message, sql, *values)
+@dataclass(frozen=True)
+class Picture:
+    submission_id: int
+    viewer: str
+    """Who it was drawn for. Viewers who may see the same share one file."""
+    layers: str
+    """The names of those that the file shows, one to a line."""
+    file_id: str | None
+    """None if it could not be drawn."""
+    alt_text: str
 
-    def at(self, channel: str, ts: str) -> Message | None:
-        return next(iter(self._not_withdrawn("channel = ? AND ts = ?", channel, ts)), None)
 
-    def is_tracked(self, channel: str, ts: str) -> bool:
-        sql = "SELECT 1 FROM messages WHERE channel = ? AND ts = ?"
-        return bool(self._db.value(sql, channel, ts))
+@dataclass(frozen=True)
+class PicturesDue:
+    """A result whose pictures need to be looked at."""
 
-    def about_submission(self, id: int) -> list[Message]:
-        return self._not_withdrawn("submission_id = ? ORDER BY id", id)
+    submission_id: int
+    changes: int
+    """How often the result has changed since they last were."""
 
-    def about_answer(self, id: int) -> list[Message]:
-        return self._not_withdrawn("answer_id = ? ORDER BY id", id)
+
+class Messages(Table[Message]):
+    def standing(self, **equal: object) -> list[Message]:
+        """Those that have not been withdrawn."""
+        return self.where(**equal, withdrawn=False)
+
+    def at(self, channel: str, ts: str | None) -> Message | None:
+        return self.one(channel=channel, ts=ts, withdrawn=False)
 
     def about_answers_of(self, submission_id: int) -> list[Message]:
         answers = "SELECT id FROM answers WHERE submission_id = ?"
-        return self._not_withdrawn(f"answer_id IN ({answers})", submission_id)
-
-    def about_round(self, id: int) -> list[Message]:
-        return self._not_withdrawn("round_id = ? ORDER BY id", id)
-
-    def sent_to(self, user: str) -> list[Message]:
-        return self._not_withdrawn("lane = ? ORDER BY id", user)
+        return self._matching(f"NOT withdrawn AND answer_id IN ({answers})", submission_id)
 
     def fleeting_to(self, user: str) -> list[Message]:
-        return self._not_withdrawn("fleeting_since IS NOT NULL AND lane = ? ORDER BY id", user)
+        condition = "NOT withdrawn AND fleeting_since IS NOT NULL AND lane = ? ORDER BY id"
+        return self._matching(condition, user)
 
     def fleeting_before(self, moment: float) -> list[Message]:
-        return self._not_withdrawn("fleeting_since < ?", moment)
-
-    def note_removal(self, id: int, user: str) -> None:
-        """Something of theirs is to leave this message, and they are to hear if it cannot."""
-        sql = """INSERT OR IGNORE INTO removals (message_id, user)
-            SELECT id, ? FROM messages WHERE id = ?"""
-        self._db.write(sql, user, id)
-
-    def removals_for(self, id: int) -> list[str]:
-        return self._db.column("SELECT user FROM removals WHERE message_id = ?", id)
-
-    def end_removal(self, id: int, user: str) -> None:
-        self._db.delete("removals", "message_id = ? AND user = ?", id, user)
-
-    def forget_user(self, user: str) -> None:
-        self._db.delete("home_visitors", "user = ?", user)
-        self._db.write("UPDATE messages SET user = NULL WHERE user = ?", user)
+        return self._matching("NOT withdrawn AND fleeting_since < ?", moment)
 
     def newest_posted(self, kinds: Sequence[str], since: float, most: int) -> list[Message]:
-        condition = """kind IN (SELECT value FROM json_each(?)) AND ts IS NOT NULL
-            AND attempted_at > ? ORDER BY id DESC LIMIT ?"""
-        return self._not_withdrawn(condition, json.dumps(kinds), since, most)
+        condition = """NOT withdrawn AND kind IN (SELECT value FROM json_each(?))
+            AND ts IS NOT NULL AND attempted_at > ? ORDER BY id DESC LIMIT ?"""
+        return self._matching(condition, json.dumps(kinds), since, most)
 
     def any_in_doubt(self, lanes: tuple[str, str]) -> bool:
-        sql = """SELECT 1 FROM messages
-            WHERE ts IS NULL AND attempted_at IS NOT NULL AND lane IN (?, ?) LIMIT 1"""
-        return bool(self._db.value(sql, *lanes))
+        condition = "ts IS NULL AND attempted_at IS NOT NULL AND lane IN (?, ?) LIMIT 1"
+        return bool(self._matching(condition, *lanes))
 
-    def note_home_visit(self, user: str) -> None:
-        self._db.write("INSERT OR IGNORE INTO home_visitors (user) VALUES (?)", user)
+    def forget_user(self, user: str) -> None:
+        self._db.write("UPDATE messages SET user = NULL WHERE user = ?", user)
 
-    def has_visited_home(self, user: str) -> bool:
-        return bool(self._db.value("SELECT 1 FROM home_visitors WHERE user = ?", user))
 
-    def note_reaction(self, reaction: Reaction) -> bool:
-        """False if something newer is known, since Slack repeats and reorders events."""
-        sql = """INSERT INTO reactions (message_id, user, emoji, at, standing)
-            VALUES (?, ?, ?, ?, ?)
-            ON CONFLICT DO UPDATE SET at = excluded.at, standing = excluded.standing
-            WHERE excluded.at > at OR (excluded.at = at AND excluded.standing < standing)"""
-        which = (reaction.message_id, reaction.user, reaction.emoji)
-        return bool(self._db.write(sql, *which, reaction.at, reaction.standing))
+class Pictures(Table[Picture]):
+    def of(self, submission_id: int) -> dict[str, Picture]:
+        """By viewer."""
+        return {picture.viewer: picture for picture in self.where(submission_id=submission_id)}
 
-    def reactions(self, id: int) -> list[Reaction]:
-        return self._db.quick_records(Reaction, "SELECT * FROM reactions WHERE message_id = ?", id)
+    def note_change(self, submission_id: int | None) -> None:
+        sql = """INSERT INTO pictures_due (submission_id, changes) SELECT id, 1 FROM submissions
+            WHERE id = ? ON CONFLICT DO UPDATE SET changes = changes + 1"""
+        self._db.write(sql, submission_id)
+
+    def next_due(self) -> PicturesDue | None:
+        """Everyone's first picture comes before anyone's second, and the newest first in a rush."""
+        sql = "SELECT * FROM pictures_due ORDER BY turns, submission_id DESC LIMIT 1"
+        return next(iter(as_records(PicturesDue, self._db.query(sql))), None)
+
+    def note_turn(self, due: PicturesDue) -> None:
+        sql = "UPDATE pictures_due SET turns = turns + 1 WHERE submission_id = ?"
+        self._db.write(sql, due.submission_id)
+
+    def is_due(self, submission_id: int) -> bool:
+        sql = "SELECT 1 FROM pictures_due WHERE submission_id = ?"
+        return bool(self._db.value(sql, submission_id))
+
+    def note_done(self, due: PicturesDue) -> bool:
+        """False if it has changed again meanwhile, and so is still due."""
+        sql = "DELETE FROM pictures_due WHERE submission_id = ? AND changes = ?"
+        return bool(self._db.write(sql, due.submission_id, due.changes))

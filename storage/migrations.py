@@ -1,13 +1,12 @@
 """The store's format. Add a step for each change, and never edit one that has been released."""
 
 import sqlite3
-from typing import TYPE_CHECKING
 
+from sqlite_utils import Database, Migrations
+
+from storage.fourth_format import m004_fourth_format
 from storage.second_format import m002_second_format
 from storage.third_format import m003_third_format
-
-if TYPE_CHECKING:
-    from sqlite_utils import Database
 
 MIGRATION_SET = "bear_test"
 
@@ -189,13 +188,10 @@ def m001_first_format(db: "Database") -> None:
         """)
 
 
-STEPS = (m001_first_format, m002_second_format, m003_third_format)
+STEPS = (m001_first_format, m002_second_format, m003_third_format, m004_fourth_format)
 
 
 def migrate(connection: sqlite3.Connection) -> None:
-    # Imported on use: most starts have nothing to migrate, and it is slow to load.
-    from sqlite_utils import Database, Migrations
-
     migrations = Migrations(MIGRATION_SET)
     for step in STEPS:
         migrations()(step)

@@ -2,13 +2,14 @@
 
 import json
 import threading
+import time
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 
 from storage.connection import Connection
+from storage.table import Table
 
-_COLUMNS = "id, kind, lane, payload, created_at, revision, attempts, error, source"
 # A job is also due if it was put off "in the future", which means that the clock was set back.
 # The second's margin is for one that was queued between reading the clock and reading the queue.
 _DUE = "(due_at <= ?1 OR due_at - delay > ?1 + 1)"
@@ -22,27 +23,28 @@ class Priority(IntEnum):
 
 @dataclass(frozen=True)
 class Job:
-    id: int
     kind: str
     lane: str
     payload: str
     created_at: float
-    revision: int
-    attempts: int
-    error: str | None
-    source: str | None
+    id: int = 0
+    revision: int = 0
+    attempts: int = 0
+    error: str | None = None
+    source: str | None = None
     """Set if it holds someone's words."""
 
 
-class Queue:
+class Queue(Table[Job]):
     def __init__(self, db: Connection, name: str, clock: Callable[[], float]) -> None:
-        self._db = db
+        super().__init__(db, name, Job)
         self._clock = clock
-        self.name = name
         self.has_news = threading.Event()
         """Set when this process has queued a job."""
+        self._pauses: dict[str, float] = {}
+        self._pauses_lock = threading.Lock()
 
-    def put(
+    def push(
         self,
         kind: str,
         lane: str,
@@ -71,32 +73,34 @@ class Queue:
             times = (now, now + delay, delay)
             return int(self._db.value(sql, key, kind, lane, payload, priority, *times))
 
-    def _jobs(self, condition: str, *values: object) -> list[Job]:
-        rows = self._db.rows(f"SELECT {_COLUMNS} FROM {self.name} job WHERE {condition}", *values)
-        return [Job(*row) for row in rows]
+    def pause(self, lane: str, seconds: float) -> None:
+        """This process takes no job from the lane for that long."""
+        with self._pauses_lock:
+            self._pauses[lane] = max(self._pauses.get(lane, 0), time.monotonic() + seconds)
 
-    def next_due(self, closed_lanes: Collection[str], background: bool = False) -> Job | None:
+    def next_due(self, busy_lanes: Collection[str] = (), background: bool = False) -> Job | None:
         """A job that is waiting to be tried again holds back those behind it in its lane."""
+        with self._pauses_lock:
+            now = time.monotonic()
+            self._pauses = {lane: end for lane, end in self._pauses.items() if end > now}
+            closed = json.dumps([*busy_lanes, *self._pauses])
         priority = "priority > 0" if background else "priority <= 0"
         condition = f"""error IS NULL AND {priority} AND {_DUE}
             AND lane NOT IN (SELECT value FROM json_each(?2))
             AND NOT EXISTS (SELECT 1 FROM {self.name} ahead
-                WHERE lane = job.lane AND attempts > 0 AND error IS NULL
-                AND (priority, id) < (job.priority, job.id))
+                WHERE lane = {self.name}.lane AND attempts > 0 AND error IS NULL
+                AND (priority, id) < ({self.name}.priority, {self.name}.id))
             ORDER BY priority, id LIMIT 1"""
-        return next(iter(self._jobs(condition, self._clock(), json.dumps([*closed_lanes]))), None)
-
-    def holds(self, job: Job) -> bool:
-        return bool(self._db.value(f"SELECT 1 FROM {self.name} WHERE id = ?", job.id))
+        return next(iter(self._matching(condition, self._clock(), closed)), None)
 
     def finish(self, job: Job) -> None:
-        sql = f"DELETE FROM {self.name} WHERE id = ? AND revision = ?"
-        if not self._db.write(sql, job.id, job.revision):
-            self._db.update(self.name, job.id, attempts=0)
+        if not self.delete(id=job.id, revision=job.revision):
+            self.update(job.id, attempts=0)
 
     def postpone(self, job: Job, seconds: float) -> None:
-        due_at = self._clock() + seconds
-        self._db.update(self.name, job.id, due_at=due_at, delay=seconds, attempts=job.attempts + 1)
+        self.update(
+            job.id, due_at=self._clock() + seconds, delay=seconds, attempts=job.attempts + 1
+        )
 
     def fail(self, job: Job, error: str) -> bool:
         """False if it has been cancelled meanwhile, or queued again."""
@@ -104,7 +108,7 @@ class Queue:
         return bool(self._db.write(sql, error, job.id, job.revision))
 
     def failed(self) -> list[Job]:
-        return self._jobs("error IS NOT NULL ORDER BY id")
+        return self._matching("error IS NOT NULL ORDER BY id")
 
     def retry_failed(self) -> int:
         sql = f"""UPDATE {self.name} SET error = NULL, attempts = 0, due_at = 0, created_at = ?
@@ -115,15 +119,9 @@ class Queue:
         sql = f"DELETE FROM {self.name} WHERE error IS NOT NULL AND created_at < ?"
         return self._db.write(sql, before)
 
-    def discard(self, job: Job) -> None:
-        self._db.delete(self.name, "id = ?", job.id)
-
-    def discard_by_key(self, key: str) -> None:
-        self._db.delete(self.name, "key = ?", key)
-
     def has_urgent_work(self, within: float) -> bool:
-        sql = f"SELECT 1 FROM {self.name} WHERE error IS NULL AND priority <= 0 AND {_DUE}"
-        return bool(self._db.value(f"{sql} LIMIT 1", self._clock() + within))
+        condition = f"error IS NULL AND priority <= 0 AND {_DUE} LIMIT 1"
+        return bool(self._matching(condition, self._clock() + within))
 
     def waiting(self) -> int:
         return int(self._db.value(f"SELECT count(*) FROM {self.name} WHERE error IS NULL"))
@@ -132,20 +130,16 @@ class Queue:
 class Inbox(Queue):
     """Its jobs may hold people's words, so it knows whose, and forgetting can find them."""
 
-    def __init__(self, db: Connection, clock: Callable[[], float]) -> None:
-        super().__init__(db, "inbox", clock)
-
     def set_whose(
         self, id: int, owner: str | None, source: str | None, authors: Iterable[str]
     ) -> None:
-        self._db.update("inbox", id, owner=owner, source=source)
-        sql = "INSERT OR IGNORE INTO inbox_authors (job_id, user) VALUES (?, ?)"
-        self._db.write_many(sql, [(id, user) for user in authors])
+        self.update(id, owner=owner, source=source)
+        self._db.insert("inbox_authors", *({"job_id": id, "user": user} for user in set(authors)))
 
     def sent_or_written_by(self, user: str) -> list[Job]:
         authored = "SELECT job_id FROM inbox_authors WHERE user = ?1"
-        return self._jobs(f"owner = ?1 OR id IN ({authored})", user)
+        return self._matching(f"owner = ?1 OR id IN ({authored})", user)
 
     def taken_from(self, key: str) -> list[Job]:
         """Those for this message, and for shortcuts on it, whose sources go on after a slash."""
-        return self._jobs("source = ?1 OR instr(source, ?1 || '/') = 1", key)
+        return self._matching("source = ?1 OR instr(source, ?1 || '/') = 1", key)

@@ -1,11 +1,14 @@
-"""The readers' queue. A review is about one facet, and a card shows all of an answer's."""
+"""The readers' queue and notes, and the sums behind "Can I stop reading these?"."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from enum import StrEnum
 
-from storage.connection import Connection
+from storage.table import Table, as_records
+from storage.votes import VoteKind
 
 DISPUTE_RANK = -2.0
+_MONDAY = "date(created_at, 'unixepoch', 'weekday 0', '-6 days')"
+_COUNTED = "submission_id NOT IN (SELECT submission_id FROM walks)"
 
 
 class Reason(StrEnum):
@@ -34,56 +37,137 @@ class Review:
     id: int = 0
 
 
-class Reviews:
-    def __init__(self, db: Connection) -> None:
-        self._db = db
+@dataclass(frozen=True)
+class Note:
+    """A reader's personal note. Each reader has at most one on a submission."""
 
-    def add(self, review: Review) -> None:
-        self._db.insert("reviews", **asdict(review) | {"id": None})
+    submission_id: int
+    author: str
+    text: str
 
-    def update(self, id: int, **columns: object) -> None:
-        self._db.update("reviews", id, **columns)
 
-    def delete(self, id: int) -> None:
-        self._db.delete("reviews", "id = ?", id)
+@dataclass(frozen=True)
+class Week:
+    monday: str
+    submissions: int
+    answers: int
+    unaided: int
+    """Answers with no doubtful reading, no dispute and no correction, and that are not junk."""
 
-    def of_answer(self, answer_id: int) -> list[Review]:
-        sql = "SELECT * FROM reviews WHERE answer_id = ? ORDER BY id"
-        return self._db.records(Review, sql, answer_id)
 
-    def of_submission(self, submission_id: int) -> list[Review]:
-        sql = """SELECT r.* FROM answers a JOIN reviews r ON answer_id = a.id
-            WHERE submission_id = ?"""
-        return self._db.quick_records(Review, sql, submission_id)
+@dataclass(frozen=True)
+class FacetRecord:
+    scene: str
+    facet: str
+    readings: int
+    doubtful: int
+    corrected: int
+    either: int
+
+
+@dataclass(frozen=True)
+class VoterRecord:
+    voter: str
+    on_sure: int
+    """Their votes on readings that were marked sure."""
+    against_sure: int
+
+
+class Reviews(Table[Review]):
+    """A review is about one facet, and a card shows all of an answer's."""
+
+    def of_submission(self, id: int) -> list[Review]:
+        return self._matching("answer_id IN (SELECT id FROM answers WHERE submission_id = ?)", id)
 
     def open_disputes(self) -> list[Review]:
-        sql = "SELECT * FROM reviews WHERE NOT settled AND rank <= ? ORDER BY id"
-        return self._db.records(Review, sql, DISPUTE_RANK)
+        return self._matching("NOT settled AND rank <= ? ORDER BY id", DISPUTE_RANK)
 
     def on_open_cards(self) -> list[Review]:
         sql = "SELECT * FROM reviews INDEXED BY reviews_on_cards WHERE dealt AND NOT settled"
-        return self._db.records(Review, sql)
+        return as_records(Review, self._db.query(sql))
 
     def next_for_the_channel(self, now: float) -> Review | None:
         # One that was made "in the future" is from before the clock was set back.
-        sql = """SELECT * FROM reviews WHERE NOT settled AND NOT dealt
-            AND (not_before <= ? OR created_at > ?) ORDER BY rank, id LIMIT 1"""
-        return self._db.record(Review, sql, now, now)
+        condition = """NOT settled AND NOT dealt AND (not_before <= ?1 OR created_at > ?1)
+            ORDER BY rank, id LIMIT 1"""
+        return next(iter(self._matching(condition, now)), None)
 
     def next_for(self, reader: str, now: float) -> Review | None:
         """The most urgent whose answer has no card in this reader's DM that is still open.
 
         A card is still open if something that was waiting when it was sent is waiting yet.
         """
-        sql = """SELECT * FROM reviews r WHERE NOT settled AND NOT EXISTS (
+        condition = """NOT settled AND NOT EXISTS (
                 SELECT 1 FROM messages card JOIN reviews shown USING (answer_id)
-                WHERE answer_id = r.answer_id AND kind = 'card' AND destination = ?
+                WHERE answer_id = reviews.answer_id AND kind = 'card' AND destination = ?1
                     AND NOT withdrawn AND NOT shown.settled
                     AND (shown.created_at <= coalesce(attempted_at, ?2) OR shown.created_at > ?2)
             ) ORDER BY rank, id LIMIT 1"""
-        return self._db.record(Review, sql, reader, now)
+        return next(iter(self._matching(condition, reader, now)), None)
 
     def facets_waiting(self) -> list[tuple[int, str, str]]:
         """The id, scene and facet of every unsettled review."""
         return self._db.rows("""SELECT r.id, scene, facet FROM reviews r
             JOIN answers a ON a.id = answer_id WHERE NOT settled""")
+
+    def weeks(self) -> list[Week]:
+        sql = f"""SELECT {_MONDAY} AS monday, count(DISTINCT s.id) AS submissions,
+                count(*) AS answers, sum(NOT (
+                    junk OR other_language
+                    OR EXISTS (SELECT 1 FROM readings WHERE answer_id = a.id AND doubtful)
+                    OR EXISTS (SELECT 1 FROM labels WHERE answer_id = a.id AND corrects)
+                    OR EXISTS (SELECT 1 FROM questions q JOIN readings r USING (answer_id, facet)
+                        WHERE answer_id = a.id AND tap != category)
+                    OR EXISTS (SELECT 1 FROM votes
+                        WHERE answer_id = a.id AND kind = ? AND NOT revoked)
+                )) AS unaided
+            FROM submissions s JOIN answers a ON submission_id = s.id
+            WHERE {_COUNTED} GROUP BY 1 ORDER BY 1"""
+        return as_records(Week, self._db.query(sql, VoteKind.DISPUTE))
+
+    def spot_checks(self) -> dict[str, tuple[int, int]]:
+        """For each week, how many spot checks have a label, and how many of those agreed."""
+        sql = f"""SELECT {_MONDAY}, count(*), sum(NOT corrects)
+            FROM reviews JOIN labels USING (answer_id, facet) WHERE reason = ? GROUP BY 1"""
+        return {week: (n, agreed) for week, n, agreed in self._db.rows(sql, Reason.SPOT_CHECK)}
+
+    def backlog(self) -> tuple[int, float | None]:
+        """How many answers wait for a reader, and since when the oldest has."""
+        sql = "SELECT count(DISTINCT answer_id), min(created_at) FROM reviews WHERE NOT settled"
+        size, since = self._db.rows(sql)[0]
+        return size, since
+
+    def unread(self) -> int:
+        """How many answers have a doubtful reading that nobody has settled, queued or not."""
+        sql = f"""SELECT count(DISTINCT a.id) FROM readings r JOIN answers a ON a.id = answer_id
+            WHERE doubtful AND submission_id IS NOT NULL AND NOT junk AND {_COUNTED}
+                AND NOT EXISTS (SELECT 1 FROM votes
+                    WHERE answer_id = a.id AND facet = r.facet AND kind NOT IN (?, ?)
+                        AND NOT revoked)
+                AND NOT EXISTS (SELECT 1 FROM questions
+                    WHERE answer_id = a.id AND facet = r.facet AND tap IS NOT NULL)"""
+        return int(self._db.value(sql, VoteKind.DISPUTE, VoteKind.OWN_WORD))
+
+    def facets(self) -> list[FacetRecord]:
+        sql = f"""SELECT scene, facet, count(*) AS readings, sum(doubtful) AS doubtful,
+                sum(corrects IS 1) AS corrected, sum(doubtful OR corrects IS 1) AS either
+            FROM readings JOIN answers a ON a.id = answer_id
+            LEFT JOIN labels USING (answer_id, facet)
+            WHERE submission_id IS NOT NULL AND NOT junk AND NOT other_language AND {_COUNTED}
+            GROUP BY 1, 2"""
+        return as_records(FacetRecord, self._db.query(sql))
+
+    def voters(self) -> list[VoterRecord]:
+        """Those who have corrected a sure reading, with the most corrections first."""
+        # Of a person's votes on a facet, only the one that counts: a label before a confirmation.
+        sql = """WITH ranked AS (
+                SELECT *, row_number() OVER (
+                    PARTITION BY answer_id, facet, voter ORDER BY kind = ?1 DESC, at DESC
+                ) AS place
+                FROM votes WHERE voter != '' AND NOT revoked AND kind IN (?1, ?2)
+            ) SELECT voter, count(*) AS on_sure, sum(v.category != r.category) AS against_sure
+            FROM ranked v JOIN readings r USING (answer_id, facet)
+            JOIN answers a ON a.id = answer_id
+            WHERE place = 1 AND NOT junk AND sure AND r.category != 'unstated'
+            GROUP BY 1 HAVING against_sure > 0 ORDER BY against_sure DESC, voter"""
+        return as_records(VoterRecord, self._db.query(sql, VoteKind.LABEL, VoteKind.CONFIRMATION))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from storage.connection import Connection
+from storage.table import Table, as_records
 
 
 class Stage(StrEnum):
@@ -18,29 +18,29 @@ class Stage(StrEnum):
 
 @dataclass(frozen=True)
 class Round:
-    id: int
     channel: str
     host: str
     """Empty once they have been forgotten."""
     created_at: float
     reveal_at: float | None
-    revealed: bool
-    answers_at: float | None
+    revealed: bool = False
+    answers_at: float | None = None
     """When the guessing ends."""
-    scored: bool
-    closed: bool
-    cancelled: bool
+    scored: bool = False
+    closed: bool = False
+    cancelled: bool = False
+    id: int = 0
 
 
 @dataclass(frozen=True)
 class Player:
-    id: int
     round_id: int
     user: str
-    name: str
-    submission_id: int | None
-    stage: Stage
-    quoted: bool
+    stage: Stage = Stage.WALKING
+    name: str = ""
+    submission_id: int | None = None
+    quoted: bool = False
+    id: int = 0
 
 
 @dataclass(frozen=True)
@@ -50,73 +50,13 @@ class Guess:
     correct: bool
 
 
-class Rounds:
-    def __init__(self, db: Connection) -> None:
-        self._db = db
-
-    def add(self, channel: str, host: str, created_at: float, reveal_at: float | None) -> int:
-        times = {"created_at": created_at, "reveal_at": reveal_at}
-        return self._db.insert("rounds", channel=channel, host=host, **times)
-
-    def get(self, id: int | None) -> Round | None:
-        return self._db.record(Round, "SELECT * FROM rounds WHERE id = ?", id)
-
-    def update(self, id: int, **columns: object) -> None:
-        self._db.update("rounds", id, **columns)
-
-    def open_in(self, channel: str) -> Round | None:
-        sql = "SELECT * FROM rounds WHERE channel = ? AND NOT closed"
-        return self._db.record(Round, sql, channel)
-
-    def hosted_by(self, user: str) -> list[Round]:
-        return self._db.records(Round, "SELECT * FROM rounds WHERE host = ?", user)
-
+class Rounds(Table[Round]):
     def due(self, now: float) -> list[Round]:
         """Those whose time has come, for the reveal or for the answers."""
-        sql = """SELECT * FROM rounds WHERE NOT cancelled
-            AND ((NOT revealed AND reveal_at <= ?) OR (NOT scored AND answers_at <= ?))"""
-        return self._db.records(Round, sql, now, now)
+        condition = """NOT cancelled
+            AND ((NOT revealed AND reveal_at <= ?1) OR (NOT scored AND answers_at <= ?1))"""
+        return self._matching(condition, now)
 
-    def _players(self, condition: str, *values: object) -> list[Player]:
-        sql = f"SELECT * FROM players WHERE {condition} ORDER BY id"
-        return self._db.quick_records(Player, sql, *values)
-
-    def player(self, id: int) -> Player | None:
-        return next(iter(self._players("id = ?", id)), None)
-
-    def players(self, round_id: int) -> list[Player]:
-        return self._players("round_id = ?", round_id)
-
-    def played_by(self, user: str) -> list[Player]:
-        return self._players("user = ?", user)
-
-    def using(self, submission_id: int) -> list[Player]:
-        return self._players("submission_id = ?", submission_id)
-
-    def add_player(self, round_id: int, user: str) -> int:
-        return self._db.insert("players", round_id=round_id, user=user, stage=Stage.WALKING)
-
-    def update_player(self, id: int, **columns: object) -> None:
-        self._db.update("players", id, **columns)
-
-    def remove_player(self, id: int) -> None:
-        self._db.delete("players", "id = ?", id)
-
-    def guess(self, guess: Guess) -> None:
-        sql = "INSERT OR REPLACE INTO guesses (quoted_player, guesser, correct) VALUES (?, ?, ?)"
-        self._db.write(sql, guess.quoted_player, guess.guesser, guess.correct)
-
-    def guesses(self, round_id: int) -> list[Guess]:
+    def guesses(self, id: int) -> list[Guess]:
         sql = "SELECT g.* FROM players JOIN guesses g ON quoted_player = id WHERE round_id = ?"
-        return self._db.records(Guess, sql, round_id)
-
-    def guesses_by(self, user: str) -> list[Guess]:
-        return self._db.records(Guess, "SELECT * FROM guesses WHERE guesser = ?", user)
-
-    def remove_guesses_by(self, user: str) -> list[int]:
-        """Returns the rounds that they were in."""
-        sql = """SELECT DISTINCT round_id FROM guesses JOIN players ON id = quoted_player
-            WHERE guesser = ?"""
-        rounds = self._db.column(sql, user)
-        self._db.delete("guesses", "guesser = ?", user)
-        return rounds
+        return as_records(Guess, self._db.query(sql, id))

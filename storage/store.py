@@ -5,27 +5,19 @@ from collections.abc import Callable
 from pathlib import Path
 
 from classifier.errors import BearTestError
-from storage.answers import Answers
-from storage.connection import OWNER_ONLY, Connection
-from storage.consents import Consents
-from storage.counts import StoredCounts
-from storage.cues import Cues
-from storage.facts import Facts
-from storage.labels import Labels
-from storage.messages import Messages
-from storage.notes import Notes
-from storage.pictures import Pictures
-from storage.pieces import Pieces
-from storage.questions import Questions
+from classifier.samples import TaughtCue
+from storage.answers import Answer, Answers, Question, Questions
+from storage.connection import Connection
+from storage.consents import Consents, StoredConsent
+from storage.learned import Cues, Facts, StoredCounts
+from storage.messages import HomeVisitor, Message, Messages, Picture, Pictures, Reaction, Removal
 from storage.queues import Inbox, Queue
-from storage.reviews import Reviews
-from storage.rounds import Rounds
-from storage.sources import Sources
-from storage.statistics import Statistics
-from storage.stops import Stops
-from storage.submissions import Submissions
-from storage.votes import Votes
-from storage.walks import Walks
+from storage.reviews import Note, Review, Reviews
+from storage.rounds import Guess, Player, Round, Rounds
+from storage.store_file import OWNER_ONLY
+from storage.submissions import Source, Sources, Stop, Submission, Submissions, Walk
+from storage.table import Table
+from storage.votes import Vote, Votes
 
 Clock = Callable[[], float]
 """Seconds since 1970."""
@@ -35,34 +27,40 @@ _SECONDS_BETWEEN_FAILED_SCRUBS = 0.1
 
 
 class Store:
-    def __init__(self, path: Path, patience: float = 30, clock: Clock = time.time) -> None:
-        """`patience` is how many seconds a write waits for another process's."""
+    def __init__(self, path: Path, timeout: float = 30, clock: Clock = time.time) -> None:
+        """`timeout` is how many seconds a write waits for another process's."""
         self.path = path
-        self._db = db = Connection(path, patience)
+        self._db = db = Connection(path, timeout)
         self._log_holds_erased_text = False
         self._next_scrub = 0.0
         self.transaction = db.transaction
         self.snapshot = db.snapshot
+
+        self.sources = Sources(db, "sources", Source)
+        self.submissions = Submissions(db, "submissions", Submission)
+        self.answers = Answers(db, "answers", Answer)
+        self.questions = Questions(db, "questions", Question)
+        self.walks = Table(db, "walks", Walk)
+        self.stops = Table(db, "stops", Stop)
+
+        self.votes = Votes(db, "votes", Vote)
+        self.counts = StoredCounts(db)
+        self.cues = Cues(db, "cues", TaughtCue)
         self.facts = Facts(db)
-        self.sources = Sources(db)
-        self.submissions = Submissions(db)
-        self.pieces = Pieces(db)
-        self.answers = Answers(db)
-        self.questions = Questions(db)
-        self.walks = Walks(db)
-        self.votes = Votes(db)
-        self.labels = Labels(db)
-        self.counts = StoredCounts(db, self.facts)
-        self.cues = Cues(db, self.facts)
-        self.reviews = Reviews(db)
-        self.notes = Notes(db)
-        self.consents = Consents(db)
-        self.stops = Stops(db)
-        self.pictures = Pictures(db)
-        self.rounds = Rounds(db)
-        self.messages = Messages(db)
-        self.statistics = Statistics(db)
-        self.inbox = Inbox(db, clock)
+        self.reviews = Reviews(db, "reviews", Review)
+        self.notes = Table(db, "notes", Note)
+
+        self.consents = Consents(db, "consents", StoredConsent)
+        self.rounds = Rounds(db, "rounds", Round)
+        self.players = Table(db, "players", Player)
+        self.guesses = Table(db, "guesses", Guess)
+
+        self.messages = Messages(db, "messages", Message)
+        self.reactions = Table(db, "reactions", Reaction)
+        self.removals = Table(db, "removals", Removal)
+        self.pictures = Pictures(db, "pictures", Picture)
+        self.home_visitors = Table(db, "home_visitors", HomeVisitor)
+        self.inbox = Inbox(db, "inbox", clock)
         self.outbox = Queue(db, "outbox", clock)
 
     def prove_writable(self) -> None:

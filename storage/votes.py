@@ -1,9 +1,9 @@
 """Votes: with the answers, the record from which labels and counts follow."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from storage.connection import Connection
+from storage.table import Table, as_records
 
 # The routes by which a vote comes, besides a reaction and an import.
 BY_FORM = "form"
@@ -68,63 +68,27 @@ class Lesson:
     revoked: bool
 
 
-class Votes:
-    def __init__(self, db: Connection) -> None:
-        self._db = db
-
-    def cast(self, vote: Vote) -> int:
+class Votes(Table[Vote]):
+    def cast(self, vote: Vote) -> Vote:
         """It replaces the person's earlier vote by the same route, and gets a new id."""
-        sql = """INSERT OR REPLACE INTO votes
-            (answer_id, facet, category, kind, voter, role, via, at, comment)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id"""
         via = vote.via + _APPROVING if vote.kind == VoteKind.APPROVAL else vote.via
-        fields = (vote.answer_id, vote.facet, vote.category, vote.kind, vote.voter, vote.role)
-        with self._db.transaction():
-            return int(self._db.value(sql, *fields, via, vote.at, vote.comment))
-
-    def withdraw(self, vote: Vote) -> None:
-        self._db.delete("votes", "id = ?", vote.id)
-
-    def cast_by(self, answer_id: int, voter: str, via: str) -> list[Vote]:
-        """Revoked ones too, so that one that is then withdrawn cannot be restored."""
-        sql = "SELECT * FROM votes WHERE answer_id = ? AND voter = ? AND via IN (?, ?)"
-        return self._db.records(Vote, sql, answer_id, voter, via, via + _APPROVING)
+        self.delete(answer_id=vote.answer_id, facet=vote.facet, voter=vote.voter, via=via)
+        return self.add(replace(vote, via=via))
 
     def on(self, answer_id: int) -> list[Vote]:
         """Oldest first, in an order that does not depend on how the events arrived."""
-        sql = "SELECT * FROM votes WHERE answer_id = ? AND NOT revoked ORDER BY at, voter, via"
-        return self._db.quick_records(Vote, sql, answer_id)
+        return self._matching("answer_id = ? AND NOT revoked ORDER BY at, voter, via", answer_id)
 
-    def on_submission(self, submission_id: int) -> list[Vote]:
-        sql = """SELECT v.* FROM answers a JOIN votes v ON answer_id = a.id
-            WHERE submission_id = ? AND NOT revoked ORDER BY at, voter, via"""
-        return self._db.quick_records(Vote, sql, submission_id)
+    def on_submission(self, id: int) -> list[Vote]:
+        condition = """answer_id IN (SELECT id FROM answers WHERE submission_id = ?)
+            AND NOT revoked ORDER BY at, voter, via"""
+        return self._matching(condition, id)
 
-    def by_voter(self, voter: str) -> list[Vote]:
-        return self._db.records(Vote, "SELECT * FROM votes WHERE voter = ? ORDER BY id", voter)
+    def with_comments_by(self, voter: str) -> list[Vote]:
+        return self._matching("voter = ? AND comment != ''", voter)
 
     def newest_id(self) -> int:
         return int(self._db.value("SELECT coalesce(max(id), 0) FROM votes"))
-
-    def set_comment(self, vote: Vote, comment: str) -> None:
-        self._db.update("votes", vote.id, comment=comment)
-
-    def erase_comments_by(self, voter: str) -> list[int]:
-        """Returns the answers that they were on."""
-        sql = "UPDATE votes SET comment = '' WHERE voter = ? AND comment != '' RETURNING answer_id"
-        with self._db.transaction():
-            return self._db.column(sql, voter)
-
-    def answers_voted_on_by(self, voter: str) -> list[int]:
-        return self._db.column("SELECT DISTINCT answer_id FROM votes WHERE voter = ?", voter)
-
-    def set_revoked(self, answer_id: int, voter: str, revoked: bool) -> int:
-        """Returns how many votes that changed. An approval is only half of an "all right"."""
-        sql = """UPDATE votes SET revoked = ?1
-            WHERE answer_id = ?2 AND voter = ?3 AND revoked != ?1 AND kind != ?4 RETURNING kind"""
-        with self._db.transaction():
-            kinds = self._db.column(sql, revoked, answer_id, voter, VoteKind.OWN_WORD)
-        return len([kind for kind in kinds if kind != VoteKind.APPROVAL])
 
     def lessons(self) -> list[Lesson]:
         """Oldest first, without imported labels or a confirmation that its voter overruled."""
@@ -135,23 +99,13 @@ class Votes:
             WHERE voter != '' AND (kind = ?1 OR kind = ?2 AND NOT EXISTS (SELECT 1 FROM votes
                 WHERE answer_id = a.id AND facet = v.facet AND voter = v.voter AND kind = ?1))
             ORDER BY v.id"""
-        return self._db.records(Lesson, sql, VoteKind.LABEL, VoteKind.CONFIRMATION)
-
-    def voted_answers(self, after: int, most: int) -> list[int]:
-        sql = "SELECT DISTINCT answer_id FROM votes WHERE answer_id > ? ORDER BY answer_id LIMIT ?"
-        return self._db.column(sql, after, most)
-
-    def count_voted_answers(self) -> int:
-        return int(self._db.value("SELECT count(DISTINCT answer_id) FROM votes"))
+        return as_records(Lesson, self._db.query(sql, VoteKind.LABEL, VoteKind.CONFIRMATION))
 
     def categories_in_use(self) -> list[tuple[str, str, str, int]]:
         """Each scene, facet and category that teaching votes or taught cues name, and how often."""
-        return self._db.rows(
-            """SELECT scene, facet, category, count(*) FROM (
+        sql = """SELECT scene, facet, category, count(*) FROM (
                 SELECT scene, facet, category FROM votes JOIN answers a ON a.id = answer_id
                 WHERE kind IN (?, ?)
                 UNION ALL SELECT scene, facet, category FROM cues
-            ) GROUP BY 1, 2, 3""",
-            VoteKind.LABEL,
-            VoteKind.CONFIRMATION,
-        )
+            ) GROUP BY 1, 2, 3"""
+        return self._db.rows(sql, VoteKind.LABEL, VoteKind.CONFIRMATION)

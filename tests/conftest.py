@@ -7,9 +7,9 @@ import pytest
 from click.testing import CliRunner
 
 from benchmarks.common import fresh_analyzer
+from bot.app import Purpose, open_game
 from bot.cli import main
 from bot.settings import load_settings
-from bot.wiring import Purpose, open_game
 from classifier.analyzer import DEFAULT_MODEL
 from tests.fake_slack import ids
 from tests.fake_slack.workspace import Workspace

@@ -13,10 +13,11 @@ from pathlib import Path
 from slack_bolt import App, BoltRequest
 from slack_sdk import WebClient
 
+from bot.app import Purpose, open_game
+from bot.core.learning import counts_from_votes
+from bot.core.timings import Timings
+from bot.service import Service
 from bot.settings import load_settings
-from bot.slack.service import Service
-from bot.timings import Timings
-from bot.wiring import Purpose, Surroundings, open_game
 from storage.store import Store
 from tests.fake_slack import ids
 from tests.waiting import wait_for
@@ -29,7 +30,7 @@ QUICK = Timings(
     between_messages=0,
     between_catch_ups=0.01,
     between_pictures=0.02,
-    link_patience=0.05,
+    before_giving_up_on_a_link=0.05,
     post_settles=0.01,
     late_post_settles=0.05,
     last_look_for_twins=0.1,
@@ -107,7 +108,7 @@ class _Bot:
     def labels(self):
         self.settle()
         with closing(Store(self.db)) as store:
-            return [dict(sample.labels) for sample in store.labels.samples()]
+            return [dict(sample.labels) for sample in store.answers.samples()]
 
     def failures(self):
         with closing(Store(self.db)) as store:
@@ -116,7 +117,7 @@ class _Bot:
     def counts_equal_a_rebuild(self):
         self.settle()
         with self.game() as game, game.store.snapshot():
-            return game.store.counts.equals(game.actions.counting.from_votes())
+            return game.store.counts.equals(counts_from_votes(game))
 
     def holds(self, text):
         """Whether the text is anywhere in the store's files, the write-ahead log included."""
@@ -147,8 +148,8 @@ class Attached(_Bot):
     def start(self, **settings):
         self.stop()
         self.settings, app = settings, self.new_app()
-        around = Surroundings(self.clock, self.timings, self.dice)
-        self.service = Service(app, load_settings(db=self.db, **settings), around)
+        around = {"clock": self.clock, "timings": self.timings, "chance": self.dice}
+        self.service = Service(app, load_settings(db=self.db, **settings), **around)
         self.listen_through(app)
         return self
 

@@ -4,8 +4,9 @@ import re
 
 import pytest
 
+from bot.app import load_features
 from bot.cli import main
-from bot.slack.inbound.slash import SUBCOMMANDS
+from bot.slack.handlers import on_subcommand
 from bot.slack.setup.manifest import SCOPES
 from tests.answers import WHOLE_WALK
 from tests.conftest import ROOT
@@ -25,7 +26,8 @@ def test_each_command_and_flag_has_help_and_is_in_the_manual(name):
 
 
 def test_each_slash_command_and_scope_is_in_the_manual():
-    names = [*(f"/bear {name}" for name in SUBCOMMANDS), *SCOPES]
+    load_features("slack")
+    names = [*(f"/bear {name}".strip() for name in on_subcommand if "*" not in name), *SCOPES]
 
     assert [name for name in names if f"`{name}`" not in MANUAL] == []
 

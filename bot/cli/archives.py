@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bot.actions.importing import batches
-from bot.cli import output, table_input, terminal
+from bot.app import Purpose
+from bot.cli import importing, output, table_input, terminal
 from bot.cli.options import FILE, opened, store_options
-from bot.reports.wording import counted
-from bot.wiring import Purpose
+from bot.core.wording import counted
 from classifier.errors import BearTestError
 from classifier.questionnaire import Questionnaire
 from classifier.samples import live_part
+from storage.store_file import lock_for_importing
 
 if TYPE_CHECKING:
     from bot.tables.labelled import Archive
@@ -32,18 +32,13 @@ def import_answers(file: Path, columns: dict[str, str], dry_run: bool, skip_bad:
     FILE, or standard input, is JSON, CSV, TSV or a workbook. It has the columns scene, text, facet
     and category, or scene, text and a column for each facet. Importing it again adds nothing.
     """
-    from storage.lock import lock_for_importing
-
     with opened(Purpose.READ if dry_run else Purpose.WRITE) as game:
-        archive, importing = (
-            _checked(game.questionnaire, file, columns, skip_bad),
-            game.actions.importing,
-        )
+        archive = _checked(game.questionnaire, file, columns, skip_bad)
         with lock_for_importing(game.settings.db):
-            new = importing.new_labels(archive.samples)
-            _warn_of_clashes(importing.count_differing(new))
-            for batch in [] if dry_run else terminal.progress(batches(new), "Learning"):
-                importing.add_samples(batch)
+            new = importing.new_labels(game, archive.samples)
+            _warn_of_clashes(importing.count_differing(game, new))
+            for batch in [] if dry_run else terminal.progress(importing.batches(new), "Learning"):
+                importing.add_samples(game, batch)
     labels = counted(sum(len(sample.labels) for sample in new), "label")
     summary = [
         f"{'Would add' if dry_run else 'Added'} {counted(len(new), 'answer')} with {labels}."
@@ -104,7 +99,7 @@ def export(file: Path | None, chosen_format: str | None) -> None:
 
     as_csv = output.format_of(file, chosen_format) == output.CSV
     with opened(Purpose.READ) as game:
-        live = (live_part(game.questionnaire, sample) for sample in game.store.labels.samples())
+        live = (live_part(game.questionnaire, sample) for sample in game.store.answers.samples())
         samples = [sample for sample in live if sample.labels]
     text = (
         labelled.to_csv(game.questionnaire, samples) if as_csv else labelled.to_json_lines(samples)

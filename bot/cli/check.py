@@ -6,15 +6,17 @@ from functools import partial
 
 import click
 
+from bot.app import Purpose, open_game, refuse_orphans
 from bot.cli import options, terminal
 from bot.cli.options import slack_options, store_options
+from bot.core import learning
 from bot.settings import Settings, load_settings
-from bot.wiring import Purpose, open_game, refuse_orphans
 from classifier.emoji import is_custom, is_recent
 from classifier.errors import BearTestError
 from classifier.picture import check_layers
 from classifier.questionnaire_file import load_questionnaire
 from classifier.samples import starter_samples
+from storage import store_file
 
 
 @click.command()
@@ -73,10 +75,8 @@ def _questionnaire(settings: Settings) -> str:
 
 
 def _store(settings: Settings) -> str:
-    from storage import machine
-
-    machine.require_sqlite()
-    machine.require_room(settings.db)
+    store_file.require_sqlite()
+    store_file.require_room(settings.db)
     with open_game(settings, Purpose.INSPECT) as game:
         if damage := game.store.damage():
             raise BearTestError(f"{settings.db} is damaged ({damage[0]}). Restore a backup.")
@@ -89,18 +89,18 @@ def _store(settings: Settings) -> str:
 def _counts(settings: Settings) -> str:
     with open_game(settings, Purpose.INSPECT) as game, game.store.snapshot():
         refuse_orphans(game)
-        if not game.actions.counting.is_current():
+        if not learning.counts_are_current(game):
             return "they will be built when the bot next starts"
-        if not game.store.counts.equals(game.actions.counting.from_votes()):
+        if not game.store.counts.equals(learning.counts_from_votes(game)):
             raise BearTestError("They differ from what the votes give. Run `bear-test rebuild`.")
     return "they equal a rebuild from the votes"
 
 
 def _views(url: str | None, settings: Settings) -> str:
+    from bot.cli.rehearsal import sample_views
     from bot.slack.setup import checks
-    from bot.slack.views.samples import sample_views
 
-    return checks.views(url, sample_views(load_questionnaire(settings.questionnaire)))
+    return checks.views(url, sample_views(settings))
 
 
 def _queues(settings: Settings) -> str:

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 import click
 
+from bot.app import Purpose
 from bot.cli import output, table_input, terminal
 from bot.cli.options import FILE, json_option, opened, store_options
 from bot.cli.reading import json_of, read_with_care, why_option
-from bot.game import Game
-from bot.reports import wording
-from bot.reports.results import Result
-from bot.reports.wording import counted
-from bot.wiring import Purpose
+from bot.core import wording
+from bot.core.game import Game
+from bot.core.results import Result
+from bot.core.wording import counted
 from classifier.errors import BearTestError
 
 if TYPE_CHECKING:

@@ -10,18 +10,23 @@ from uuid import uuid4
 
 import click
 
-from bot.actions.submitting import Origin
-from bot.actions.understanding import Contents
+from bot.app import Purpose
 from bot.cli import typed_corrections
 from bot.cli.narration import HELP, Narrator
 from bot.cli.options import opened, store_options
 from bot.cli.terminal import say
-from bot.game import Game
-from bot.jobs import commands
-from bot.jobs.commands import WITHDRAW, Command, WalkMove
-from bot.jobs.outbox import TERMINAL_USER
-from bot.reports.results import Result
-from bot.wiring import Purpose
+from bot.core.game import TERMINAL_USER, Game
+from bot.core.jobs import Command, perform
+from bot.core.origins import Origin
+from bot.core.results import Result
+from bot.core.small_talk import WalkMove
+from bot.features.answers.actions import hear
+from bot.features.answers.additions import Place
+from bot.features.answers.understanding import Contents
+from bot.features.corrections.actions import WITHDRAW, Correct, picks_of
+from bot.features.desk.actions import Approve
+from bot.features.privacy.actions import keep_only_lessons_of
+from bot.features.walk.actions import Steer
 from classifier.emoji import CONFIRM_EMOJI
 from classifier.errors import BearTestError
 from classifier.text_files import tidy
@@ -44,11 +49,11 @@ def try_it() -> None:
     for name in {"SIGTERM", "SIGHUP"} & set(dir(signal)):
         signal.signal(getattr(signal, name), lambda *_: sys.exit(1))
     user = f"{TERMINAL_USER}{os.getpid()}"
-    with opened(Purpose.CONVERSE, readers="") as game:
+    with opened(Purpose.WRITE, readers="") as game:
         try:
             Conversation(game, user, Narrator(game, user)).run()
         finally:
-            game.actions.forgetting.keep_only_lessons_of(user)
+            keep_only_lessons_of(game, user)
             game.store.scrub(wait=True)
 
 
@@ -63,7 +68,7 @@ class Conversation:
     def run(self) -> None:
         self.narrator.welcome()
         while True:
-            walking = self.game.actions.walking.under_way(self.user) is not None
+            walking = self.game.store.walks.one(user=self.user, paused=False) is not None
             line = _ask("> ")
             if line is None and not walking:
                 return
@@ -75,8 +80,8 @@ class Conversation:
 
     def _respond(self, line: str | None, walking: bool) -> None:
         if line is None:
-            self._perform(commands.Steer(self.user, WalkMove.FINISH))
-        elif self.game.store.stops.holds(self.user):
+            self._perform(Steer(self.user, WalkMove.FINISH))
+        elif self.game.is_stopped_for(self.user):
             self._while_stopped(line)
         elif gentle_answer := self.narrator.gentle_answer_in(line):
             self._perform(gentle_answer)
@@ -86,26 +91,24 @@ class Conversation:
         elif line.casefold() == "help":
             say(HELP)
         elif walking and line.casefold() in ("", "tap"):
-            self._perform(
-                commands.Steer(self.user, WalkMove.TAP_INSTEAD if line else WalkMove.SKIP)
-            )
+            self._perform(Steer(self.user, WalkMove.TAP_INSTEAD if line else WalkMove.SKIP))
         elif walking or not (self._obey(line) or self._place(line) or self._correct(line)):
             self._hear(line)
 
     def _while_stopped(self, line: str) -> None:
         if line.casefold() == "carry on":
-            self._perform(commands.Steer(self.user, WalkMove.CARRY_ON))
+            self._perform(Steer(self.user, WalkMove.CARRY_ON))
         elif line:
             self._hear(line)
 
     def _perform(self, *wanted: Command) -> None:
         for command in wanted:
-            self.game.actions.dispatcher.perform(command)
+            perform(self.game, command)
 
     def _hear(self, line: str) -> None:
         now = time.time()
         origin = Origin(f"terminal:{uuid4().hex}", self.user, self.user, now, ts=str(now))
-        step = self.game.actions.listening.hear(origin, Contents(line))
+        step = hear(self.game, origin, Contents(line))
         with self.game.store.transaction():
             step()
 
@@ -129,7 +132,7 @@ class Conversation:
     def _place(self, line: str) -> bool:
         scene, unplaced = self.game.questionnaire.scene_named(line), self.narrator.unplaced
         if scene and unplaced:
-            self._perform(commands.Place(self.user, unplaced, scene.id))
+            self._perform(Place(self.user, unplaced, scene.id))
         return bool(scene and unplaced)
 
     def _correct(self, line: str) -> bool:
@@ -139,18 +142,18 @@ class Conversation:
         if correction is None:
             return False
         result, facet, label = correction
-        earlier = self.game.reports.outcomes.picks(result.answer_id, self.user).get(facet, WITHDRAW)
+        earlier = picks_of(self.game, result.answer_id, self.user).get(facet, WITHDRAW)
         self._teach(
-            [commands.Correct(self.user, {result.answer_id: {facet: label}})],
-            [commands.Correct(self.user, {result.answer_id: {facet: earlier}})],
+            [Correct(self.user, {result.answer_id: {facet: label}})],
+            [Correct(self.user, {result.answer_id: {facet: earlier}})],
         )
         return True
 
     def _confirm(self) -> None:
         ids = [result.answer_id for result in self._shown()]
         self._teach(
-            [commands.Approve(self.user, id, True) for id in ids],
-            [commands.Approve(self.user, id, False) for id in ids],
+            [Approve(self.user, id, True) for id in ids],
+            [Approve(self.user, id, False) for id in ids],
         )
 
     def _teach(self, lesson: list[Command], undoing: list[Command]) -> None:

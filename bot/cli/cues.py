@@ -5,10 +5,11 @@ from pathlib import Path
 
 import click
 
+from bot.app import Purpose
 from bot.cli import output, table_input, terminal
 from bot.cli.options import FILE, json_option, opened, store_options
-from bot.reports.wording import counted
-from bot.wiring import Purpose
+from bot.core.learning import taught_cues
+from bot.core.wording import counted
 from classifier.errors import BearTestError
 
 
@@ -23,7 +24,7 @@ def cues() -> None:
 def list_cues(as_json: bool) -> None:
     """List the taught words."""
     with opened(Purpose.READ) as game:
-        taught = game.reports.memory.cues_by_id()
+        taught = taught_cues(game.store, game.questionnaire)
     if as_json:
         output.write("".join(output.json_line({"id": id, **asdict(x)}) for id, x in taught.items()))
     elif taught:
@@ -39,7 +40,7 @@ def list_cues(as_json: bool) -> None:
 def remove(id: int) -> None:
     """Remove the taught word with this ID."""
     with opened(Purpose.WRITE) as game:
-        if not game.store.cues.remove(id):
+        if not game.store.cues.delete(id=id):
             raise BearTestError(f"No taught word has the id {id}. See `bear-test cues list`.")
     click.echo("Removed.")
 
@@ -57,7 +58,7 @@ def export(file: Path | None, chosen_format: str | None) -> None:
         is_live = game.questionnaire.is_live
         taught = [
             x
-            for x in game.reports.memory.cues_by_id().values()
+            for x in taught_cues(game.store, game.questionnaire).values()
             if is_live(x.scene, x.facet, x.category)
         ]
     if output.format_of(file, chosen_format) == output.CSV:
@@ -78,5 +79,5 @@ def import_cues(file: Path) -> None:
         taught, faults = read_cues(game.questionnaire, file, terminal.remark)
         table_input.report_faults(file, faults, "Nothing was imported.")
         with game.store.transaction():
-            added = sum(map(game.store.cues.add, taught))
+            added = sum(map(game.store.cues.teach, taught))
     click.echo(f"Taught {counted(added, 'new word')}.")

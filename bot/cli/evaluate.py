@@ -7,11 +7,12 @@ from pathlib import Path
 
 import click
 
+from bot.app import Purpose
 from bot.cli import options, output, table_input, terminal
 from bot.cli.options import FILE, json_option, opened, store_options
-from bot.game import Game
+from bot.core import learning
+from bot.core.game import Game
 from bot.settings import load_settings
-from bot.wiring import Purpose
 from classifier import evaluation
 from classifier.analyzer import Analyzer
 from classifier.counts import Tally
@@ -61,11 +62,11 @@ def evaluate(
 
 def _trial_of_store(game: Game, file: Path | None, columns: dict[str, str]) -> _Trial:
     questionnaire = game.questionnaire
-    live = (live_part(questionnaire, sample) for sample in game.store.labels.samples())
+    live = (live_part(questionnaire, sample) for sample in game.store.answers.samples())
     groups = {"people": [s for s in live if s.labels], "starter": [*starter_samples(questionnaire)]}
     training = [sample for group in groups.values() for sample in group]
     if file is None:
-        analyzer = game.analyzer.with_counts(game.actions.counting.from_votes())
+        analyzer = game.analyzer.with_counts(learning.counts_from_votes(game))
         return _Trial(analyzer, training, None, groups, uses_cues=True)
     test = _read(questionnaire, [file], columns, plain_allowed=False)[1][0]
     learned = {(sample.scene, sample.text) for sample in training}

@@ -5,18 +5,21 @@ from dataclasses import dataclass
 
 from bot.cli import terminal
 from bot.cli.terminal import say
-from bot.game import Game
-from bot.jobs import commands, notices
-from bot.jobs.outbox import TerminalOutbox
-from bot.reports import care_wording, wording
-from bot.reports.outcomes import Outcome
-from bot.reports.questions import OpenQuestion
-from bot.reports.results import Result
+from bot.core import care_wording, outcomes, wording
+from bot.core.care import GentleQuestion, StillAsking, StillHere, Support
+from bot.core.game import Game
+from bot.core.notices import Ask, Notice, Reply, Text, notice_in
+from bot.core.outcomes import Outcome
+from bot.core.questions import OpenQuestion
+from bot.core.results import Result
+from bot.core.small_talk import Topic
+from bot.features.answers.submitting import Chat
+from bot.features.care.actions import Heard, SayIfReal
+from bot.features.walk.actions import CarriedOn, SceneTold, Tap, WalkPaused, asked_in
 from classifier.emoji import glyph
 from classifier.questionnaire import UNSTATED
 from storage.messages import Message
-from storage.pieces import Care
-from storage.submissions import Problem
+from storage.submissions import Care, Problem
 
 HELP = """\
 walk      asks you about each scene in turn. Then: Enter skips, and tap, back and stop steer
@@ -29,12 +32,12 @@ undo      takes back your last correction
 quit      ends this"""
 _TO_CARRY_ON = "When you would like to, type carry on."
 _SMALL_TALK = {
-    Problem.HELP: HELP,
-    Problem.GREETING: "Hello! Type walk to begin.",
-    Problem.THANKS: "You're welcome!",
-    Problem.REMARK: "Type why to see how I got there, or the right category to correct me.",
-    Problem.TEAM: "Teams play in Slack, with /bear round.",
-    Problem.MY_TYPE: "You have no type yet. Type walk, and I'll tell you.",
+    Topic.HELP: HELP,
+    Topic.GREETING: "Hello! Type walk to begin.",
+    Topic.THANKS: "You're welcome!",
+    Topic.REMARK: "Type why to see how I got there, or the right category to correct me.",
+    Topic.TEAM: "Teams play in Slack, with /bear round.",
+    Topic.MY_TYPE: "You have no type yet. Type walk, and I'll tell you.",
 }
 
 
@@ -57,72 +60,75 @@ class Narrator:
         say(f"\nType walk for the whole test, or an answer{example}.\nOr type help, or quit.\n")
 
     def results(self) -> list[Result]:
-        outcome = self.game.reports.outcomes.in_reply(self._shown)
+        outcome = outcomes.in_reply(self.game, self._shown)
         return outcome.readable if outcome else []
 
     def catch_up(self) -> None:
         """Print whatever the bot has said since the last time."""
-        outbox = self.game.outbox
-        assert isinstance(outbox, TerminalOutbox)
-        while outbox.unread:
-            self._print(outbox.unread.pop(0))
+        while self.game.unprinted:
+            self._print(self.game.unprinted.pop(0))
 
     def _print(self, message: Message) -> None:
-        match notice := notices.notice_in(message):
-            case notices.Reply():
-                if outcome := self.game.reports.outcomes.in_reply(message.submission_id):
+        match notice := notice_in(message):
+            case Reply():
+                if outcome := outcomes.in_reply(self.game, message.submission_id):
                     self._reply(outcome, message)
-            case notices.SceneTold():
-                self._tell(message, notice)
-            case notices.Ask():
+            case SceneTold():
+                self._tell(notice)
+            case Ask():
                 self._asking = message
                 self._ask()
-            case notices.WalkPaused():
+            case WalkPaused():
                 say("Stopped. Type walk to carry on.\n")
-            case notices.NothingAnswered():
-                say(f"{wording.NOTHING_ANSWERED}\n")
+            case Text():
+                say(f"{notice.text}\n")
+            case Chat(Topic.MY_TYPE) if own := outcomes.with_their_type(self.game, self.user):
+                terminal.show_portrait(own.portrait)
+            case Chat():
+                say(_SMALL_TALK[notice.topic])
             case _:
                 self._print_with_care(notice, message)
 
-    def _print_with_care(self, notice: notices.Notice, message: Message) -> None:
-        installation = self.game.reports.installation
+    def _print_with_care(self, notice: Notice, message: Message) -> None:
+        game = self.game
         match notice:
-            case notices.Support(grave=True):
-                say(terminal.word_of_care(installation, Care.GRAVE))
+            case Support(grave=True):
+                say(terminal.word_of_care(game, Care.GRAVE))
                 say(f"{care_wording.NO_HURRY} {_TO_CARRY_ON}\n", "dim")
-            case notices.Support():
-                say(terminal.word_of_care(installation, Care.LOSS))
-            case notices.StillHere():
-                say(care_wording.still_here(installation))
+            case Support():
+                say(terminal.word_of_care(game, Care.LOSS))
+            case StillHere():
+                say(care_wording.still_here(game))
                 say(f"{care_wording.STILL_STOPPED} {_TO_CARRY_ON}\n", "dim")
-            case notices.GentleQuestion():
+            case GentleQuestion():
                 self._ask_gently(message.id, care_wording.question(scenes=""))
-            case notices.StillAsking():
+            case StillAsking():
                 self._ask_gently(notice.question_id, care_wording.STILL_ASKING)
-            case notices.Heard():
-                say(f"{care_wording.HEARD}\n{care_wording.help_line(installation)}\n")
-            case notices.CarriedOn():
+            case Heard():
+                say(f"{care_wording.HEARD}\n{care_wording.help_line(game)}\n")
+            case CarriedOn():
                 say(f"{care_wording.CARRIED_ON} Type walk to begin.\n")
 
     def _ask_gently(self, question_id: int, text: str) -> None:
         self._gentle_question, self._asking = question_id, None
         say(f"{text}\n  1  Just the story\n  2  It's real")
-        say(f"{care_wording.help_line(self.game.reports.installation)}\n", "dim")
+        say(f"{care_wording.help_line(self.game)}\n", "dim")
 
-    def gentle_answer_in(self, line: str) -> commands.SayIfReal | None:
+    def gentle_answer_in(self, line: str) -> SayIfReal | None:
         if self._gentle_question is None or self._question() or line not in ("1", "2"):
             return None
         question_id, self._gentle_question = self._gentle_question, None
-        return commands.SayIfReal(self.user, question_id, real=line == "2")
+        return SayIfReal(self.user, question_id, real=line == "2")
 
-    def _tell(self, message: Message, notice: notices.SceneTold) -> None:
-        if stop := self.game.reports.walks.stop(message, notice):
-            if notice.first:
-                say("Enter skips a scene. Type tap to choose instead, or back, or quit.", "dim")
-            say(f"\n{stop.scene.title} ({stop.number} of {stop.total})", "bold")
-            say(stop.scene.telling)
-            if self._question():
-                say("Type your answer, or first a number for the question above.", "dim")
+    def _tell(self, told: SceneTold) -> None:
+        scenes = self.game.questionnaire.scenes
+        scene, place = scenes[told.scene], list(scenes).index(told.scene) + 1
+        if told.first:
+            say("Enter skips a scene. Type tap to choose instead, or back, or quit.", "dim")
+        say(f"\n{scene.title} ({place} of {len(scenes)})", "bold")
+        say(scene.telling)
+        if self._question():
+            say("Type your answer, or first a number for the question above.", "dim")
 
     def _reply(self, outcome: Outcome, message: Message) -> None:
         submission = outcome.submission
@@ -144,14 +150,12 @@ class Narrator:
 
     def _explain(self, outcome: Outcome) -> None:
         problem, remark = outcome.submission.problem, outcome.submission.remark
-        if problem == Problem.MY_TYPE and (own := self.game.reports.outcomes.type_of(self.user)):
-            terminal.show_portrait(own.portrait)
-        elif problem in _SMALL_TALK:
-            say(_SMALL_TALK[problem])
+        if problem == Problem.HELP:
+            say(HELP)
         else:
             say(wording.problem(self.game.questionnaire, problem, remark), "red")
         if problem == Problem.OTHER_LANGUAGE:
-            say(care_wording.help_line(self.game.reports.installation), "dim")
+            say(care_wording.help_line(self.game), "dim")
 
     def show_results(self, results: Sequence[Result], why: bool = False) -> None:
         for result in results:
@@ -166,36 +170,35 @@ class Narrator:
     def _question(self) -> OpenQuestion | None:
         if self._asking is None:
             return None
-        if notices.Reply.is_in(self._asking):
-            outcome = self.game.reports.outcomes.in_reply(self._asking.submission_id)
+        if Reply.is_in(self._asking):
+            outcome = outcomes.in_reply(self.game, self._asking.submission_id)
             return outcome.question if outcome else None
-        asked = self.game.reports.walks.asked(self._asking)
-        return asked.question if asked else None
+        return asked_in(self.game, self._asking).question
 
     def _ask(self) -> None:
         if question := self._question():
             if question.result.other_language and not question.result.taps:
                 say(wording.ONLY_ENGLISH, "yellow")
-                say(care_wording.help_line(self.game.reports.installation), "dim")
+                say(care_wording.help_line(self.game), "dim")
             options = [f"{glyph(c.emoji)} {c.button}" for c in question.options]
             say(f"{question.result.scene.title}: {question.facet.asking}", "bold")
             for number, option in enumerate([*options, wording.CANT_SAY], 1):
                 say(f"  {number}  {option}")
 
-    def tap_meant_by(self, line: str) -> commands.Tap | None:
+    def tap_meant_by(self, line: str) -> Tap | None:
         if question := self._question():
             labels = [*(category.id for category in question.options), UNSTATED]
             by_number = {str(number): label for number, label in enumerate(labels, 1)}
             if line in by_number:
-                return commands.Tap(self.user, question.id, by_number[line])
+                return Tap(self.user, question.id, by_number[line])
         return None
 
     def after_tap(self) -> None:
         """The next question or, after a result's last, the scenes that the taps have changed."""
         if self._question():
             self._ask()
-        elif self._asking and notices.Reply.is_in(self._asking):
-            outcome = self.game.reports.outcomes.in_reply(self._shown)
+        elif self._asking and Reply.is_in(self._asking):
+            outcome = outcomes.in_reply(self.game, self._shown)
             terminal.show_portrait(outcome.portrait if outcome else None)
             self.show_results([result for result in self.results() if result.taps])
         else:

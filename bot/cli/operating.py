@@ -8,12 +8,15 @@ from pathlib import Path
 
 import click
 
+from bot.app import Purpose
 from bot.cli import options, output, terminal
 from bot.cli.options import FILE, json_option, opened, require_store, slack_options, store_options
-from bot.reports import statistics
-from bot.reports.wording import counted
+from bot.core import learning
+from bot.core.wording import counted
+from bot.features.care.traces import erase_traces_of_care
+from bot.features.desk import statistics
+from bot.features.privacy.actions import forget_at_once
 from bot.settings import SLACK_ID
-from bot.wiring import Purpose
 from classifier.errors import BearTestError
 from classifier.questionnaire_file import BUILT_IN
 
@@ -71,12 +74,12 @@ def questionnaire(file: Path | None) -> None:
 def stats(as_json: bool) -> None:
     """Show how much is read unaided, and how well."""
     with opened(Purpose.READ) as game:
-        figures = game.reports.statistics.figures()
+        figures = statistics.figures(game)
         if as_json:
             output.write(output.json_line(asdict(figures)))
             return
         tables = figures.tables(with_voters=True)
-        tables["Telling words"] = game.reports.statistics.words_table()
+        tables["Telling words"] = statistics.words_table(game)
     terminal.say(f"{statistics.TITLE} {figures.verdict()}", "bold")
     terminal.say("\n".join([*figures.lines(), ""]))
     for title, table in tables.items():
@@ -93,7 +96,7 @@ def backup(file: Path) -> None:
         game.store.back_up(file)
     # A backup outlasts the day for which the store may know that something was withheld.
     with opened(Purpose.INSPECT, db=file) as copy:
-        copy.actions.forgetting.erase_traces_of_care(before=math.inf)
+        erase_traces_of_care(copy, before=math.inf)
     click.echo(f"Copied {game.settings.db} to {file}.")
 
 
@@ -102,10 +105,10 @@ def backup(file: Path) -> None:
 def rebuild() -> None:
     """Work the counts out afresh from the votes."""
     with opened(Purpose.INSPECT) as game:
-        opening_rebuilds = not game.actions.counting.is_current()
+        opening_rebuilds = not learning.counts_are_current(game)
     with opened(Purpose.WRITE) as game:
         if not opening_rebuilds:
-            game.actions.counting.rebuild()
+            learning.rebuild_counts(game)
     click.echo("Rebuilt the counts.")
 
 
@@ -121,7 +124,7 @@ def forget(user: str) -> None:
         raise BearTestError(f"USER is a Slack id such as U0123ABCD, not '{user}'.")
     require_store()
     with opened(Purpose.WRITE) as game:
-        forgotten = game.actions.forgetting.forget_person(user)
+        forgotten = forget_at_once(game, user)
         if not game.store.scrub(wait=True):
             raise BearTestError(
                 "It is deleted, but another program is reading the store, so the text is still "

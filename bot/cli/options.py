@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 
 import click
 
-from bot.game import Game
+from bot.app import Purpose, open_game
+from bot.core.game import Game
 from bot.settings import Settings, load_settings, variable_of
-from bot.wiring import Purpose, open_game
 from classifier.errors import BearTestError
 
 FILE = click.Path(path_type=Path, readable=False)

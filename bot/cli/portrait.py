@@ -4,15 +4,15 @@ from pathlib import Path
 
 import click
 
+from bot.app import Purpose
 from bot.cli import output, terminal
 from bot.cli.options import FILE, json_option, opened, store_options
 from bot.cli.reading import json_of_care, read_submission, text_from
-from bot.reports.results import Result, categories_by_scene, headline
-from bot.wiring import Purpose
+from bot.core.results import Result, categories_by_scene, headline
 from classifier import picture
 from classifier.errors import BearTestError
 from classifier.questionnaire import Questionnaire
-from storage.pieces import Care
+from storage.submissions import Care
 
 
 @click.command()

@@ -8,19 +8,20 @@ from typing import Any
 
 import click
 
+from bot.app import Purpose
 from bot.cli import output, terminal
 from bot.cli.options import json_option, opened, store_options
-from bot.game import Game
-from bot.reports import care_wording, wording
-from bot.reports.results import Result, care_for, gravest, is_plain, serious_together, without_words
-from bot.wiring import Purpose
+from bot.core import care_wording, wording
+from bot.core.care import care_for, gravest, is_plain, serious_together
+from bot.core.game import Game
+from bot.core.results import Result, read, without_words
+from bot.features.desk import statistics
 from classifier.emoji import glyph
 from classifier.errors import BearTestError, suggestion
 from classifier.samples import starter_samples
 from classifier.splitting import MAX_CHARACTERS, TooLong
 from classifier.text_files import decode
-from storage.pieces import Care
-from storage.submissions import Problem
+from storage.submissions import Care, Problem
 
 # No character takes more than four bytes.
 _MOST_BYTES = 4 * MAX_CHARACTERS + 4
@@ -53,7 +54,7 @@ def read_with_care(
     care = gravest([beside_others, care_for(game.questionnaire, text)])
     if is_plain(care):
         return without_words(game.questionnaire.scenes[scene], care)
-    return replace(game.reports.results.read(scene, text, explain=why), may_be_serious=bool(care))
+    return replace(read(game, scene, text, explain=why), may_be_serious=bool(care))
 
 
 @click.command()
@@ -105,7 +106,7 @@ def read_submission(
         for id, answer in answers.items()
     ]
     if care := gravest([care, *(result.care for result in results)]):
-        terminal.remark(terminal.word_of_care(game.reports.installation, care))
+        terminal.remark(terminal.word_of_care(game, care))
     if not results:
         raise SystemExit(1)
     return [replace(result, is_sober=care == Care.GRAVE) for result in results], care
@@ -124,10 +125,10 @@ def _answers(game: Game, text: str, scene_name: str | None, care: Care) -> dict[
     is_withheld = is_plain(care)
     if not split.answers and not is_withheld:
         if game.analyzer.is_foreign(text):
-            help_line = care_wording.help_line(game.reports.installation)
+            help_line = care_wording.help_line(game)
             raise BearTestError(f"{wording.ONLY_ENGLISH} {help_line}")
         if care:
-            terminal.remark(terminal.word_of_care(game.reports.installation, Care.POSSIBLE))
+            terminal.remark(terminal.word_of_care(game, Care.POSSIBLE))
         problem = Problem.UNKNOWN_SCENE if split.other_labels else Problem.NO_ANSWERS
         label = "".join(split.other_labels[:1])
         raise BearTestError(wording.problem(game.questionnaire, problem, label))
@@ -170,9 +171,9 @@ def _category_rows(game: Game, words: bool) -> Iterator[dict[str, Any]]:
     samples = starter_samples(game.questionnaire)
     starter = Counter((s.scene, *label) for s in samples for label in s.labels.items())
     labelled: Counter[tuple[str, str, str]] = Counter()
-    for (scene_id, facet_id, label), n in game.store.labels.count_by_category().items():
+    for (scene_id, facet_id, label), n in game.store.answers.count_labels().items():
         labelled[scene_id, facet_id, game.questionnaire.current_id(scene_id, facet_id, label)] += n
-    telling = game.reports.statistics.words_by_category() if words else {}
+    telling = statistics.words_by_category(game) if words else {}
     for scene, facet, category in game.questionnaire.categories():
         path = (scene.id, facet.id, category.id)
         yield {

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from bot.cli import terminal
-from bot.reports.wording import counted
+from bot.core.wording import counted
 from classifier.errors import BearTestError
 
 if TYPE_CHECKING:

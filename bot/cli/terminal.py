@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from bot.reports import care_wording, wording
-from bot.reports.installation import Installation
-from bot.reports.results import Result
+from bot.core import care_wording, wording
+from bot.core.game import Game
+from bot.core.results import Result
 from classifier.emoji import glyph
 from classifier.portrait import Portrait
-from storage.pieces import Care
+from storage.submissions import Care
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -83,11 +83,11 @@ def show_portrait(portrait: Portrait | None) -> None:
         say("\n".join([*portrait.lines, ""]))
 
 
-def word_of_care(installation: Installation, care: Care) -> str:
+def word_of_care(game: Game, care: Care) -> str:
     if care == Care.GRAVE:
-        return f"{care_wording.support(installation)}\n{care_wording.NOT_PASSED_ON}\n"
+        return f"{care_wording.support(game)}\n{care_wording.NOT_PASSED_ON}\n"
     condolence = f"{care_wording.CONDOLENCE}\n" if care == Care.LOSS else ""
-    return f"{condolence}{care_wording.help_line(installation)}\n"
+    return f"{condolence}{care_wording.help_line(game)}\n"
 
 
 def progress(items: Iterable[_Item], description: str, total: int | None = None) -> Iterable[_Item]:

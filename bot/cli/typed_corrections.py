@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from difflib import get_close_matches
 
-from bot.reports.results import Result
+from bot.core.results import Result
 from classifier.emoji import glyph
 from classifier.errors import BearTestError
 from classifier.questionnaire import Facet

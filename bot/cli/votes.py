@@ -6,11 +6,12 @@ from dataclasses import asdict
 
 import click
 
+from bot.app import Purpose
 from bot.cli import output, terminal
 from bot.cli.options import json_option, opened, require_store, store_options
-from bot.jobs.outbox import TERMINAL_USER
-from bot.reports.wording import counted
-from bot.wiring import Purpose
+from bot.core.game import TERMINAL_USER
+from bot.core.voting import set_revoked
+from bot.core.wording import counted
 from classifier.errors import BearTestError
 from storage.votes import Lesson
 
@@ -83,4 +84,4 @@ def _set_revoked(user: str, revoked: bool) -> int:
         raise BearTestError(f"USER is an id from `bear-test votes list`, not '{user}'.")
     require_store()
     with opened(Purpose.WRITE) as game:
-        return game.actions.voting.set_revoked(user, revoked)
+        return set_revoked(game, user, revoked)

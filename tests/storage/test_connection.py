@@ -11,7 +11,7 @@ from storage import connection
 def test_time_behind_other_threads_comes_off_the_wait_for_a_locked_store(
     tmp_path, monkeypatch, queued_seconds, milliseconds_left
 ):
-    with closing(connection.Connection(tmp_path / "store.db", patience=2)) as db:
+    with closing(connection.Connection(tmp_path / "store.db", timeout=2)) as db:
         times = iter([0, queued_seconds])
         monkeypatch.setattr(connection, "time", SimpleNamespace(monotonic=lambda: next(times)))
         with db.transaction():
@@ -19,7 +19,7 @@ def test_time_behind_other_threads_comes_off_the_wait_for_a_locked_store(
 
 
 def test_a_write_gives_up_on_another_thread_as_it_does_on_another_program(tmp_path):
-    with closing(connection.Connection(tmp_path / "store.db", patience=0.01)) as db:
+    with closing(connection.Connection(tmp_path / "store.db", timeout=0.01)) as db:
         with ThreadPoolExecutor(1) as pool, db.transaction():
             error = pool.submit(db.write, "DELETE FROM facts").exception(timeout=30)
 

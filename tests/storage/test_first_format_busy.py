@@ -11,12 +11,11 @@ from contextlib import closing
 
 import pytest
 
+from bot.app import Purpose, open_game
 from bot.settings import load_settings
-from bot.wiring import Purpose, open_game
 from classifier.analyzer import DEFAULT_MODEL
-from storage.connection import StoreError
-from storage.lock import lock_for_serving
 from storage.store import Store
+from storage.store_file import StoreError, lock_for_serving
 from tests.conftest import ROOT, json_lines
 from tests.fake_slack.ids import BEARS, MIRA, OTTO, READER, REVIEW, dm
 from tests.fake_slack.web_api import Posted
@@ -121,7 +120,6 @@ def test_every_released_button_that_opens_a_view_still_does(upgraded, slack):
         (MIRA, reply, "That's not me", "bear_not_me_form"),
         (MIRA, reply, "Move or drop", "bear_move_form"),
         (MIRA, reply, "Share", "bear_share_form"),
-        (MIRA, VIEWS["home"], "Start", "bear_form"),
         (READER, card, "Correct or teach a word", "bear_correct_card_form"),
         (READER, card, "Add a note", "bear_note_form"),
         (READER, as_posted(BEARS, "gloaming"), "Reader's note", "bear_note_form"),

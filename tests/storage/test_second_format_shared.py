@@ -11,9 +11,9 @@ from contextlib import closing
 
 import pytest
 
+from bot.app import Purpose, open_game
+from bot.core.timings import DAY
 from bot.settings import load_settings
-from bot.timings import DAY
-from bot.wiring import Purpose, open_game
 from classifier.analyzer import DEFAULT_MODEL
 from tests.answers import WHOLE_WALK
 from tests.conftest import ROOT

@@ -4,8 +4,8 @@ from contextlib import closing
 
 import pytest
 
-from storage.connection import StoreError
 from storage.store import Store
+from storage.store_file import StoreError
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ def run_sql(path, sql):
 def test_a_transaction_is_all_or_nothing(store):
     def interrupted():
         with store.transaction():
-            store.inbox.put("kind", "lane", "payload")
+            store.inbox.push("kind", "lane", "payload")
             store.facts.set("key", "value")
             raise KeyboardInterrupt
 
@@ -32,9 +32,9 @@ def test_a_transaction_is_all_or_nothing(store):
 
 
 def test_a_job_that_is_queued_again_while_it_runs_runs_again(store):
-    store.outbox.put("sync", "lane", "1", key="one")
+    store.outbox.push("sync", "lane", "1", key="one")
     running = store.outbox.next_due([])
-    store.outbox.put("sync", "lane", "1", key="one")
+    store.outbox.push("sync", "lane", "1", key="one")
     store.outbox.finish(running)
 
     assert store.outbox.waiting() == 1
@@ -73,7 +73,7 @@ def test_a_read_does_not_wait_for_a_write_and_sees_none_of_it(store):
 
 def test_a_job_that_waits_to_be_retried_holds_back_its_own_lane_only(store):
     for lane, payload in (("a", "first"), ("a", "second"), ("b", "other")):
-        store.inbox.put("kind", lane, payload)
+        store.inbox.push("kind", lane, payload)
     store.inbox.postpone(store.inbox.next_due([]), 60)
 
     assert store.inbox.next_due([]).payload == "other"
@@ -83,6 +83,6 @@ def test_a_job_that_waits_to_be_retried_holds_back_its_own_lane_only(store):
 def test_a_delay_holds_for_a_job_that_is_queued_just_after_the_clock_is_read(tmp_path):
     times = iter([1000.001, 1000.0])
     with closing(Store(tmp_path / "store.db", clock=lambda: next(times))) as store:
-        store.outbox.put("sync", "lane", "1", delay=5)
+        store.outbox.push("sync", "lane", "1", delay=5)
 
         assert store.outbox.next_due([]) is None

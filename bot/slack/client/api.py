@@ -14,7 +14,7 @@ from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
 from slack_sdk.web import SlackResponse
 
-from bot.jobs import Later
+from bot.core.jobs import RetryLater
 from bot.slack.client.reasons import reasons_in
 from classifier.errors import BearTestError
 
@@ -40,7 +40,7 @@ class Refused(BearTestError):
         super().__init__(f"Slack refused {method}: {self.explanation}")
 
 
-class InDoubt(Later):
+class InDoubt(RetryLater):
     """Slack may or may not have done it."""
 
 
@@ -77,9 +77,9 @@ class Api:
         self._limited_until: dict[str, float] = {}
 
     def call(self, method: str, **arguments: Any) -> SlackResponse:
-        """Raises `Refused`, `InDoubt`, or a plain `Later` if Slack surely did nothing."""
+        """Raises `Refused`, `InDoubt`, or a plain `RetryLater` if Slack surely did nothing."""
         if (wait := self._limited_until.get(method, 0) - time.monotonic()) > 0:
-            raise Later(f"{method} is rate limited", wait)
+            raise RetryLater(f"{method} is rate limited", wait)
         try:
             response: SlackResponse = getattr(self.client, method.replace(".", "_"))(**arguments)
         except SlackApiError as error:
@@ -89,7 +89,7 @@ class Api:
         except (OSError, HTTPException) as error:
             cause = getattr(error, "reason", error)
             if isinstance(cause, ConnectionRefusedError | socket.gaierror):
-                raise Later(f"{method} could not connect: {cause}") from None
+                raise RetryLater(f"{method} could not connect: {cause}") from None
             raise InDoubt(f"{method} got no answer: {cause}") from None
         return response
 
@@ -104,7 +104,7 @@ class Api:
         if code in _DOUBTFUL_ERRORS:
             return InDoubt(f"{method} met trouble at Slack ({code})")
         if code in _TEMPORARY_ERRORS:
-            return Later(f"{method} met trouble at Slack ({code})")
+            return RetryLater(f"{method} met trouble at Slack ({code})")
         # For a body that is not JSON, the SDK puts a sentence where the code would be.
         if code.isidentifier():
             return Refused(method, code, reasons_in(body))
@@ -112,13 +112,13 @@ class Api:
             return InDoubt(f"{method} got a broken answer")
         return Refused(method, f"HTTP {status}")
 
-    def _rate_limited(self, method: str, response: SlackResponse) -> Later:
+    def _rate_limited(self, method: str, response: SlackResponse) -> RetryLater:
         wait = str(header(response, "retry-after"))
         seconds = int(wait) if wait.isdecimal() else _DEFAULT_RETRY_AFTER
         # Posts are limited for each channel, so the channel's lane does that waiting.
         if method != "chat.postMessage":
             self._limited_until[method] = time.monotonic() + seconds
-        return Later(f"{method} is rate limited", seconds)
+        return RetryLater(f"{method} is rate limited", seconds)
 
 
 def header(response: SlackResponse, name: str) -> str | None:

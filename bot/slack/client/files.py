@@ -3,7 +3,7 @@
 from http.client import HTTPException
 from urllib.error import HTTPError
 
-from bot.jobs import Later
+from bot.core.jobs import RetryLater
 from bot.slack.client.api import Api, Refused
 from bot.slack.client.file_hosts import fetch, is_file_host
 from bot.slack.markup import Json
@@ -59,13 +59,13 @@ def _download(api: Api, url: str) -> bytes:
             cut_short = response.length
     except HTTPError as error:
         if error.code in (408, 429) or error.code >= 500:
-            raise Later(f"a download met HTTP {error.code}") from None
+            raise RetryLater(f"a download met HTTP {error.code}") from None
         gone = f"That file is no longer in Slack. {_PASTE}"
         raise BearTestError(gone if error.code == 404 else _NOT_ALLOWED) from None
     except (OSError, HTTPException) as error:
-        raise Later(f"a download got no answer: {type(error).__name__}") from None
+        raise RetryLater(f"a download got no answer: {type(error).__name__}") from None
     if len(data) > MAX_BYTES:
         raise BearTestError(_TOO_BIG)
     if cut_short:
-        raise Later("a download was cut short")
+        raise RetryLater("a download was cut short")
     return data

@@ -9,7 +9,8 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from cachetools import TTLCache
 
-from bot.jobs import Later
+from bot.core.jobs import RetryLater
+from bot.slack.client import files
 from bot.slack.client.api import Api, Refused
 from bot.slack.markup import Json
 
@@ -41,7 +42,7 @@ class People:
         return {key: response.get(key) for key in ("user_id", "team_id", "enterprise_id", "url")}
 
     def is_member(self, user: str) -> bool:
-        """Raises `Later` if Slack cannot say, so that a vote waits and is not lost."""
+        """Raises `RetryLater` if Slack cannot say, so that a vote waits and is not lost."""
         return self._person(user).is_member
 
     def name_of(self, user: str) -> str:
@@ -52,11 +53,14 @@ class People:
         home = (self.own_identity["url"] or "https://slack.com").rstrip("/")
         return f"{home}/archives/{channel}/p{ts.replace('.', '')}"
 
+    def text_of(self, file: Json) -> str:
+        return files.text_of(self._api, file)
+
     def timezone(self, user: str) -> tzinfo:
         """UTC if Slack does not know, or cannot say just now."""
         try:
             return self._person(user).timezone
-        except Later:
+        except RetryLater:
             return UTC
 
     def _person(self, user: str) -> _Person:
@@ -77,7 +81,7 @@ class People:
         except Refused as refusal:
             if refusal.code in ("user_not_found", "user_not_visible"):
                 return _UNKNOWN
-            raise Later(str(refusal)) from None
+            raise RetryLater(str(refusal)) from None
 
 
 def _belongs(info: Json, own: Json) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from http.client import HTTPException
 from urllib.error import HTTPError
 
-from bot.jobs import Later
+from bot.core.jobs import RetryLater
 from bot.slack.client import file_hosts
 from bot.slack.client.api import Api, Refused
 
@@ -40,7 +40,7 @@ def _send(api: Api, url: str, png: bytes) -> None:
         file_hosts.send(api.client, url, png)
     except HTTPError as error:
         if error.code in (408, 429) or error.code >= 500:
-            raise Later(f"an upload met HTTP {error.code}") from None
+            raise RetryLater(f"an upload met HTTP {error.code}") from None
         raise Refused("an upload", f"HTTP {error.code}") from None
     except (OSError, HTTPException) as error:
-        raise Later(f"an upload got no answer: {type(error).__name__}") from None
+        raise RetryLater(f"an upload got no answer: {type(error).__name__}") from None

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from bot.jobs import Later
+from bot.core.jobs import RetryLater
 from bot.settings import Settings
 from bot.slack.client.api import Api, Refused, header
 from bot.slack.client.people import People
@@ -31,7 +31,7 @@ def app_token(api_url: str | None) -> str:
     try:
         # Nothing is read or acknowledged, so Slack sends again any event that comes this way.
         open_socket(url).close(timeout=1)
-    except Later as later:
+    except RetryLater as later:
         raise BearTestError(
             f"Slack accepts it, but {later}. Let WebSockets to Slack through your firewall or "
             "proxy, or use `bear-test serve --http`."
@@ -61,7 +61,7 @@ def readers(api_url: str | None, settings: Settings) -> str:
     people = People(credentials.bot_api(api_url))
     try:
         strangers = sorted(user for user in settings.readers if not people.is_member(user))
-    except Later as later:
+    except RetryLater as later:
         raise BearTestError(f"Slack would not say who they are: {later}.") from None
     if strangers:
         raise BearTestError(
@@ -78,7 +78,7 @@ def review_channel(api_url: str | None, settings: Settings) -> str:
         raise BearTestError("It gets no cards until BEAR_TEST_READERS names a reader.")
     try:
         credentials.bot_api(api_url).call("conversations.history", channel=channel, limit=1)
-    except (Refused, Later) as error:
+    except (Refused, RetryLater) as error:
         raise BearTestError(
             f"The bot cannot read {channel} ({error}). Check BEAR_TEST_REVIEW_CHANNEL, "
             "and type `/invite @bear-test` in that channel."
@@ -97,7 +97,7 @@ def views(api_url: str | None, samples: Mapping[str, Json]) -> str:
                 refused.append(f"{name}: {fault}")
     except Refused as refusal:
         unchecked = f"not checked, as Slack does not offer blocks.validate ({refusal.code})"
-    except Later as later:
+    except RetryLater as later:
         unchecked = f"not all checked, as {later}. Try again in a minute"
     if refused:
         raise BearTestError(

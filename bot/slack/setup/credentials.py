@@ -5,7 +5,7 @@ import os
 from slack_sdk import WebClient
 from slack_sdk.web import SlackResponse
 
-from bot.jobs import Later
+from bot.core.jobs import RetryLater
 from bot.slack.client.api import Api, Refused, new_client
 from classifier.errors import BearTestError
 
@@ -49,7 +49,7 @@ def _prove(api: Api, name: str, method: str, **arguments: str) -> SlackResponse:
         return api.call(method, **arguments)
     except Refused as refusal:
         raise _mend(name, f"was refused by Slack ({refusal.code})") from None
-    except Later as later:
+    except RetryLater as later:
         raise BearTestError(
             f"Cannot reach Slack at {api.client.base_url}: {later}. "
             "Check the network and SLACK_API_URL, then try again."

@@ -7,7 +7,7 @@ from urllib.parse import quote
 import yaml
 
 from bot.slack.markup import Json
-from bot.slack.views.names import COMMAND, SHORTCUT
+from bot.slack.names import COMMAND, SHORTCUT
 
 EVENTS_PATH = "/slack/events"
 

@@ -23,7 +23,7 @@ from websocket import (
     create_connection,
 )
 
-from bot.jobs import Later, describe
+from bot.core.jobs import RetryLater, describe
 from bot.slack.client.api import TIMEOUT, Api
 from bot.slack.markup import Json
 
@@ -45,14 +45,14 @@ class SocketTimings:
 
 
 def open_socket(url: str) -> WebSocket:
-    """Raises `Later` with the cause, and never the address, which is a secret."""
+    """Raises `RetryLater` with the cause, and never the address, which is a secret."""
     try:
         # Decoding checks the UTF-8 anyway, and far faster than the library does.
         return create_connection(url, TIMEOUT, skip_utf8_validation=True)
     except WebSocketBadStatusException as error:
-        raise Later(f"the WebSocket was refused with HTTP {error.status_code}") from None
+        raise RetryLater(f"the WebSocket was refused with HTTP {error.status_code}") from None
     except (WebSocketException, OSError, ValueError) as error:
-        raise Later(f"the WebSocket would not open ({type(error).__name__})") from None
+        raise RetryLater(f"the WebSocket would not open ({type(error).__name__})") from None
 
 
 class _Connection:
@@ -80,7 +80,7 @@ class _Connection:
                     self.needs_replacing.set()
                 elif "envelope_id" in message:
                     self._receive(self._socket, message)
-        except Later as cause:
+        except RetryLater as cause:
             if not self._closing and not self.needs_replacing.is_set():
                 log.warning("Lost the connection to Slack: %s.", cause)
         finally:
@@ -92,14 +92,14 @@ class _Connection:
             while True:
                 opcode, data = self._next_frame()
                 if opcode == ABNF.OPCODE_CLOSE:
-                    raise Later("Slack closed it")
+                    raise RetryLater("Slack closed it")
                 if opcode == ABNF.OPCODE_TEXT and data.startswith(b"{"):
                     message: Json = json.loads(data)
                     return message
         except WebSocketTimeoutException:
-            raise Later("it went silent") from None
+            raise RetryLater("it went silent") from None
         except (WebSocketException, OSError, ValueError) as error:
-            raise Later(f"it broke ({type(error).__name__})") from None
+            raise RetryLater(f"it broke ({type(error).__name__})") from None
 
     def _next_frame(self) -> tuple[int, bytes]:
         try:
@@ -136,7 +136,7 @@ class SocketMode:
                     pause = 0
             except Exception as error:
                 # Whatever went wrong, giving up would leave the bot deaf.
-                if isinstance(error, Later) and error.seconds:
+                if isinstance(error, RetryLater) and error.seconds:
                     pause = max(pause, error.seconds)
                 log.warning(
                     "Cannot connect to Slack: %s. Trying again in %.1f s.", describe(error), pause

@@ -3,7 +3,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from bot.actions.reveal_time import reveal_time
+from bot.features.rounds.reveal_time import reveal_time
 
 WEDNESDAY_AT_TEN = datetime(2027, 1, 6, 10, 0, tzinfo=ZoneInfo("Europe/Paris"))
 

@@ -5,7 +5,9 @@ from contextlib import closing
 import pytest
 import yaml
 
-from bot.slack.inbound.events import EVENTS
+from bot.app import load_features
+from bot.slack.handlers import on_event
+from bot.slack.names import SHORTCUT
 from classifier.questionnaire_file import BUILT_IN
 from tests.answers import DARK_FOREST
 from tests.conftest import ROOT, SUPPORT
@@ -77,9 +79,10 @@ def test_a_command_with_other_settings_cannot_change_a_running_bots_counts(bot, 
 
 
 def test_the_manifest_is_in_step_with_the_code(cli):
+    load_features("slack")
     assert cli("manifest").stdout == (ROOT / "manifest.yml").read_text()
     subscribed = MANIFEST["settings"]["event_subscriptions"]["bot_events"]
-    assert {event.partition(".")[0] for event in subscribed} == set(EVENTS)
+    assert {event.partition(".")[0] for event in subscribed} == set(on_event) - {SHORTCUT}
     assert len(MANIFEST["features"]["shortcuts"][0]["name"]) <= 24
 
 

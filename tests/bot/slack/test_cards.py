@@ -5,8 +5,8 @@ from collections import defaultdict
 import pytest
 
 from benchmarks.common import as_message, json_lines
-from bot.actions.reviewing import worth
-from bot.reports.results import Result
+from bot.core.results import Result
+from bot.features.desk.queue import worth
 from classifier.readings import Reading
 from tests.answers import DARK_FOREST, VAGUE_FOREST, WHOLE_WALK
 from tests.bot.slack.desk import (

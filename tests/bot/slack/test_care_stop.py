@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.timings import DAY
+from bot.core.timings import DAY
 from tests.answers import DARK_FOREST, WHOLE_WALK
 from tests.bot.slack.care import GRAVE, HELP, LOSS, has_type, supports, with_bear
 from tests.fake_slack.ids import BEARS, BOT_USER, MIRA, OTTO, PAT

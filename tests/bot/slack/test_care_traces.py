@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from bot.timings import DAY
+from bot.core.timings import DAY
 from tests.bot.slack.care import GRAVE, HELP, LONELY, with_bear
 from tests.fake_slack.ids import MIRA, OTTO, PAT, READER
 from tests.players import WALK, Player
@@ -59,8 +59,11 @@ def test_within_a_day_the_store_cannot_tell_a_withheld_scene_from_a_skipped_one(
         store = game.store
         withheld, skipped = (
             (
-                [(piece.scene, piece.text) for piece in store.pieces.of(walk.submission_id)],
-                [message.kind for message in store.messages.sent_to(walk.user)],
+                [
+                    (piece.scene, piece.text)
+                    for piece in store.submissions.pieces(walk.submission_id)
+                ],
+                [message.kind for message in store.messages.standing(lane=walk.user)],
                 store.submissions.get(walk.submission_id).withheld_at,
             )
             for walk in map(store.walks.of_user, (MIRA, OTTO))

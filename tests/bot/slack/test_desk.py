@@ -189,8 +189,8 @@ def test_answers_sent_before_there_were_readers_get_no_second_look(unstarted_bot
     bot.start(readers=READER)
 
     with bot.game() as game:
-        wait_for(lambda: not game.store.labels.unchecked_answers(1))
-        assert game.store.statistics.queue() == (0, None)
+        wait_for(lambda: not game.store.answers.unchecked(1))
+        assert game.store.reviews.backlog() == (0, None)
 
 
 def test_a_second_look_goes_with_its_label(desk, slack):

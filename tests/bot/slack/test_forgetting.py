@@ -2,8 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from bot.jobs import commands
-from bot.timings import HOUR
+from bot.core.jobs import enqueue
+from bot.core.timings import HOUR
+from bot.features.answers.submitting import SubmitForm
+from bot.features.privacy.actions import expire_some
 from tests.answers import DARK_FOREST, VAGUE_FOREST
 from tests.fake_slack.ids import BEARS, MIRA, OTTO, READER, REVIEW
 from tests.fake_slack.workspace import forward_of, payload, text_of
@@ -77,7 +79,9 @@ def test_retention_forgets_old_answers_unless_they_are_labelled(bot, slack):
     bot.settle()
     bot.settings = {"retention_days": 30}
     with bot.game() as game:
-        assert not game.actions.forgetting.expire_some()
+        assert not expire_some(
+            game,
+        )
     assert bot.holds("zebrawood")
 
     bot.start(retention_days=A_MOMENT)
@@ -148,8 +152,8 @@ def test_forgetting_cancels_what_is_still_in_the_inbox(bot, slack, queued, found
 def test_forgetting_takes_a_persons_queued_form_and_not_one_that_names_them(unstarted_bot, cli):
     with unstarted_bot.game() as game, game.store.transaction():
         for user, text in ((MIRA, "a zebrawood key"), (OTTO, f'a key marked "{MIRA}"')):
-            form = commands.SubmitForm(user, f"form:{user}", {"key": text}, {})
-            commands.enqueue(game.store.inbox, form)
+            form = SubmitForm(user, f"form:{user}", {"key": text}, {})
+            enqueue(game, form)
     cli("forget", MIRA)
 
     assert not unstarted_bot.holds("zebrawood")

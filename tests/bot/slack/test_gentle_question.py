@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.timings import DAY
+from bot.core.timings import DAY
 from tests.answers import DARK_FOREST, WHOLE_WALK
 from tests.bot.slack.care import HELP, LONELY, has_type
 from tests.bot.slack.desk import cards, object_to

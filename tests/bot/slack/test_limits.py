@@ -1,4 +1,3 @@
-from bot.actions.understanding import Interpreter
 from tests.answers import DARK_FOREST
 from tests.fake_slack.ids import MIRA, OTTO
 from tests.waiting import wait_for
@@ -24,7 +23,7 @@ def test_an_event_that_makes_the_code_raise_blocks_nothing_and_can_be_retried(
     bot, slack, cli, monkeypatch
 ):
     with monkeypatch.context() as broken:
-        broken.setattr(Interpreter, "understand", lambda *_, **__: {}["zebrawood"])
+        broken.setattr("bot.features.answers.actions.understand", lambda *_, **__: {}["zebrawood"])
         slack.say(MIRA, DARK_FOREST)
         assert "Nothing is lost" in bot.reply().text
     assert "KeyError" in (listed := cli("failed", "--json").stdout)

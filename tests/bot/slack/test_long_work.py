@@ -5,8 +5,10 @@ from dataclasses import replace
 
 import pytest
 
-from bot.jobs import commands
-from bot.timings import DAY
+from bot.core.jobs import enqueue, perform
+from bot.core.timings import DAY
+from bot.features.answers.submitting import SubmitForm
+from bot.features.privacy.actions import Forget
 from tests.answers import DARK_FOREST
 from tests.fake_slack.ids import MIRA, OTTO
 from tests.waiting import wait_for
@@ -20,10 +22,10 @@ def heavy(unstarted_bot):
     bot = unstarted_bot
     with bot.game() as game, game.store.transaction():
         for n in range(MANY):
-            form = commands.SubmitForm(MIRA, f"form:{n}", {"key": "old and rusty"}, {})
-            game.actions.dispatcher.perform(form)
+            form = SubmitForm(MIRA, f"form:{n}", {"key": "old and rusty"}, {})
+            perform(game, form)
         while job := game.store.outbox.next_due([]):
-            game.store.outbox.discard(job)
+            game.store.outbox.delete(id=job.id)
     return bot
 
 
@@ -34,9 +36,9 @@ def left_of_miras(store):
 def test_a_bystander_is_answered_between_the_pieces_of_an_erasure(heavy, caplog):
     caplog.set_level(logging.INFO, "bear_test")
     with heavy.game() as game, game.store.transaction():
-        commands.enqueue(game.store.inbox, commands.Forget(MIRA))
-        form = commands.SubmitForm(OTTO, "form:V1", {"key": "old and rusty"}, {})
-        commands.enqueue(game.store.inbox, form)
+        enqueue(game, Forget(MIRA))
+        form = SubmitForm(OTTO, "form:V1", {"key": "old and rusty"}, {})
+        enqueue(game, form)
     heavy.start()
 
     assert heavy.reply(OTTO).headers == ["Key"]

@@ -6,8 +6,9 @@ from itertools import pairwise
 
 import pytest
 
-from bot.jobs import commands
-from bot.timings import DAY, HOUR
+from bot.core.jobs import enqueue
+from bot.core.timings import DAY, HOUR
+from bot.features.answers.submitting import SubmitForm
 from tests.answers import DARK_FOREST
 from tests.fake_slack.ids import BEARS, MIRA, OTTO
 from tests.waiting import wait_for
@@ -143,7 +144,7 @@ def test_a_queued_form_that_names_a_retired_scene_keeps_its_other_answers(unstar
     answers = {"swamp": "deep and green", "key": "old and rusty"}
     picks = {"swamp": {"depth": "deep"}, "key": {"weight": "heavy", "look": "invisible"}}
     with unstarted_bot.game() as game, game.store.transaction():
-        commands.enqueue(game.store.inbox, commands.SubmitForm(MIRA, "form:V1", answers, picks))
+        enqueue(game, SubmitForm(MIRA, "form:V1", answers, picks))
 
     assert unstarted_bot.start().reply().headers == ["Key"]
 
@@ -157,7 +158,7 @@ def test_setting_the_clock_back_strands_nothing(unstarted_bot, slack):
     slack.say(MIRA, DARK_FOREST)
     slack.react(MIRA, bot.reply(), "sunny")
     with bot.game() as game:
-        wait_for(lambda: list(game.store.labels.samples()))
+        wait_for(lambda: list(game.store.answers.samples()))
     bot.clock.ahead = 0
     slack.say(OTTO, KEY)
 
@@ -173,7 +174,7 @@ def test_nobody_is_told_of_a_failure_that_forgetting_has_overtaken(bot, slack, c
         forgotten.wait(30)
         raise ValueError
 
-    monkeypatch.setattr("bot.actions.understanding.Interpreter.understand", fail_slowly)
+    monkeypatch.setattr("bot.features.answers.actions.understand", fail_slowly)
     slack.say(MIRA, DARK_FOREST)
     began.wait(30)
     cli("forget", MIRA)

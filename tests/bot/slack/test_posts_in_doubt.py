@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.timings import HOUR
+from bot.core.timings import HOUR
 from tests.answers import DARK_FOREST
 from tests.fake_slack.ids import BEARS, MIRA, OTTO
 from tests.fake_slack.server import CUT_OFF, EMPTY_BODY, HANG_UP, LANDS_LATER

@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot.reports.statistics import Figures, wilson_interval
-from bot.timings import DAY, HOUR
+from bot.core.timings import DAY, HOUR
+from bot.features.desk.statistics import Figures, wilson_interval
 from tests.answers import DARK_FOREST, VAGUE_FOREST
 from tests.bot.slack.desk import card_for, cards, figures, object_to, open_cards, press, tap
 from tests.conftest import json_lines

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.timings import DAY
+from bot.core.timings import DAY
 from tests.answers import DARK_FOREST, VAGUE_FOREST, WHOLE_WALK
 from tests.fake_slack.ids import BEARS, BOT_USER, MIRA, OTTO, PAT, READER
 from tests.fake_slack.workspace import buttons_of

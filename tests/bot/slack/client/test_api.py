@@ -1,6 +1,6 @@
 import pytest
 
-from bot.jobs import Later
+from bot.core.jobs import RetryLater
 from bot.slack.client.api import InDoubt, Refused
 from bot.slack.client.reasons import reasons_in
 from tests.fake_slack.ids import BEARS, MIRA
@@ -52,7 +52,7 @@ def test_a_post_in_doubt_may_land_later(slack, api):
 def test_a_temporary_error_is_for_later_and_in_no_doubt(slack, api, answer):
     slack.fail("chat.postMessage", answer)
 
-    with pytest.raises(Later) as later:
+    with pytest.raises(RetryLater) as later:
         post(api)
     assert not isinstance(later.value, InDoubt)
 
@@ -60,7 +60,7 @@ def test_a_temporary_error_is_for_later_and_in_no_doubt(slack, api, answer):
 def test_a_rate_limited_method_is_left_alone_for_as_long_as_slack_asks(slack, api):
     slack.fail("users.info", "ratelimited")
     for _ in range(2):
-        with pytest.raises(Later):
+        with pytest.raises(RetryLater):
             api.call("users.info", user=MIRA)
 
     assert len(slack.calls("users.info")) == 1

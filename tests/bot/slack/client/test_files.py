@@ -1,6 +1,6 @@
 import pytest
 
-from bot.jobs import Later
+from bot.core.jobs import RetryLater
 from bot.slack.client.file_hosts import is_file_host
 from bot.slack.client.files import text_of
 from classifier.errors import BearTestError
@@ -67,5 +67,5 @@ def test_a_circle_of_redirects_is_given_up(slack, api):
 def test_a_download_that_meets_trouble_is_tried_later(slack, api, answer):
     slack.fail("download", answer)
 
-    with pytest.raises(Later):
+    with pytest.raises(RetryLater):
         text_of(api, slack.upload(b"A dark forest"))

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.jobs import Later
+from bot.core.jobs import RetryLater
 from bot.slack.client import pictures
 from bot.slack.client.api import Refused
 from tests.fake_slack.ids import BEARS
@@ -53,7 +53,7 @@ def test_an_app_without_the_scope_is_refused(slack, api):
 def test_bytes_that_do_not_arrive_are_tried_later_and_leave_no_file(slack, api, answer):
     slack.fail("upload", answer)
 
-    with pytest.raises(Later):
+    with pytest.raises(RetryLater):
         upload(api)
     assert slack.api.uploads == {}
 

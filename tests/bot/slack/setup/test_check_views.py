@@ -1,8 +1,8 @@
 import os
 from pathlib import Path
 
-from bot.slack.views.names import Form
-from bot.slack.views.samples import sample_views
+from bot.core.notices import Notice
+from bot.slack.handlers import draws, on_form
 
 
 def run_check(cli, slack, monkeypatch, exits):
@@ -13,19 +13,25 @@ def run_check(cli, slack, monkeypatch, exits):
     return cli("check", exits=exits).stdout
 
 
-def test_check_shows_slack_every_kind_of_view(cli, slack, monkeypatch, analyzer):
+def test_check_shows_slack_every_form_and_the_main_messages(cli, slack, monkeypatch):
     report = run_check(cli, slack, monkeypatch, exits=0)
 
-    sent = [str(call.arguments) for call in slack.calls("blocks.validate")]
-    assert len(sent) == len(sample_views(analyzer.questionnaire))
-    assert f"Views: Slack accepts all {len(sent)}" in report
-    # A card's correction form is the same view under another id.
-    forms = set(Form) - {Form.CORRECT_CARD}
-    assert [form for form in forms if f'"{form}"' not in "".join(sent)] == []
+    sent = "".join(str(call.arguments) for call in slack.calls("blocks.validate"))
+    assert f"Views: Slack accepts all {len(slack.calls('blocks.validate'))}" in report
+    # A result's correction form is a card's, under another id.
+    assert [form for form in on_form if f'"{form}"' not in sent] == ["bear_correct_form"]
+    shown = ["Tap instead", "To review", "Count me in", "Whose bear", "Scores", "shared a reading"]
+    assert [words for words in [*shown, "Just the story", '"home"'] if words not in sent] == []
+
+
+def test_every_kind_of_notice_has_a_view(bot):
+    assert set(Notice.kinds().values()) == set(draws)
 
 
 def test_check_names_a_view_that_slack_refuses(cli, slack, monkeypatch):
-    slack.fail("blocks.validate", "invalid_view", when=lambda a: Form.MOVE in a.get("view", ""))
+    slack.fail(
+        "blocks.validate", "invalid_view", when=lambda a: "bear_move_form" in a.get("view", "")
+    )
     report = run_check(cli, slack, monkeypatch, exits=1)
 
-    assert "move form: invalid_view" in " ".join(report.split())
+    assert "Move or drop: invalid_view" in " ".join(report.split())

@@ -10,7 +10,7 @@ from bot.cli import main
 from bot.slack.setup import checks
 from bot.slack.setup.manifest import manifest, new_app_link
 from classifier.errors import BearTestError
-from storage import machine
+from storage import store_file
 from tests.conftest import ROOT, SUPPORT
 
 
@@ -71,16 +71,16 @@ def test_check_names_the_emoji_that_slack_may_lack(check, tmp_path):
 
 
 def test_an_sqlite_older_than_the_store_needs_is_named():
-    machine.require_sqlite((3, 35, 0))
+    store_file.require_sqlite((3, 35, 0))
     with pytest.raises(BearTestError, match=r"has SQLite 3\.34\.1, and the store needs 3\.35"):
-        machine.require_sqlite((3, 34, 1))
+        store_file.require_sqlite((3, 34, 1))
 
 
 def test_a_disk_without_room_is_named_even_before_the_stores_folder_exists(tmp_path):
     db = tmp_path / "new" / "store.db"
-    machine.require_room(db)
+    store_file.require_room(db)
     with pytest.raises(BearTestError, match="is full"):
-        machine.require_room(db, megabytes=10**12)
+        store_file.require_room(db, megabytes=10**12)
 
 
 def test_views_that_slack_accepts_pass_and_nothing_is_posted(slack, api_url):

@@ -1,0 +1,177 @@
+"""Keeps labels and counts in step with the votes, and holds the words that readers have taught."""
+
+import logging
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from bot.core import outbox
+from bot.core.election import elect
+from bot.core.game import Game
+from bot.core.results import readings_of
+from classifier.counts import Tally
+from classifier.cues import Cue, CueFinder
+from classifier.questionnaire import Questionnaire, Scene
+from classifier.readings import Basis, Reading
+from classifier.samples import Sample, TaughtCue
+from classifier.words import clauses, phrase
+from storage.answers import Answer, Label
+from storage.store import Store
+from storage.store_file import StoreError
+
+log = logging.getLogger("bear_test.progress")
+
+_PAGE = 1000
+
+
+def relabel(game: Game, answer: Answer) -> None:
+    """Elect the answer's labels from its votes, and move its counts to match."""
+    _set_labels(game, answer, _elect(game, answer))
+
+
+def unlearn(game: Game, answer: Answer) -> None:
+    """Call it before an answer is deleted, or its text is changed."""
+    _set_labels(game, answer, {})
+
+
+def _elect(game: Game, answer: Answer) -> dict[str, Label]:
+    if answer.junk:
+        return {}
+    labels = elect(game.questionnaire, answer.scene, game.store.votes.on(answer.id))
+    for facet, reading in game.store.answers.readings(answer.id)[answer.id].items():
+        if facet in labels:
+            read = game.questionnaire.current_id(answer.scene, facet, reading.category)
+            labels[facet] = replace(labels[facet], corrects=read != labels[facet].category)
+    return labels
+
+
+def _set_labels(game: Game, answer: Answer, labels: Mapping[str, Label]) -> None:
+    before = game.store.answers.labels(answer.id)
+    if not before and not labels:
+        return
+    game.store.answers.set_labels(answer, labels)
+    old, new = sample_of(answer, before), sample_of(answer, labels)
+    if old != new and answer.text:
+        change = game.analyzer.learn(Tally(), [old], sign=-1)
+        add_to_counts(game, game.analyzer.learn(change, [new]))
+    if changed := {facet for facet, label in before.items() if labels.get(facet) != label}:
+        _read_again_what_rested_on(game, answer, changed)
+
+
+def sample_of(answer: Answer, labels: Mapping[str, Label]) -> Sample:
+    return Sample(answer.scene, answer.text, {facet: x.category for facet, x in labels.items()})
+
+
+def add_to_counts(game: Game, change: Tally) -> None:
+    if not counts_are_current(game):
+        raise StoreError("The store's counts were rebuilt for other settings. Start again.")
+    game.store.counts.add(change)
+
+
+def _read_again_what_rested_on(game: Game, labelled: Answer, facets: set[str]) -> None:
+    store = game.store
+    if labelled.scene not in game.questionnaire.scenes:
+        return
+    for answer in store.answers.recalled_from(labelled):
+        if not (submission := store.submissions.get(answer.submission_id)):
+            continue
+        now = readings_of(game, answer, submission.owner, explain=True)
+        changed = {
+            facet: now[facet]
+            for facet, old in store.answers.readings(answer.id)[answer.id].items()
+            if facet in facets & now.keys() and old.basis == Basis.RECALLED
+            if _verdict(old) != _verdict(now[facet])
+        }
+        if changed:
+            store.answers.set_readings({answer: changed})
+            outbox.submission_changed(game, submission.id)
+
+
+def _verdict(reading: Reading) -> tuple[str, Basis, bool]:
+    return reading.category, reading.basis, reading.sure
+
+
+def _fingerprint(game: Game) -> str:
+    """It reads every starter file, so it is worked out once."""
+    if "fingerprint" not in game.scratch:
+        game.scratch["fingerprint"] = game.analyzer.fingerprint()
+    return str(game.scratch["fingerprint"])
+
+
+def counts_are_current(game: Game) -> bool:
+    return game.store.facts.get("fingerprint") == _fingerprint(game)
+
+
+def counts_are_for_another_model(game: Game) -> bool:
+    return game.store.facts.get("model") not in (None, game.analyzer.model_name)
+
+
+def counts_from_votes(game: Game, store_labels: bool = False) -> Tally:
+    """What the counts ought to be, worked out afresh."""
+    tally = game.analyzer.starting_counts()
+    for answer in _voted_answers(game.store):
+        labels = _elect(game, answer)
+        if store_labels:
+            game.store.answers.set_labels(answer, labels)
+        if answer.text:
+            game.analyzer.learn(tally, [sample_of(answer, labels)])
+    return tally
+
+
+def _voted_answers(store: Store) -> Iterator[Answer]:
+    total, done, last = store.answers.count_voted_on(), 0, 0
+    while page := store.answers.voted_on(last, _PAGE):
+        yield from page
+        done, last = done + len(page), page[-1].id
+        if total > _PAGE:
+            log.info("Counted %s of %s labelled answers.", f"{done:,}", f"{total:,}")
+
+
+def rebuild_counts(game: Game) -> None:
+    store = game.store
+    with store.transaction():
+        store.counts.replace(counts_from_votes(game, store_labels=True))
+        for review, scene, facet in store.reviews.facets_waiting():
+            if not game.questionnaire.facet(scene, facet):
+                store.reviews.update(review, settled=True)
+        store.facts.set("fingerprint", _fingerprint(game))
+        store.facts.set("model", game.analyzer.model_name)
+
+
+def taught_cues(store: Store, questionnaire: Questionnaire) -> dict[int, TaughtCue]:
+    """By id, and under today's category ids."""
+    return {
+        id: replace(cue, category=questionnaire.current_id(cue.scene, cue.facet, cue.category))
+        for id, cue in store.cues.by_id().items()
+    }
+
+
+def teach_word(game: Game, answer_id: int, facet: str, category: str, words: str) -> None:
+    """A word that quotes the answer is part of it, and is forgotten with its submission."""
+    if answer := game.store.answers.get(answer_id):
+        cue = TaughtCue(answer.scene, facet, category, words)
+        game.store.cues.teach(cue, answer.submission_id if is_quoted_in(cue, answer.text) else None)
+        outbox.answer_changed(game, answer.id)
+
+
+def is_quoted_in(cue: TaughtCue, text: str) -> bool:
+    finder = CueFinder([Cue(cue.facet, cue.category, phrase(cue.phrase))])
+    return any(map(finder.find, clauses(text)))
+
+
+class StoredMemory:
+    """The taught words, as the analyzer asks for them."""
+
+    def __init__(self, store: Store, questionnaire: Questionnaire) -> None:
+        self._store, self._questionnaire = store, questionnaire
+        self._cached: tuple[str | None, dict[str, list[TaughtCue]]] | None = None
+
+    def taught_cues(self, scene: Scene) -> Sequence[TaughtCue]:
+        """The same list for as long as they are unchanged, so that their finder can be kept."""
+        version, cached = self._store.cues.version(), self._cached
+        if cached is None or cached[0] != version:
+            by_scene: dict[str, list[TaughtCue]] = {id: [] for id in self._questionnaire.scenes}
+            for cue in taught_cues(self._store, self._questionnaire).values():
+                if self._questionnaire.is_live(cue.scene, cue.facet, cue.category):
+                    by_scene[cue.scene].append(cue)
+            cached = self._cached = (version, by_scene)
+        return cached[1][scene.id]

@@ -1,0 +1,202 @@
+"""Takes notices, and queues what it takes to show them in Slack and to keep them true."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from bot.core import hooks
+from bot.core.game import TERMINAL_USER, Game
+from bot.core.jobs import Tagged
+from bot.core.notices import Notice, PrivateCopy, Reply, Text, kind_of, takes_votes
+from storage.messages import Message, Removal
+from storage.queues import Priority
+from storage.submissions import Submission
+
+
+class SlackJob(Tagged, frozen=True):
+    """It only points at data, so nothing that was forgotten can be sent."""
+
+
+class Sync(SlackJob, frozen=True, tag="sync"):
+    """Post, rewrite or delete the message, whichever it needs by then."""
+
+    message_id: int
+
+
+class PublishHome(SlackJob, frozen=True, tag="home"):
+    user: str
+
+
+class Acknowledge(SlackJob, frozen=True, tag="acknowledge"):
+    """Mark someone's message as having been added to their result."""
+
+    channel: str
+    ts: str
+
+
+class DeletePicture(SlackJob, frozen=True, tag="delete_picture"):
+    """Unless it has come into use by then."""
+
+    file_id: str
+
+
+class ClearDm(SlackJob, frozen=True, tag="clear_dm"):
+    """Delete the bot's messages that the store has lost track of, for someone who is forgotten."""
+
+    destination: str
+    before: float
+
+
+def enqueue(game: Game, job: SlackJob, lane: str, **options: Any) -> None:
+    game.store.outbox.push(job.tag(), lane, job.to_json(), **options)
+
+
+def post(
+    game: Game,
+    notice: Notice,
+    to: str,
+    *,
+    lane: str | None = None,
+    delay: float = 0,
+    priority: Priority = Priority.NORMAL,
+    **links: Any,
+) -> Message:
+    """To a channel, or to a user's DM. `links` are the message's columns for what it shows."""
+    message = Message(notice.tag(), notice.to_json(), to, lane or to, **links)
+    is_for_the_terminal = to.startswith(TERMINAL_USER)
+    # A terminal needs only those stored that are looked for later, such as an open question.
+    if not is_for_the_terminal or message.fleeting_since:
+        message = game.store.messages.add(message)
+    if is_for_the_terminal:
+        game.unprinted.append(message)
+    sync(game, message, delay, priority)
+    return message
+
+
+def tell(game: Game, user: str, text: str) -> None:
+    post(game, Text(text), user)
+
+
+def reply(game: Game, submission: Submission, delay: float = 0) -> None:
+    """Post the submission's one reply, or rewrite it at once."""
+    if message := reply_to(game, submission.id):
+        sync(game, message, delay)
+    else:
+        post(
+            game,
+            Reply(),
+            submission.channel,
+            lane=submission.owner if submission.private else None,
+            delay=delay,
+            thread_ts=submission.thread_ts,
+            submission_id=submission.id,
+            user=submission.owner,
+        )
+    if submission.writer and submission.is_a_colleagues and not submission.private:
+        copy_in_private(game, submission.id, submission.writer)
+
+
+def copy_in_private(game: Game, submission_id: int, user: str, afresh: bool = False) -> None:
+    """A person has one. `afresh` brings it to the bottom of their DM, unless it holds emoji."""
+    for copy in messages_of(game, PrivateCopy, submission_id=submission_id, destination=user):
+        if not afresh or game.store.reactions.where(message_id=copy.id):
+            return
+        withdraw(game, copy)
+    post(game, PrivateCopy(), user, submission_id=submission_id)
+
+
+def messages_of(game: Game, kind: type[Notice], **links: object) -> list[Message]:
+    return game.store.messages.standing(kind=kind.tag(), **links)
+
+
+def reply_to(game: Game, submission_id: int | None) -> Message | None:
+    return next(iter(messages_of(game, Reply, submission_id=submission_id)), None)
+
+
+def submission_changed(game: Game, id: int, at_once: bool = False) -> None:
+    """Everything that shows this submission is redrawn."""
+    store = game.store
+    messages = store.messages.standing(submission_id=id)
+    past = [message for message in messages if kind_of(message).only_newest_changes][:-1]
+    for message in messages + store.messages.about_answers_of(id):
+        if message not in past:
+            redraw(game, message, at_once)
+    if any(takes_votes(message) and message.ts for message in messages):
+        store.pictures.note_change(id)
+    hooks.submission_changed(game, id)
+    submission = store.submissions.get(id)
+    if submission and submission.owner and store.home_visitors.one(user=submission.owner):
+        publish_home(game, submission.owner, game.timings.before_redrawing)
+
+
+def answer_changed(game: Game, id: int) -> None:
+    """For an answer that may have no submission, or a change that only its cards show."""
+    for message in game.store.messages.standing(answer_id=id):
+        redraw(game, message)
+
+
+def words_withdrawn(game: Game, submission_id: int, user: str | None) -> None:
+    """Some of the submission's words must leave every channel."""
+    messages = game.store.messages
+    shown = messages.standing(submission_id=submission_id)
+    take_out_of(game, shown + messages.about_answers_of(submission_id), user)
+    hooks.words_withdrawn(game, submission_id)
+
+
+def take_out_of(game: Game, messages: Iterable[Message], user: str | None) -> None:
+    """Something of this person's must leave those that are in a channel, before any other work."""
+    for message in messages:
+        if message.is_in_a_channel:
+            if user:
+                game.store.removals.put(Removal(message.id, user))
+            sync(game, message, priority=Priority.URGENT if message.ts else Priority.NORMAL)
+
+
+def redraw(game: Game, message: Message, at_once: bool = False) -> None:
+    sync(game, message, 0 if at_once else game.timings.before_redrawing)
+
+
+def withdraw(
+    game: Game, message: Message, asked_by: str | None = None, priority: Priority = Priority.NORMAL
+) -> None:
+    """Delete the message. Whoever asked for that is told if Slack refuses."""
+    if message.lane.startswith(TERMINAL_USER):
+        game.store.messages.delete(id=message.id)
+        return
+    game.store.messages.update(message.id, withdrawn=True, notice="", user=None)
+    if asked_by:
+        game.store.removals.put(Removal(message.id, asked_by))
+        priority = Priority.URGENT if message.is_in_a_channel else priority
+    sync(game, message, priority=priority)
+
+
+def sync(
+    game: Game, message: Message, delay: float = 0, priority: Priority = Priority.NORMAL
+) -> None:
+    if message.lane.startswith(TERMINAL_USER):
+        return
+    key = f"sync:{message.id}"
+    if priority == Priority.BACKGROUND:
+        lane = "background"
+    elif message.ts:
+        # Only posts are paced and have an order, so a rewrite waits for nothing else.
+        lane = key
+    else:
+        lane = message.lane
+    enqueue(game, Sync(message.id), lane, key=key, delay=delay, priority=priority)
+
+
+def publish_home(game: Game, user: str, delay: float = 0) -> None:
+    if not user.startswith(TERMINAL_USER):
+        enqueue(game, PublishHome(user), f"home:{user}", key=f"home:{user}", delay=delay)
+
+
+def acknowledge(game: Game, channel: str, ts: str) -> None:
+    if not channel.startswith(TERMINAL_USER):
+        enqueue(game, Acknowledge(channel, ts), "acknowledgements")
+
+
+def delete_picture(game: Game, file_id: str | None, priority: Priority = Priority.NORMAL) -> None:
+    if file_id:
+        # After the messages that showed it have been rewritten.
+        delay = 2 * game.timings.before_redrawing
+        enqueue(game, DeletePicture(file_id), "pictures", delay=delay, priority=priority)

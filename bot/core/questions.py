@@ -1,0 +1,67 @@
+"""The one-tap questions that are put to whoever wrote an answer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.core import outbox
+from bot.core.game import Game
+from bot.core.notices import Ask
+from bot.core.results import Result
+from classifier.asking import MOST_IN_A_SCENE, MOST_OF_A_WHOLE, ask_of_whole
+from classifier.questionnaire import Category, Facet
+from storage.answers import Question
+from storage.submissions import Submission
+
+_MOST_OPTIONS = 9
+
+
+@dataclass(frozen=True)
+class OpenQuestion:
+    id: int
+    result: Result
+    facet: Facet
+    remaining: int
+    """Counting this one."""
+
+    @property
+    def options(self) -> list[Category]:
+        """The likeliest few, in the questionnaire's order so that they give no hint."""
+        return self.result.likeliest(self.facet, _MOST_OPTIONS)
+
+
+def first_open(questions: Sequence[Question], results: Sequence[Result]) -> OpenQuestion | None:
+    by_id = {result.answer_id: result for result in results}
+    waiting = [
+        (question, result)
+        for question in questions
+        if not question.tap and (result := by_id.get(question.answer_id))
+        if question.facet in result.scene.facets and not result.is_settled(question.facet)
+    ]
+    if not waiting:
+        return None
+    question, result = waiting[0]
+    return OpenQuestion(question.id, result, result.scene.facets[question.facet], len(waiting))
+
+
+def is_sober(game: Game, submission_id: int) -> bool:
+    """No question is shown after a grave answer, or one that may be."""
+    pieces = game.store.submissions.pieces(submission_id)
+    return any(piece.withheld.may_be_grave for piece in pieces)
+
+
+def ask_about_a_whole(game: Game, submission: Submission, results: Sequence[Result]) -> None:
+    """The limits hold for the submission, however often it is edited."""
+    if not submission.own_words or not results:
+        return
+    id, by_scene = submission.id, {result.scene.id: result for result in results}
+    asked = game.store.questions.of_submission(id)
+    for scene, facet in ask_of_whole({x: result.readings for x, result in by_scene.items()}):
+        answer_id = by_scene[scene].answer_id
+        in_scene = [question.facet for question in asked if question.answer_id == answer_id]
+        has_room = len(asked) < MOST_OF_A_WHOLE and len(in_scene) < MOST_IN_A_SCENE
+        if has_room and facet not in in_scene:
+            asked.append(game.store.questions.add(Question(answer_id, facet, on_result=True)))
+    # A channel's reply shows no questions, so they get a private message.
+    is_wanted = asked and not submission.private and not is_sober(game, id)
+    if is_wanted and submission.owner and not outbox.messages_of(game, Ask, submission_id=id):
+        outbox.post(game, Ask(), submission.owner, submission_id=id)

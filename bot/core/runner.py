@@ -1,0 +1,188 @@
+"""The threads that work through a queue, and those that do chores on a timer."""
+
+import logging
+import math
+import random
+import threading
+import time
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from bot.core.game import Game
+from bot.core.jobs import RetryLater, Step, describe
+from storage.queues import Job, Queue
+from storage.store_file import StoreError
+
+log = logging.getLogger("bear_test")
+
+EVERY_TICK = 0.0
+ONCE = math.inf
+_SECONDS_AFTER_A_STORE_ERROR = 1.0
+_TICKS_AFTER_A_FAILED_CHORE = 20
+
+
+class Runner:
+    """Runs one job at a time in each lane, and many lanes at once."""
+
+    def __init__(
+        self,
+        game: Game,
+        queue: Queue,
+        prepare: Callable[[Job], Step],
+        on_failure: Callable[[Job, Exception], None],
+        threads: int,
+    ) -> None:
+        """`prepare` does a job's slow work, outside any transaction."""
+        self._game, self._queue = game, queue
+        self._prepare, self._on_failure = prepare, on_failure
+        self._stopping = threading.Event()
+        self._turn_to_look = threading.Lock()
+        self._busy_lanes: set[str] = set()
+        self._next_background_look = 0.0
+        # Daemons, so that one that is stuck on Slack cannot keep the process from ending.
+        self._threads = [
+            threading.Thread(target=self._work, name=queue.name, daemon=True)
+            for _ in range(threads)
+        ]
+        for thread in self._threads:
+            thread.start()
+
+    def stop(self, deadline: float) -> None:
+        """Jobs that have begun get until this monotonic time. The rest stay queued."""
+        self._stopping.set()
+        self._queue.has_news.set()
+        for thread in self._threads:
+            thread.join(max(0, deadline - time.monotonic()))
+
+    def _work(self) -> None:
+        while job := self._wait_for_a_job():
+            try:
+                self._attempt(job)
+            except StoreError as error:
+                self._report(logging.ERROR, job, f"waits: {error}")
+                self._queue.pause(job.lane, _SECONDS_AFTER_A_STORE_ERROR)
+            finally:
+                self._busy_lanes.discard(job.lane)
+                self._queue.has_news.set()
+
+    def _wait_for_a_job(self) -> Job | None:
+        """One thread at a time watches the queue. None when it is time to stop."""
+        with self._turn_to_look:
+            while not self._stopping.is_set():
+                self._queue.has_news.clear()
+                try:
+                    if job := self._next_job():
+                        self._busy_lanes.add(job.lane)
+                        return job
+                except StoreError as error:
+                    log.error("%s: %s", self._queue.name, error)
+                    self._stopping.wait(_SECONDS_AFTER_A_STORE_ERROR)
+                self._queue.has_news.wait(self._game.timings.poll)
+        return None
+
+    def _next_job(self) -> Job | None:
+        busy, now = self._busy_lanes.copy(), time.monotonic()
+        job = self._queue.next_due(busy)
+        # A long backlog is slow to look through, so that is not done after every job.
+        if job is None and now >= self._next_background_look:
+            self._next_background_look = now + self._game.timings.poll
+            job = self._queue.next_due(busy, background=True)
+        return job
+
+    def _attempt(self, job: Job) -> None:
+        try:
+            step = self._prepare(job)
+            # If a power cut undoes this, the job is still in the queue.
+            with self._game.store.transaction(durable=False):
+                # Forgetting may have cancelled it meanwhile.
+                if self._queue.get(job.id):
+                    step()
+                    self._queue.finish(job)
+            self._report(logging.INFO, job, "done")
+        except StoreError:
+            raise
+        except Exception as error:
+            age = self._game.clock() - job.created_at
+            if isinstance(error, RetryLater) and age < self._game.timings.give_up_after:
+                self._postpone(job, error)
+            else:
+                self._fail(job, error)
+
+    def _postpone(self, job: Job, retry: RetryLater) -> None:
+        seconds = retry.seconds
+        if seconds is None:
+            doubling = 2 ** min(job.attempts, 10)
+            seconds = min(doubling, self._game.timings.longest_backoff) * random.uniform(0.75, 1)
+        self._queue.postpone(job, seconds)
+        self._report(logging.WARNING, job, f"waits {seconds:.1f} s: {retry}")
+
+    def _fail(self, job: Job, error: Exception) -> None:
+        cause = describe(error)
+        self._report(logging.ERROR, job, f"failed: {cause}")
+        try:
+            with self._game.store.transaction():
+                if self._queue.fail(job, cause):
+                    self._on_failure(job, error)
+        except Exception:
+            # Even if nobody can be told, the job must not run for ever.
+            self._queue.fail(job, cause)
+
+    def _report(self, level: int, job: Job, outcome: str) -> None:
+        """With no lane: that names a person, and beside a job's kind it would say too much."""
+        log.log(level, "%s %d %s %s", self._queue.name, job.id, job.kind, outcome)
+
+
+Work = Callable[[Game], bool | None]
+"""Long work does a little, and returns True to be called again at the next tick."""
+
+
+class Chore(NamedTuple):
+    work: Work
+    every: float
+    """In seconds."""
+    is_slow: bool = False
+    """Whether it needs a thread of its own, so as to hold up no other."""
+
+
+CHORES: list[Chore] = []
+
+
+def chore(every: float, is_slow: bool = False) -> Callable[[Work], Work]:
+    """The running bot calls the decorated function on a timer."""
+
+    def register(work: Work) -> Work:
+        CHORES.append(Chore(work, every, is_slow))
+        return work
+
+    return register
+
+
+class Upkeep:
+    """One thread that takes turns among some chores."""
+
+    def __init__(self, game: Game, chores: Sequence[Chore], tick: float) -> None:
+        self._game, self._chores, self._tick = game, chores, tick
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._keep_up, name="upkeep", daemon=True)
+        self._thread.start()
+
+    def stop(self, deadline: float) -> None:
+        self._stopping.set()
+        self._thread.join(max(0, deadline - time.monotonic()))
+
+    def _keep_up(self) -> None:
+        due = dict.fromkeys(self._chores, 0.0)
+        while not self._stopping.is_set():
+            for chore in self._chores:
+                if time.monotonic() >= due[chore] and not self._stopping.is_set():
+                    due[chore] = self._do(chore) + time.monotonic()
+            self._stopping.wait(self._tick)
+
+    def _do(self, chore: Chore) -> float:
+        """Returns the seconds until its next turn."""
+        try:
+            return EVERY_TICK if chore.work(self._game) else chore.every
+        except Exception as error:
+            log.error("upkeep %s waits: %s", chore.work.__name__, describe(error))
+            asked = error.seconds if isinstance(error, RetryLater) else None
+            return asked or _TICKS_AFTER_A_FAILED_CHORE * self._tick

@@ -1,0 +1,1 @@
+"""Takes answers in, however they come, and follows them through edits, moves and replies."""

@@ -1,0 +1,146 @@
+"""Changes to a result that has been given: which scene more words are about, and moves."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.core import outbox, small_talk
+from bot.core.amending import Addition, added_pieces, amend
+from bot.core.answering import LIKELY, key_of
+from bot.core.game import Game
+from bot.core.jobs import Command, Step, nothing
+from bot.core.results import Result, results_of
+from classifier.questionnaire import UNSTATED
+from classifier.splitting import Split
+from storage.queues import Job
+from storage.submissions import Audience, Piece, Submission
+
+
+def in_a_thread(game: Game, submission_id: int, text: str, addressed: bool) -> Addition:
+    """Unless the bot is addressed, only what surely says something about a scene is taken."""
+    split, results = game.splitter.split(text), results_of(game, submission_id)
+    if _is_a_submission(split):
+        return dict(split.answers.items()) if addressed or split.certain else {}
+    if scene := _scene_spoken_of(game, results, text, split, only_gaps=not addressed):
+        return {scene: text}
+    if not addressed:
+        return {}
+    scenes = [*split.answers] if split.certain else [result.scene.id for result in results]
+    return {scenes[0] if len(scenes) == 1 else None: text}
+
+
+def straight_after(game: Game, submission_id: int, text: str) -> Addition:
+    """Nothing, if it is more likely to be a new submission."""
+    split = game.splitter.split(text)
+    if not split.answers or _is_a_submission(split):
+        return {}
+    results = results_of(game, submission_id)
+    if split.certain and not {result.scene.id for result in results} >= split.answers.keys():
+        return {}
+    if len(game.questionnaire.scenes) == 1 and any(result.says_something for result in results):
+        return {}
+    # What could stand as a submission of its own is one, unless it fills a gap.
+    scene = _scene_spoken_of(game, results, text, split, only_gaps=split.certain)
+    return {scene: text} if scene else {}
+
+
+def _is_a_submission(split: Split) -> bool:
+    return split.labelled or (len(split.answers) > 1 and split.certain)
+
+
+def _scene_spoken_of(
+    game: Game, results: Sequence[Result], text: str, split: Split, only_gaps: bool
+) -> str | None:
+    """With `only_gaps`, it must settle something that was open, or take something back."""
+    if only_gaps and not split.answers:
+        return None
+    takes_back = small_talk.is_a_second_thought(text)
+    named = [r for r in results if r.scene.id in split.answers and not split.ambiguous]
+    rankings = {}
+    for result in named or results:
+        readings = game.analyzer.read(result.scene.id, text)
+        claims = {f: r for f, r in readings.items() if r.claimed and r.confidence >= LIKELY}
+        fills_a_gap = any(result.category(f) == UNSTATED or result.is_unsure(f) for f in claims)
+        # "Wow, that's dark" must not rewrite a childhood.
+        is_meant = split.certain or any(reading.sure for reading in claims.values())
+        if fills_a_gap or (claims and (takes_back or (is_meant and not only_gaps))):
+            surest = max(reading.confidence for reading in claims.values())
+            rankings[result.scene.id] = (fills_a_gap, result.scene.id in split.answers, surest)
+    return max(rankings, key=rankings.__getitem__, default=None)
+
+
+def edit(game: Game, submission: Submission, source: str, text: str) -> Step:
+    """Of a message that added words. With no text, that message has been deleted."""
+    before, split = game.store.submissions.pieces(submission.id), game.splitter.split(text)
+    own = [piece for piece in before if piece.added_by == source]
+    if len(own) > 1 or (split.labelled and not game.store.walks.one(submission_id=submission.id)):
+        texts: Addition = dict(split.answers.items())
+    else:
+        texts = {own[0].scene: text} if text else {}
+    place, edited = before.index(own[0]), added_pieces(texts, source, own[0].audience)
+    rest = [piece for piece in before[place:] if piece.added_by != source]
+    return amend(game, submission.id, before, [*before[:place], *edited, *rest])
+
+
+class Place(Command, frozen=True, tag="place"):
+    """The sender has said which scene a piece that was left out describes."""
+
+    user: str
+    submission_id: int
+    scene: str
+    piece_key: str | None = None
+    """None for whatever was left out."""
+
+    def prepare(self, game: Game, job: Job) -> Step:
+        submission = game.store.submissions.get(self.submission_id)
+        before = game.store.submissions.pieces(self.submission_id)
+        chosen = [p for p in before if p.is_left_out and self.piece_key in (None, p.key)]
+        if not submission or not chosen or self.scene not in game.questionnaire.scenes:
+            return nothing
+        pieces = [_moved(p, self.scene, submission) if p in chosen else p for p in before]
+        return amend(game, submission.id, before, pieces)
+
+
+class MoveAnswers(Command, frozen=True, tag="move"):
+    """Two answers in one scene are joined. One that is only picks can only be dropped."""
+
+    user: str
+    submission_id: int
+    moves: dict[int, str | None]
+    """For each answer its new scene, or None to drop it."""
+
+    def prepare(self, game: Game, job: Job) -> Step:
+        if not (submission := game.store.submissions.get(self.submission_id)):
+            return nothing
+        before = game.store.submissions.pieces(submission.id)
+        targets: dict[str | None, str | None] = {
+            answer.scene: self.moves[answer.id]
+            for answer in game.store.answers.where(submission_id=submission.id)
+            if self.moves.get(answer.id, answer.scene) != answer.scene
+            if answer.text or self.moves[answer.id] is None
+        }
+        pieces = [
+            _moved(p, targets[p.scene], submission) if p.scene in targets and not p.withheld else p
+            for p in before
+        ]
+        return amend(game, submission.id, before, pieces)
+
+
+def _moved(piece: Piece, scene: str | None, submission: Submission) -> Piece:
+    """With no scene it is dropped, and only its key is kept."""
+    audience = piece.audience
+    if audience == Audience.CHANNEL and submission.is_a_colleagues:
+        # Its writer allowed it where it was.
+        audience = Audience.FORWARDED
+    text, key = piece.text if scene else "", piece.key or key_of(piece.scene, piece.text)
+    return replace(piece, scene=scene, text=text, key=key, placed=True, audience=audience)
+
+
+class ReadNextSet(Command, frozen=True, tag="read_next_set"):
+    user: str
+    submission_id: int
+
+    def run(self, game: Game) -> None:
+        if submission := game.store.submissions.get(self.submission_id):
+            outbox.reply(game, submission)
+            first, *_ = game.store.submissions.from_source(submission.source)
+            outbox.submission_changed(game, first.id)

@@ -1,0 +1,179 @@
+"""The slash command, the test as a form, a submission's reply, and moving its answers."""
+
+import re
+from difflib import get_close_matches
+
+from bot.core import outcomes, wording
+from bot.core.consent import Viewer
+from bot.core.game import Game
+from bot.core.notices import Reply
+from bot.core.outcomes import Outcome
+from bot.core.permissions import owned_by
+from bot.features.answers import guides
+from bot.features.answers.additions import MoveAnswers, Place, ReadNextSet
+from bot.features.answers.events import ReadMessage
+from bot.features.answers.submitting import SubmitForm
+from bot.slack import blocks, views
+from bot.slack.handlers import (
+    IN_OUR_DM,
+    FieldError,
+    Press,
+    Response,
+    ResultButton,
+    SubmittedForm,
+    Typed,
+    draws,
+    on_button,
+    on_form,
+    on_subcommand,
+    readable_outcome,
+    under_a_result,
+)
+from bot.slack.markup import Json, clip
+from bot.slack.names import COMMAND, PLACE, READ_NEXT_SET
+from storage.messages import Message
+from storage.submissions import Problem
+
+_TEST_FORM = "bear_form"
+_MOVE, _MOVE_FORM = "bear_move", "bear_move_form"
+_DROP = "(drop)"
+_LONGEST_SLIP = 50
+# An id such as forest.light.dark, a flag, or an order of three words at most.
+_COMMAND_LIKE = re.compile(
+    r"(\S+ )?[a-z_]+(\.[a-z_]+){2,}( \S+)?|(\S+ )?--?[a-z]\S*( \S+)?"
+    r"|(add|change|config|delete|edit|export|forget|list|remove|reset|set|show|stats|undo|votes)"
+    r"( [^\s:]+){0,2}"
+)
+
+
+@on_subcommand("*")
+def _read_what_was_typed(game: Game, typed: Typed) -> Response:
+    words, user = typed.words, typed.user
+    if len(words) <= _LONGEST_SLIP:
+        # Nobody is led to "forget yes" by a slip of the finger.
+        names = [name for name in on_subcommand if name.isalpha()]
+        near = get_close_matches(words, names, n=1, cutoff=0.75)
+        if near and not game.splitter.split(words).answers:
+            return Response(reply={"text": f"Did you mean `{COMMAND} {near[0]}`?"})
+        if _COMMAND_LIKE.fullmatch(words):
+            unknown = (
+                f"I don't know that command. `{COMMAND} help` lists mine. "
+                "If it was an answer, put its scene and a colon before it."
+            )
+            return Response(reply={"text": unknown})
+    source, message = f"command:{typed.payload['trigger_id']}", {"text": typed.payload["text"]}
+    command = ReadMessage(user, source, message, typed.bot_user, user)
+    return Response(command, reply={"text": IN_OUR_DM})
+
+
+@on_subcommand("")
+def _open_the_test(game: Game, typed: Typed) -> Response:
+    questionnaire = game.questionnaire
+    intro = f"{questionnaire.intro} I'll reply in our direct messages.".strip()
+    warning = views.before_they_begin(questionnaire.about, bool(game.readers))
+    body = [warning, blocks.plain_section(intro)]
+    for scene in questionnaire.scenes.values():
+        body.append(blocks.field(scene.id, f"{scene.title}: {scene.prompt}", blocks.text_box()))
+        for facet in scene.facets.values():
+            if facet.choice:
+                options = [
+                    blocks.option(c.meaning or c.id, c.id) for c in facet.categories.values()
+                ]
+                menu = blocks.menu(options, "Choose one")
+                body.append(blocks.field(f"{scene.id}.{facet.id}", facet.choice, menu))
+    return Response(view=blocks.form(questionnaire.title, body, _TEST_FORM, "Read my answers"))
+
+
+@on_form(_TEST_FORM)
+def _submit_the_test(game: Game, form: SubmittedForm) -> Response:
+    answers: dict[str, str] = {}
+    picks: dict[str, dict[str, str]] = {}
+    for field, value in form.changes().items():
+        scene, _, facet = field.partition(".")
+        answers[scene] = form[scene]
+        if facet:
+            picks.setdefault(scene, {})[facet] = value
+    if not answers:
+        raise FieldError(form.fields[0], "Describe at least one scene.")
+    return Response(SubmitForm(form.user, form.source, answers, picks))
+
+
+@draws(Reply)
+def _reply(game: Game, notice: Reply, message: Message) -> Json | None:
+    if (outcome := outcomes.in_message(game, message)) is None:
+        return None
+    is_veiled = outcome.has_more and outcome.awaits_its_writer
+    if outcome.readable or (is_veiled and not outcome.submission.problem):
+        return views.result_message(game, outcome)
+    if outcome.care or (outcome.has_more and not is_veiled):
+        # What there is to say is said in private.
+        return None
+    if outcome.submission.problem == Problem.HELP:
+        return guides.help_message(game)
+    return _no_answers(game, outcome)
+
+
+def _no_answers(game: Game, outcome: Outcome) -> Json:
+    submission = outcome.submission
+    problem = wording.problem(game.questionnaire, submission.problem, submission.remark)
+    body = [blocks.plain_section(problem), *views.left_out(game, outcome)]
+    body += views.kept_private(outcome)
+    is_foreign = submission.problem == Problem.OTHER_LANGUAGE
+    if is_foreign or any(piece.other_language for piece in outcome.pieces):
+        body.append(views.not_kept(game))
+    if is_foreign:
+        is_walking = submission.private and game.store.walks.one(user=submission.owner)
+        start = views.start_button("Carry on" if is_walking else "Start")
+        body.append(blocks.section("You can answer by tapping, with no typing at all.", start))
+    hint = (
+        f"`{COMMAND} walk` asks you one scene at a time, and `{COMMAND} help` explains the rest. "
+        "To have someone's message read, forward it to me."
+    )
+    return blocks.message("There is no reading for that message.", [*body, blocks.small(hint)])
+
+
+@on_button(PLACE)
+def _place(game: Game, press: Press) -> Response:
+    _, scene, *key = press.parts
+    return Response(Place(press.user, owned_by(game, press.user, press.id).id, scene, *key[:1]))
+
+
+@on_button(READ_NEXT_SET)
+def _read_next_set(game: Game, press: Press) -> Response:
+    return Response(ReadNextSet(press.user, owned_by(game, press.user, press.id).id))
+
+
+@under_a_result(ResultButton(50, "Move or drop", _MOVE))
+def _can_move(game: Game, outcome: Outcome) -> bool:
+    return outcome.viewer != Viewer.INSIDER if outcome.submission.owner else bool(game.readers)
+
+
+@on_button(_MOVE)
+def _open_move_form(game: Game, press: Press) -> Response:
+    outcome = readable_outcome(game, press.user, owned_by(game, press.user, press.id).id)
+    options = [blocks.option(scene.title, scene.id) for scene in game.questionnaire.scenes.values()]
+    options.append(blocks.option("Drop this answer", _DROP))
+    body = [
+        blocks.field(
+            str(result.answer_id),
+            clip(result.text, views.ANSWER_SHOWN) or result.scene.title,
+            blocks.menu(options, "Choose its scene", chosen=result.scene.id),
+        )
+        for result in outcome.readable
+    ]
+    hint = "Answers in the same scene are joined. One that moves loses its corrections."
+    body.append(blocks.context(blocks.plain(hint)))
+    return Response(view=blocks.form("Move or drop", body, _MOVE_FORM, "Save", press.value))
+
+
+@on_form(_MOVE_FORM)
+def _move(game: Game, form: SubmittedForm) -> Response:
+    submission = owned_by(game, form.user, form.id)
+    outcome = outcomes.shown_in(game, form.user, submission.id)
+    ids = {str(result.answer_id) for result in outcome.readable} if outcome else set()
+    moves: dict[int, str | None] = {}
+    for field, scene in form.changes().items():
+        if field not in ids or scene not in (_DROP, *game.questionnaire.scenes):
+            raise FieldError(field)
+        moves[int(field)] = None if scene == _DROP else scene
+    return Response(MoveAnswers(form.user, submission.id, moves) if moves else None)

@@ -1,0 +1,235 @@
+"""Takes a submission in, and follows it through edits."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from bot.core import answering, care, erasure, hooks, outbox
+from bot.core.answering import Draft, Sender, key_of
+from bot.core.game import Game
+from bot.core.jobs import Command, RetryLater, Step
+from bot.core.notices import Notice, Text
+from bot.core.origins import Origin, begin_submission
+from bot.core.questions import ask_about_a_whole
+from bot.core.small_talk import Topic
+from bot.core.timings import MINUTE
+from bot.features.answers.understanding import AnswerSet, Understanding
+from storage.queues import Job, Priority
+from storage.submissions import Audience, Care, Piece, Problem, Source, Submission
+
+MOST_A_MINUTE = 60
+
+
+class Chat(Notice, frozen=True, tag="chat"):
+    """The reply to small talk, of which nothing is kept."""
+
+    topic: Topic
+
+
+class SubmitForm(Command, frozen=True, tag="form"):
+    user: str
+    source: str
+    answers: dict[str, str]
+    picks: dict[str, dict[str, str]]
+
+    def prepare(self, game: Game, job: Job) -> Step:
+        origin = Origin(self.source, self.user, self.user, job.created_at)
+        if game.is_stopped_for(self.user):
+            return care.still_here(game, self.user)
+        if is_a_flood(game, origin):
+            return partial(refuse_flood, game, origin)
+        # A scene may have been retired while the form was in the queue.
+        answers = {id: text for id, text in self.answers.items() if id in game.questionnaire.scenes}
+        return prepare(game, origin, Understanding([AnswerSet(answers, self.picks)]))
+
+
+def is_a_flood(game: Game, origin: Origin) -> bool:
+    """Edits do not count towards the limit."""
+    submissions, now = game.store.submissions, origin.received_at
+    recent = submissions.count_between(origin.owner, now - MINUTE, now) if origin.owner else 0
+    return recent >= MOST_A_MINUTE and not submissions.from_source(origin.source)
+
+
+def refuse_flood(game: Game, origin: Origin) -> None:
+    game.store.note_erasure()
+    warned_at = f"warned {origin.owner} at"
+    is_due = abs(game.clock() - game.scratch.get(warned_at, -math.inf)) > MINUTE
+    if origin.owner and origin.addressed and is_due:
+        game.scratch[warned_at] = game.clock()
+        warning = Text(
+            f"That is over the limit of {MOST_A_MINUTE} submissions a minute, so I am skipping "
+            "the rest. Wait a minute, then send again any that got no reply."
+        )
+        outbox.post(game, warning, origin.owner, priority=Priority.URGENT)
+
+
+def prepare(game: Game, origin: Origin, understood: Understanding) -> Step:
+    """Safe to repeat, and to call in any order for the versions of one source."""
+    understood = _without_the_forgotten(game, origin, understood)
+    existing, drafts = game.store.submissions.from_source(origin.source), []
+    for part, found in enumerate(understood.sets):
+        earlier = next((x for x in existing if x.part == part and _goes_on_in(found, x)), None)
+        before = game.store.submissions.pieces(earlier.id) if earlier else []
+        pieces = _pieces_of(found, _audience_of(found, origin), before)
+        sender = Sender(origin.owner, found.is_by(origin.owner))
+        drafts.append(answering.draft(game, sender, before, pieces, found.picks))
+    return partial(_submit, game, origin, understood, drafts)
+
+
+def _pieces_of(found: AnswerSet, audience: Audience, before: Sequence[Piece]) -> list[Piece]:
+    """What was settled about them before an edit stays, and so does what later messages added."""
+    places = [*found.answers.items(), *((None, text) for text in found.left_out)]
+    pieces = [
+        Piece(
+            scene, text, "", key_of(scene, text), audience=audience, withheld=found.care_for(text)
+        )
+        for scene, text in places
+    ]
+    own = [piece for piece in before if not piece.added_by]
+    if not found.answers and len(pieces) == len(own) == 1 and own[0].scene:
+        # The text has changed, but it is still the one answer, and its scene is known.
+        pieces = [replace(pieces[0], scene=own[0].scene, placed=True)]
+    if elsewhere := found.care_elsewhere:
+        pieces.append(Piece(None, "", "", key_of(None, elsewhere), False, audience, elsewhere))
+    unchanged = {p.key or key_of(p.scene, p.text): p for p in own if p.key or p.text}
+    added = [piece for piece in before if piece.added_by]
+    return [*(unchanged.get(piece.key, piece) for piece in pieces), *added]
+
+
+def _without_the_forgotten(game: Game, origin: Origin, understood: Understanding) -> Understanding:
+    has_authors = any(found.authors for found in understood.sets)
+    if origin.ts is None or not has_authors or game.store.sources.one(key=origin.source):
+        return understood
+    came_late = partial(erasure.was_forgotten_since, game, sent_at=float(origin.ts))
+    wanted = [found for found in understood.sets if not any(map(came_late, found.authors))]
+    return replace(understood, sets=wanted)
+
+
+def _submit(game: Game, origin: Origin, understood: Understanding, drafts: Sequence[Draft]) -> None:
+    store = game.store
+    if _without_the_forgotten(game, origin, understood) != understood:
+        raise RetryLater("one of its authors was forgotten while it was being read", 0)
+    known = store.sources.one(key=origin.source)
+    existing = store.submissions.from_source(origin.source)
+    if known and known.forgotten and origin.version > known.version:
+        keep_only(game, origin.source, understood)
+        _heed_an_edit(game, origin, understood.senders_care)
+    if known and not _is_news(origin, known, understood, existing):
+        store.note_erasure()
+        return
+    store.sources.mark_heard(origin.source, origin.version)
+    if not drafts or understood.problem == Problem.OTHER_LANGUAGE:
+        store.note_erasure()
+    left = {}
+    for old in existing:
+        if old.part >= len(drafts) or not _goes_on_in(understood.sets[old.part], old):
+            erasure.erase_submission(game, old, origin.owner)
+        left[old.part] = store.submissions.get(old.id)
+    for part, draft in enumerate(drafts):
+        submission = left.get(part) or begin_submission(game, origin, part)
+        _record(game, submission, understood, draft, is_new=not left.get(part))
+    if understood.topic and (existing or not known):
+        _chat(game, origin, Chat(understood.topic))
+    is_beside_a_forward = bool(drafts and understood.sets[0].authors)
+    if origin.owner and understood.senders_care and is_beside_a_forward:
+        care.respond_to_person(game, origin.owner, understood.senders_care, origin.public_channel)
+
+
+def _is_news(
+    origin: Origin, known: Source, understood: Understanding, existing: Sequence[Submission]
+) -> bool:
+    if known.forgotten:
+        return False
+    if origin.version == known.version:
+        # A mention arrives twice with one timestamp, and only one of the two may hold the forward.
+        has_answers = understood.sets and not understood.problem
+        return bool(has_answers) and all(submission.problem for submission in existing)
+    return origin.version > known.version
+
+
+def _chat(game: Game, origin: Origin, chat: Chat) -> None:
+    """A flood of greetings gets no backlog of replies."""
+    lane = origin.owner if origin.private and origin.owner else origin.channel
+    same = {"notice": chat.to_json(), "lane": lane, "user": origin.owner}
+    if not any(x.thread_ts == origin.thread_ts for x in game.store.messages.standing(**same)):
+        to, user = origin.channel, origin.owner
+        outbox.post(game, chat, to, lane=lane, thread_ts=origin.thread_ts, user=user)
+
+
+def _record(
+    game: Game, submission: Submission, understood: Understanding, draft: Draft, is_new: bool
+) -> None:
+    submission = _describe(game, submission, understood, draft)
+    results = answering.save(game, submission, draft)
+    if not is_new:
+        outbox.submission_changed(game, submission.id)
+    if submission.part == 0:
+        awaited = submission.problem == Problem.AWAITING_LINK
+        outbox.reply(game, submission, game.timings.before_giving_up_on_a_link if awaited else 0)
+    ask_about_a_whole(game, submission, results)
+    hooks.result_given(game, submission, results)
+
+
+def _describe(
+    game: Game, submission: Submission, understood: Understanding, draft: Draft
+) -> Submission:
+    found, owner = understood.sets[submission.part], submission.owner
+    # Text that the sender has placed is no longer a problem.
+    solved = bool(understood.problem) and any(piece.scene for piece in draft.pieces)
+    columns: dict[str, Any] = {
+        "problem": Problem.NONE if solved else understood.problem,
+        "remark": "" if solved else understood.remark,
+        "own_words": found.is_by(owner),
+        "writer": _writer_of(found, owner),
+    }
+    described = replace(submission, **columns)
+    if described != submission:
+        game.store.submissions.update(submission.id, **columns)
+    if found.authors or draft.before:
+        game.store.submissions.set_authors(submission.id, filter(None, found.authors))
+    return described
+
+
+def keep_only(game: Game, source: str, understood: Understanding, typed: str = "") -> None:
+    """For an edit that may take words away, but add none."""
+    submissions = game.store.submissions
+    found = [x for one in understood.sets for x in (*one.answers.values(), *one.left_out)]
+    text = "\n".join([typed, *found])
+    touched = [*submissions.from_source(source), submissions.added_to_by(source)]
+    for submission in filter(None, touched):
+        before = submissions.pieces(submission.id)
+        kept = [
+            piece
+            for piece in before
+            if (piece.added_by or submission.source) != source
+            or all(line in text for line in (piece.text or piece.held).splitlines())
+        ]
+        answering.save(game, submission, answering.draft(game, Sender.of(submission), before, kept))
+        outbox.submission_changed(game, submission.id)
+
+
+def _heed_an_edit(game: Game, origin: Origin, concern: Care) -> None:
+    """A message that is no longer read can still be edited to say something serious."""
+    if concern and origin.owner and origin.ts and origin.version > float(origin.ts):
+        game.store.sources.put(Source(origin.source, origin.version, forgotten=True))
+        care.respond_to_person(game, origin.owner, concern, origin.public_channel)
+
+
+def _goes_on_in(found: AnswerSet, earlier: Submission) -> bool:
+    """An edit can put one person's answers in the place of another's, who chose what was shown."""
+    is_anyones = bool(earlier.problem) or earlier.writer is None
+    return is_anyones or earlier.writer == _writer_of(found, earlier.owner)
+
+
+def _audience_of(found: AnswerSet, origin: Origin) -> Audience:
+    if origin.private:
+        return Audience.PRIVATE
+    return Audience.FORWARDED if found.colleagues(origin.owner) else Audience.CHANNEL
+
+
+def _writer_of(found: AnswerSet, sender: str | None) -> str | None:
+    if colleagues := found.colleagues(sender):
+        return (colleagues.pop() or None) if len(colleagues) == 1 else None
+    return None if any(passage.is_automatic for passage in found.passages) else sender

@@ -1,0 +1,1 @@
+"""Corrections by emoji and by form, and Why?, which shows how a reading came about."""

@@ -1,0 +1,1 @@
+"""The readers' desk: the queue, its cards, disputes, notes and statistics."""

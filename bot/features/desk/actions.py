@@ -1,0 +1,189 @@
+"""What readers do at the desk, how a player disputes a reading, and who hears of either."""
+
+from dataclasses import replace
+
+from bot.core import care, hooks, learning, outbox, voting
+from bot.core.game import Game
+from bot.core.jobs import VOTES_LANE, Command
+from bot.core.notices import Notice, notice_in
+from bot.core.results import Result, result_of
+from bot.features.desk import queue  # noqa: F401  (It listens for results and votes.)
+from bot.features.desk.cards import Card
+from storage.reviews import Note
+from storage.submissions import Submission
+from storage.votes import BY_APPROVAL, BY_OBJECTION, VoteKind
+
+
+class ReaderChanged(Notice, frozen=True, tag="reader_changed"):
+    """Names every scene that readers have changed, and is kept up to date."""
+
+
+class WordSuggested(Notice, frozen=True, tag="word_suggested"):
+    """A card makes the suggestion itself, so this is for a reader who can see none."""
+
+
+class NoteWritten(Notice, frozen=True, tag="note_written"):
+    author: str
+
+
+class Statistics(Notice, frozen=True, tag="statistics"):
+    pass
+
+
+class Approve(Command, frozen=True, tag="approve"):
+    """A reader's "all right" on a card. Like junk, any reader can undo it."""
+
+    lane = VOTES_LANE
+
+    user: str
+    answer_id: int
+    standing: bool
+
+    def run(self, game: Game) -> None:
+        result = result_of(game, self.answer_id)
+        if result and self.standing:
+            opinions = voting.approval_of_a_card(game, result, self.user)
+            voting.vote(game, result, self.user, BY_APPROVAL, opinions)
+        elif result:
+            votes = [
+                vote for vote in game.store.votes.on(self.answer_id) if vote.is_by(BY_APPROVAL)
+            ]
+            voting.vote(game, result, self.user, BY_APPROVAL, [], withdrawn=votes)
+
+
+class SetJunk(Command, frozen=True, tag="junk"):
+    user: str
+    answer_id: int
+    junk: bool
+
+    def run(self, game: Game) -> None:
+        if answer := game.store.answers.get(self.answer_id):
+            game.store.answers.update(answer.id, junk=self.junk)
+            voting.follow_votes(game, replace(answer, junk=self.junk))
+
+
+class TeachWord(Command, frozen=True, tag="teach_word"):
+    lane = VOTES_LANE
+    survives_forgetting = True
+
+    user: str
+    answer_id: int
+    facet: str
+    category: str
+    phrase: str
+
+    def run(self, game: Game) -> None:
+        learning.teach_word(game, self.answer_id, self.facet, self.category, self.phrase)
+
+
+class NextCard(Command, frozen=True, tag="next_card"):
+    user: str
+
+    def run(self, game: Game) -> None:
+        if review := game.store.reviews.next_for(self.user, game.clock()):
+            # An earlier card for it gives way to this one.
+            outbox.answer_changed(game, review.answer_id)
+            outbox.post(game, Card(), self.user, answer_id=review.answer_id)
+        elif game.store.reviews.one(settled=False):
+            outbox.tell(game, self.user, "Everything that is waiting is on the open cards above.")
+        else:
+            outbox.tell(game, self.user, "Nothing is waiting for a reader.")
+
+
+class ShowStatistics(Command, frozen=True, tag="statistics"):
+    user: str
+
+    def run(self, game: Game) -> None:
+        outbox.post(game, Statistics(), self.user)
+
+
+class Dispute(Command, frozen=True, tag="dispute"):
+    """The subject says that a sentence is not them, without saying what is."""
+
+    user: str
+    source: str
+    answer_id: int
+    facet: str
+    comment: str
+
+    def run(self, game: Game) -> None:
+        if result := result_of(game, self.answer_id):
+            via = f"{BY_OBJECTION} {self.source}"
+            held = care.HeldComment(self.answer_id, via, self.comment)
+            comment = care.screen_comment(game, self.user, held)
+            opinion = voting.Opinion(self.facet, "", VoteKind.DISPUTE, comment)
+            voting.vote(game, result, self.user, via, [opinion], at=0)
+
+
+class WithdrawDispute(Command, frozen=True, tag="withdraw_dispute"):
+    user: str
+    answer_id: int
+    vote_id: int
+
+    def run(self, game: Game) -> None:
+        if result := result_of(game, self.answer_id):
+            own = game.store.votes.where(id=self.vote_id, answer_id=self.answer_id, voter=self.user)
+            voting.vote(game, result, self.user, BY_OBJECTION, [], withdrawn=own)
+            game.store.note_erasure()
+
+
+class WriteNote(Command, frozen=True, tag="note"):
+    """Each reader has a note of their own, which goes to the owner's DM."""
+
+    user: str
+    source: str
+    submission_id: int
+    text: str
+
+    def run(self, game: Game) -> None:
+        id, submission = self.submission_id, game.store.submissions.get(self.submission_id)
+        game.store.note_erasure()
+        if submission is None or submission.owner is None:
+            return
+        game.store.notes.delete(submission_id=id, author=self.user)
+        outbox.submission_changed(game, id)
+        if self.text:
+            game.store.notes.put(Note(id, self.user, self.text))
+            sent = map(notice_in, outbox.messages_of(game, NoteWritten, submission_id=id))
+            if NoteWritten(self.user) not in sent:
+                outbox.post(game, NoteWritten(self.user), submission.owner, submission_id=id)
+
+
+@hooks.vote_cast.listen
+def _after_a_vote(game: Game, submission: Submission, voter: str, corrected: Result | None) -> None:
+    if not game.teaches(voter):
+        # Whoever asks for a second opinion hears of it, even if they were told before.
+        game.store.submissions.update(submission.id, owner_told=False)
+    if corrected and voter in game.readers:
+        _tell_the_owner(game, submission, voter)
+        if submission.reviewable or not submission.private:
+            _suggest_a_word(game, corrected.answer_id, voter)
+
+
+def _tell_the_owner(game: Game, submission: Submission, reader: str) -> None:
+    id, owner = submission.id, submission.owner
+    earlier = outbox.messages_of(game, ReaderChanged, submission_id=id)
+    has_been_told = earlier and submission.owner_told
+    if owner and owner != reader and not has_been_told and outbox.reply_to(game, id):
+        for message in earlier:
+            outbox.withdraw(game, message)
+        game.store.submissions.update(id, owner_told=True)
+        outbox.post(game, ReaderChanged(), owner, submission_id=id)
+
+
+def _suggest_a_word(game: Game, answer_id: int, reader: str) -> None:
+    for message in game.store.messages.standing(answer_id=answer_id):
+        is_in_anothers_dm = message.destination in game.readers - {reader}
+        if (Card.is_in(message) or WordSuggested.is_in(message)) and not is_in_anothers_dm:
+            return
+    outbox.post(game, WordSuggested(), reader, answer_id=answer_id)
+
+
+@hooks.person_forgotten.listen
+def _forget_notes_and_comments(game: Game, user: str) -> None:
+    for note in game.store.notes.where(author=user):
+        outbox.submission_changed(game, note.submission_id)
+    game.store.notes.delete(author=user)
+    for vote in game.store.votes.with_comments_by(user):
+        game.store.votes.update(vote.id, comment="")
+        outbox.answer_changed(game, vote.answer_id)

@@ -1,0 +1,175 @@
+"""A review card in Slack, and its buttons."""
+
+from bot.core import outcomes, wording
+from bot.core.care import care_for, is_plain
+from bot.core.game import Game
+from bot.core.permissions import GONE, Refusal, answer_for_a_reader, require_reader
+from bot.core.results import Result, submission_of
+from bot.features.desk import cards
+from bot.features.desk.actions import Approve, NextCard, SetJunk, TeachWord, WordSuggested
+from bot.features.desk.cards import Card, Doubt, Seed
+from bot.slack import blocks, syncing, views
+from bot.slack.client.api import Api
+from bot.slack.handlers import Press, Response, draws, on_button, on_slack_job
+from bot.slack.markup import Json, clip, escape
+from bot.slack.names import CORRECT_CARD
+from classifier.emoji import UNSTATED_EMOJI
+from classifier.samples import TaughtCue
+from storage.answers import Answer
+from storage.messages import Message
+from storage.queues import Job
+from storage.reviews import Reason
+from storage.votes import BY_APPROVAL
+
+NOTE, NEXT_CARD = "bear_note", "bear_next_card"
+_APPROVE, _UNDO_APPROVAL = "bear_approve", "bear_undo_approval"
+_JUNK, _NOT_JUNK, _TEACH = "bear_junk", "bear_not_junk", "bear_teach"
+
+_MOST_COMMENTS = 5
+_MOST_WORDS = 5
+_ANSWER_SHOWN = 2500
+_WHY_IT_IS_HERE = {
+    Reason.DISPUTED: "Someone disputed this reading.",
+    Reason.UNSURE: "I am unsure of this reading.",
+    Reason.SPOT_CHECK: "A spot check of a reading that I am sure of.",
+    Reason.READERS_DISAGREE: (
+        "A second look: readers disagree on this, until one changes their emoji or another votes."
+    ),
+    Reason.MODEL_DISAGREES: "A second look: this label is far from what I would have read.",
+}
+
+
+@draws(Card)
+def _card(game: Game, notice: Card, card: Message) -> Json | None:
+    result, answer = cards.result_on(game, card), game.store.answers.get(card.answer_id)
+    if result is None or answer is None:
+        return None
+    doubts, facets = cards.doubts_on(game, card, result), result.scene.facets.values()
+    reviewed = {review.facet for review in game.store.reviews.where(answer_id=answer.id)}
+    asked_about = [facet for facet in facets if facet.id in reviewed]
+    body = [
+        blocks.header(wording.heading(result)),
+        blocks.plain_section(f"“{clip(result.text, _ANSWER_SHOWN)}”"),
+        blocks.section("\n".join(views.reading(result, facet) for facet in facets)),
+        *(blocks.plain_section(f"They wrote: {x}") for x in _comments(game, answer)),
+    ]
+    if doubts:
+        body += [*map(_question, doubts), blocks.small(_how_to_answer(doubts))]
+    elif answer.junk:
+        body.append(blocks.section("*Settled* as junk: nothing is learned from this answer."))
+    elif cards.is_superseded(game, card):
+        body.append(blocks.section("*Settled* here. This answer has a newer card."))
+    else:
+        told = [f"{escape(f.title)} is *{result.category(f.id)}*" for f in asked_about]
+        body.append(blocks.section(f"*Settled:* {wording.listed(told)}."))
+    body += [*_words(game, result), _buttons(game, card, answer, doubts)]
+    state, titles = "To review" if doubts else "Settled", [facet.title for facet in asked_about]
+    return blocks.message(escape(f"{state}: {result.scene.title}, {', '.join(titles)}"), body)
+
+
+def _comments(game: Game, answer: Answer) -> list[str]:
+    """An upgraded store may hold one that was never screened for anything serious."""
+    votes = game.store.votes.where(answer_id=answer.id, revoked=False)
+    comments = [vote.comment for vote in votes if vote.comment]
+    return [x for x in comments if not is_plain(care_for(game.questionnaire, x))][-_MOST_COMMENTS:]
+
+
+def _can_be_approved(doubts: list[Doubt]) -> bool:
+    """Only a vote ends a disagreement."""
+    return any(Reason.READERS_DISAGREE not in doubt.reasons for doubt in doubts)
+
+
+def _how_to_answer(doubts: list[Doubt]) -> str:
+    how = f"Tap the right emoji, or :{UNSTATED_EMOJI}: if the answer does not say."
+    if len(doubts) > 1:
+        how = f"Tap the right emoji for each, then :{UNSTATED_EMOJI}: if it does not say the rest."
+    return f"{how} *All right* accepts the readings above." if _can_be_approved(doubts) else how
+
+
+def _question(doubt: Doubt) -> Json:
+    why = [told for reason, told in _WHY_IT_IS_HERE.items() if reason in doubt.reasons]
+    if doubt.votes:
+        why.append(f"Votes so far: {', '.join(doubt.votes)}.")
+    lines = [f"*{escape(doubt.facet.title)}?* {' '.join(why)}"]
+    lines += [escape(views.described(category)) for category in doubt.candidates]
+    return blocks.section("\n".join(lines))
+
+
+def _buttons(game: Game, card: Message, answer: Answer, doubts: list[Doubt]) -> Json:
+    buttons, submission = [], submission_of(game, answer.id)
+    is_approved = any(vote.is_by(BY_APPROVAL) for vote in game.store.votes.on(answer.id))
+    if _can_be_approved(doubts):
+        buttons.append(blocks.button("All right", _APPROVE, answer.id, style="primary"))
+    elif is_approved and not answer.junk and not cards.is_superseded(game, card):
+        buttons.append(blocks.button("Undo", _UNDO_APPROVAL, answer.id))
+    if not answer.junk:
+        buttons.append(blocks.button("Correct or teach a word", CORRECT_CARD, answer.id))
+    if submission and submission.owner:
+        buttons.append(blocks.button("Add a note", NOTE, submission.id))
+    if answer.junk:
+        buttons.append(blocks.button("Not junk", _NOT_JUNK, answer.id))
+    else:
+        buttons.append(blocks.button("Junk", _JUNK, answer.id))
+    if card.destination in game.readers:
+        buttons.append(blocks.button("Next card", NEXT_CARD))
+    return blocks.actions(*buttons)
+
+
+@on_button(_APPROVE, _UNDO_APPROVAL)
+def _approve(game: Game, press: Press) -> Response:
+    answer = answer_for_a_reader(game, press.user, press.id)
+    return Response(Approve(press.user, answer.id, standing=press.button == _APPROVE))
+
+
+@on_button(_JUNK, _NOT_JUNK)
+def _set_junk(game: Game, press: Press) -> Response:
+    answer = answer_for_a_reader(game, press.user, press.id)
+    return Response(SetJunk(press.user, answer.id, junk=press.button == _JUNK))
+
+
+@on_button(NEXT_CARD)
+def _next_card(game: Game, press: Press) -> Response:
+    require_reader(game, press.user)
+    return Response(NextCard(press.user))
+
+
+@on_slack_job(Seed)
+def _seed(game: Game, api: Api, seed: Seed, job: Job) -> None:
+    card = game.store.messages.get(seed.message_id)
+    if card and seed.emoji in cards.emoji_for(game, card):
+        syncing.react(api, str(card.channel), str(card.ts), seed.emoji)
+
+
+def _words(game: Game, result: Result) -> list[Json]:
+    taught, suggested = cards.words_for(game, result)
+    body = [
+        blocks.plain_section(f"Taught: “{cue.phrase}” points to {_meaning(cue)} from now on.")
+        for cue in taught[:_MOST_WORDS]
+    ]
+    for cue in suggested:
+        value = f"{result.answer_id} {cue.facet} {cue.category} {cue.phrase}"
+        text = f"Would “{cue.phrase}” mean {_meaning(cue)} in anyone's answer? If so, teach it."
+        body.append(
+            blocks.plain_section(text, blocks.button(f"Teach “{cue.phrase}”", _TEACH, value))
+        )
+    return body
+
+
+def _meaning(cue: TaughtCue) -> str:
+    return f"{cue.category} ({cue.scene}, {cue.facet})"
+
+
+@draws(WordSuggested)
+def _suggestion(game: Game, notice: WordSuggested, message: Message) -> Json | None:
+    result = outcomes.on_the_desk(game, message.answer_id)
+    body = _words(game, result) if result and message.destination in game.readers else []
+    return blocks.message("A word to teach, from your correction", body) if body else None
+
+
+@on_button(_TEACH)
+def _teach(game: Game, press: Press) -> Response:
+    answer = answer_for_a_reader(game, press.user, press.id)
+    _, facet, category, phrase = press.value.split(" ", 3)
+    if not game.questionnaire.is_live(answer.scene, facet, category):
+        raise Refusal(GONE)
+    return Response(TeachWord(press.user, answer.id, facet, category, phrase))

@@ -1,0 +1,192 @@
+"""Puts what is in the queue on cards, and works out what a card shows: one answer, with no name."""
+
+from dataclasses import dataclass
+
+from bot.core import outbox, outcomes
+from bot.core.game import Game
+from bot.core.learning import is_quoted_in, taught_cues
+from bot.core.notices import Notice
+from bot.core.outbox import SlackJob
+from bot.core.results import Result
+from bot.core.runner import EVERY_TICK, ONCE, chore
+from bot.core.timings import HOUR, MINUTE
+from classifier.emoji import UNSTATED_EMOJI
+from classifier.questionnaire import UNSTATED, Category, Facet
+from classifier.samples import TaughtCue
+from classifier.suggesting import deciding_word
+from storage.messages import Message
+from storage.queues import Priority
+from storage.reviews import Reason
+
+MOST_OPEN_CARDS = 10
+# A reader who takes a tap back is usually about to make another.
+_CROWDING_ALLOWED_FOR = MINUTE
+_MOST_CANDIDATES = 5
+
+
+class Card(Notice, frozen=True, tag="card"):
+    takes_votes = True
+
+    def was_posted(self, game: Game, message: Message) -> None:
+        seed(game, message)
+
+
+class Seed(SlackJob, frozen=True, tag="seed"):
+    """Put an emoji on a card, ready to tap."""
+
+    message_id: int
+    emoji: str
+
+
+@dataclass(frozen=True)
+class Doubt:
+    facet: Facet
+    reasons: list[Reason]
+    votes: list[str]
+    candidates: list[Category]
+
+
+def result_on(game: Game, card: Message) -> Result | None:
+    """None if its answer has gone, or the card is no longer in a place for readers."""
+    is_in_place = card.destination in (*game.readers, game.settings.review_channel)
+    return outcomes.on_the_desk(game, card.answer_id) if is_in_place else None
+
+
+def is_superseded(game: Game, card: Message) -> bool:
+    """Whether a newer card in the same place has reopened its answer."""
+    cards = outbox.messages_of(game, Card, answer_id=card.answer_id, destination=card.destination)
+    return any(other.id > card.id for other in cards)
+
+
+def doubts_on(game: Game, card: Message, result: Result) -> list[Doubt]:
+    """Empty once it is settled."""
+    if is_superseded(game, card):
+        return []
+    reviews = game.store.reviews.where(answer_id=result.answer_id, settled=False)
+    waiting = [review for review in reviews if review.dealt or card.destination in game.readers]
+    votes, doubts = game.store.votes.on(result.answer_id), []
+    for facet in result.scene.facets.values():
+        if reasons := [review.reason for review in waiting if review.facet == facet.id]:
+            cast = [
+                facet.current_id(v.category) for v in votes if v.facet == facet.id and v.category
+            ]
+            voted = list(dict.fromkeys(cast))
+            candidates = result.likeliest(facet, _MOST_CANDIDATES, first=voted)
+            doubts.append(Doubt(facet, reasons, voted, candidates))
+    return doubts
+
+
+def emoji_for(game: Game, card: Message, only_facet: str | None = None) -> list[str]:
+    result = result_on(game, card)
+    doubts = doubts_on(game, card, result) if result else []
+    emoji = [c.emoji for x in doubts if only_facet in (None, x.facet.id) for c in x.candidates]
+    return [*emoji, UNSTATED_EMOJI] if emoji and not only_facet else emoji
+
+
+def seed(game: Game, card: Message, only_facet: str | None = None) -> None:
+    for emoji in emoji_for(game, card, only_facet) if card.ts else ():
+        outbox.enqueue(game, Seed(card.id, emoji), "seed", priority=Priority.BACKGROUND)
+
+
+def words_for(game: Game, result: Result) -> tuple[list[TaughtCue], list[TaughtCue]]:
+    """For an answer's corrections: the words that have been taught, and those that could be."""
+    scene, taught, suggested = result.scene.id, [], []
+    for facet, label in result.changed_by_votes().items():
+        cues = taught_cues(game.store, game.questionnaire).values()
+        meant = [
+            cue for cue in cues if (cue.scene, cue.facet, cue.category) == (scene, facet, label)
+        ]
+        if quoted := [cue for cue in meant if is_quoted_in(cue, result.text)]:
+            taught += quoted
+        elif label != UNSTATED:
+            word = deciding_word(game.analyzer, scene, result.text, facet, label)
+            suggested += [TaughtCue(scene, facet, label, word)] if word else []
+    return taught, suggested
+
+
+@chore(every=EVERY_TICK)
+def top_up_cards(game: Game) -> None:
+    """Every dispute gets a card at once. The rest wait for one of the ten places."""
+    channel = game.settings.review_channel
+    if not channel or not game.readers:
+        return
+    if _next_answer(game) is not None:
+        with game.store.transaction():
+            while (answer_id := _next_answer(game)) is not None:
+                _put_on_a_card(game, answer_id, channel)
+    if len(_in_the_ten_places(game)) <= MOST_OPEN_CARDS:
+        game.scratch.pop("crowded since", None)
+    elif (
+        game.clock() - game.scratch.setdefault("crowded since", game.clock())
+        > _CROWDING_ALLOWED_FOR
+    ):
+        with game.store.transaction():
+            _take_back_the_surplus(game)
+
+
+def _in_the_ten_places(game: Game) -> set[int]:
+    """The answers that have an open card, disputes aside."""
+    reviews = game.store.reviews.on_open_cards()
+    disputed = {review.answer_id for review in reviews if review.reason == Reason.DISPUTED}
+    return {review.answer_id for review in reviews} - disputed
+
+
+def _newest_card(game: Game, answer_id: int) -> Message | None:
+    channel = game.settings.review_channel
+    cards = outbox.messages_of(game, Card, answer_id=answer_id, destination=channel)
+    return cards[-1] if cards else None
+
+
+def _next_answer(game: Game) -> int | None:
+    for review in game.store.reviews.on_open_cards():
+        # Its card has been deleted, or is in another channel.
+        if not _newest_card(game, review.answer_id):
+            return review.answer_id
+    waiting = game.store.reviews.next_for_the_channel(game.clock())
+    if waiting is None:
+        return None
+    has_room = len(_in_the_ten_places(game)) < MOST_OPEN_CARDS
+    return waiting.answer_id if has_room or waiting.reason == Reason.DISPUTED else None
+
+
+def _put_on_a_card(game: Game, answer_id: int, channel: str) -> None:
+    unsettled = game.store.reviews.where(answer_id=answer_id, settled=False)
+    has_open_card = _newest_card(game, answer_id) and any(review.dealt for review in unsettled)
+    for review in unsettled:
+        game.store.reviews.update(review.id, dealt=True)
+    outbox.answer_changed(game, answer_id)
+    if not has_open_card:
+        outbox.post(game, Card(), channel, answer_id=answer_id)
+
+
+def _take_back_the_surplus(game: Game) -> None:
+    """Undoing a tap reopens a card whose place has been filled, so the newest wait again."""
+    store, answers = game.store, _in_the_ten_places(game)
+    cards = [card for id in answers if (card := _newest_card(game, id))]
+    # A card that holds a reader's emoji stays, or the emoji could never be taken away.
+    untouched = [x for x in cards if not store.reactions.where(message_id=x.id, standing=True)]
+    untouched.sort(key=lambda card: card.id, reverse=True)
+    for card in untouched[: max(len(answers) - MOST_OPEN_CARDS, 0)]:
+        outbox.withdraw(game, card)
+        for review in store.reviews.where(answer_id=card.answer_id):
+            store.reviews.update(review.id, dealt=False)
+
+
+@chore(every=HOUR)
+def renew_cards(game: Game) -> None:
+    """Send each open card again, which shows up any that someone has deleted."""
+    with game.store.transaction():
+        for answer_id in {review.answer_id for review in game.store.reviews.on_open_cards()}:
+            if card := _newest_card(game, answer_id):
+                game.store.messages.update(card.id, shown="")
+                outbox.sync(game, card, priority=Priority.BACKGROUND)
+
+
+@chore(every=ONCE)
+def redraw_disputed(game: Game) -> None:
+    """Their replies say "with a reader" only while there are readers, who may have changed."""
+    for review in game.store.reviews.open_disputes():
+        with game.store.transaction():
+            answer = game.store.answers.get(review.answer_id)
+            if answer and answer.submission_id:
+                outbox.submission_changed(game, answer.submission_id)

@@ -1,0 +1,1 @@
+"""What is kept and for how long, a person's own data, and forgetting them."""

@@ -1,0 +1,1 @@
+"""A team's round: the invitation, who is counted in, the reveal and the guessing."""

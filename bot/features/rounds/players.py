@@ -1,0 +1,240 @@
+"""A player's place in a round. Nothing of theirs is shown until they count themselves in."""
+
+from collections.abc import Collection
+from functools import partial
+
+from bot.core import care, erasure, hooks, outbox, outcomes
+from bot.core.game import Game
+from bot.core.jobs import CONSENT_LANE, Command, Step
+from bot.core.notices import Notice, notice_in
+from bot.core.outcomes import Outcome
+from storage.consents import Consent
+from storage.messages import Message
+from storage.queues import Job
+from storage.rounds import Player, Stage
+from storage.submissions import Care, Submission
+
+_RESULTS_LOOKED_AT = 10
+
+
+class RoundOffer(Notice, frozen=True, tag="round_offer"):
+    """Asks a player, in private, whether to count them in."""
+
+    player_id: int
+
+
+def counted_in(game: Game, round_id: int) -> list[Player]:
+    return game.store.players.where(round_id=round_id, stage=Stage.COUNTED_IN)
+
+
+def consent_to_play(game: Game, submission_id: int) -> Consent:
+    scene = game.questionnaire.riddle_scene
+    return outcomes.consent_now(game, submission_id, quoted=[scene.id] if scene else [])
+
+
+def on_offer(game: Game, submission_id: int | None) -> Outcome | None:
+    """What a round would show of the result. Nothing, while its writer is being asked about it."""
+    pieces = game.store.submissions.pieces(submission_id or 0)
+    if submission_id is None or any(piece.withheld == Care.ASKED for piece in pieces):
+        return None
+    return _if_it_shows_anything(game, consent_to_play(game, submission_id))
+
+
+def agreed_by(game: Game, player: Player) -> Outcome | None:
+    return _if_it_shows_anything(game, game.store.consents.held_by(player_id=player.id))
+
+
+def _if_it_shows_anything(game: Game, consent: Consent | None) -> Outcome | None:
+    outcome = outcomes.as_agreed(game, consent)
+    if outcome is None or outcome.is_sober or not outcome.submission.own_words:
+        return None
+    return outcome if any(result.says_something for result in outcome.results) else None
+
+
+def riddle_in(game: Game, outcome: Outcome | None) -> str:
+    """The words that others may be asked to guess the writer of."""
+    scene = game.questionnaire.riddle_scene
+    return outcome.quotes.get(scene.id, "") if outcome and scene else ""
+
+
+class Play(Command, frozen=True, tag="play"):
+    """Offers them a result that they have, or else starts their walk."""
+
+    user: str
+    round_id: int
+    new_walk: bool = False
+
+    def run(self, game: Game) -> None:
+        store, user = game.store, self.user
+        if game.is_stopped_for(user):
+            care.say(game, user, care.StillHere())
+            return
+        if not store.rounds.one(id=self.round_id, closed=False):
+            return
+        player = store.players.one(round_id=self.round_id, user=user)
+        player = player or store.players.add(Player(self.round_id, user))
+        must_walk = self.new_walk or store.walks.one(user=user)
+        if not must_walk and player.stage in (Stage.FINISHED, Stage.COUNTED_IN):
+            _offer(game, player, player.submission_id, player.stage)
+        elif not must_walk and (result := _newest_whole_result(game, user)):
+            stage = Stage.PRIVATE if player.stage == Stage.PRIVATE else Stage.OFFERED
+            _offer(game, player, result.id, stage)
+        else:
+            if self.new_walk or player.stage != Stage.COUNTED_IN:
+                _take_out(game, player, stage=Stage.WALKING, submission_id=None)
+            hooks.walk_wanted(game, user)
+
+
+def _newest_whole_result(game: Game, user: str) -> Submission | None:
+    """One that is full enough to offer in place of a new walk."""
+    for result in game.store.submissions.newest_results(user, _RESULTS_LOOKED_AT):
+        outcome = on_offer(game, result.id)
+        if outcome and (outcome.portrait or not game.questionnaire.types):
+            return result
+    return None
+
+
+class Decide(Command, frozen=True, tag="decide"):
+    """They can always withdraw, even once the round is closed."""
+
+    lane = CONSENT_LANE
+
+    user: str
+    player_id: int
+    consent: Consent | None = None
+    """None to keep theirs private, or to withdraw."""
+
+    def prepare(self, game: Game, job: Job) -> Step:
+        return partial(self._take, game, game.workspace.name_of(self.user) if self.consent else "")
+
+    def _take(self, game: Game, name: str) -> None:
+        player = game.store.players.get(self.player_id)
+        if not player or not (id := player.submission_id):
+            return
+        may_join = _is_open(game, player) and player.stage != Stage.COUNTED_IN
+        if self.consent is None:
+            _take_out(game, player, stage=Stage.PRIVATE)
+        elif may_join and self.consent.submission_id == id and on_offer(game, id):
+            game.store.consents.give(self.consent, player_id=player.id)
+            erasure.prune_consents(game, id)
+            _update(game, player, stage=Stage.COUNTED_IN, name=name)
+
+
+def _is_open(game: Game, player: Player) -> bool:
+    return game.store.rounds.one(id=player.round_id, closed=False) is not None
+
+
+def _offer(game: Game, player: Player, submission_id: int | None, stage: Stage) -> None:
+    offer, round_id = RoundOffer(player.id), player.round_id
+    for message in outbox.messages_of(game, RoundOffer, round_id=round_id, lane=player.user):
+        if notice_in(message) == offer:
+            outbox.withdraw(game, message)
+    _update(game, player, stage=stage, submission_id=submission_id)
+    outbox.post(game, offer, player.user, round_id=round_id, submission_id=submission_id)
+
+
+def _update(game: Game, player: Player, **columns: object) -> None:
+    game.store.players.update(player.id, **columns)
+    round_changed(game, player.round_id)
+    for offer in outbox.messages_of(game, RoundOffer, round_id=player.round_id, lane=player.user):
+        outbox.redraw(game, offer, at_once=True)
+
+
+def _take_out(game: Game, player: Player, **columns: object) -> None:
+    game.store.consents.delete(player_id=player.id)
+    _update(game, player, name="", quoted=False, **columns)
+    _take_out_of_the_channel(game, player)
+
+
+def _remove(game: Game, player: Player) -> None:
+    game.store.players.delete(id=player.id)
+    _take_out_of_the_channel(game, player)
+
+
+def _take_out_of_the_channel(game: Game, player: Player) -> None:
+    if player.stage == Stage.COUNTED_IN:
+        messages = game.store.messages.standing(round_id=player.round_id)
+        outbox.take_out_of(game, [x for x in messages if not Invitation.is_in(x)], player.user)
+    round_changed(game, player.round_id)
+
+
+class Invitation(Notice, frozen=True, tag="invitation"):
+    """The round's first message, which names no player."""
+
+    def was_not_posted(self, game: Game, message: Message) -> None:
+        cancel(game, message.round_id or 0)
+
+
+def round_changed(game: Game, id: int) -> None:
+    """Without each player's private offer, which shows nothing of the others."""
+    for message in game.store.messages.standing(round_id=id):
+        if not RoundOffer.is_in(message):
+            outbox.redraw(game, message)
+
+
+def cancel(game: Game, round_id: int, asked_by: str | None = None) -> None:
+    """Everything but the invitation is deleted, and that says so."""
+    game.store.rounds.update(round_id, closed=True, cancelled=True)
+    game.store.players.delete(round_id=round_id)
+    for message in reversed(game.store.messages.standing(round_id=round_id)):
+        if Invitation.is_in(message) and message.ts:
+            outbox.redraw(game, message, at_once=True)
+        else:
+            outbox.withdraw(game, message, asked_by if message.is_in_a_channel else None)
+
+
+@hooks.walk_finished.listen
+def _offer_a_finished_walk(game: Game, submission: Submission) -> None:
+    """After something grave they count as finished, and are left in peace."""
+    for player in game.store.players.where(user=submission.owner, stage=Stage.WALKING):
+        if _is_open(game, player) and on_offer(game, submission.id):
+            _offer(game, player, submission.id, Stage.FINISHED)
+        elif _is_open(game, player):
+            _update(game, player, stage=Stage.PRIVATE, submission_id=submission.id)
+
+
+@hooks.withheld_scenes_settled.listen
+def _offer_if_awaited(game: Game, submission: Submission, scenes: Collection[str | None]) -> None:
+    for player in game.store.players.where(submission_id=submission.id):
+        links = {"submission_id": submission.id, "round_id": player.round_id}
+        is_awaited = _is_open(game, player) and not outbox.messages_of(game, RoundOffer, **links)
+        if is_awaited and on_offer(game, submission.id):
+            _offer(game, player, submission.id, Stage.FINISHED)
+
+
+@hooks.submission_changed.listen
+def _redraw_their_rounds(game: Game, submission_id: int) -> None:
+    for player in game.store.players.where(submission_id=submission_id):
+        round_changed(game, player.round_id)
+
+
+@hooks.words_withdrawn.listen
+def _take_their_words_out(game: Game, submission_id: int) -> None:
+    for player in game.store.players.where(submission_id=submission_id):
+        _take_out_of_the_channel(game, player)
+
+
+@hooks.grave_answer_given.listen
+def _withdraw_for_them(game: Game, submission: Submission) -> None:
+    """To the channel it is as if they had withdrawn."""
+    for player in game.store.players.where(submission_id=submission.id):
+        _take_out(game, player, stage=Stage.PRIVATE)
+
+
+@hooks.submission_erased.listen
+def _remove_its_players(game: Game, submission: Submission) -> None:
+    for player in game.store.players.where(submission_id=submission.id):
+        _remove(game, player)
+
+
+@hooks.person_forgotten.listen
+def _forget_them(game: Game, user: str) -> None:
+    store = game.store
+    for guess in store.guesses.where(guesser=user):
+        for quoted in store.players.where(id=guess.quoted_player):
+            round_changed(game, quoted.round_id)
+    store.guesses.delete(guesser=user)
+    for player in store.players.where(user=user):
+        _remove(game, player)
+    for round in store.rounds.where(host=user):
+        store.rounds.update(round.id, host="")

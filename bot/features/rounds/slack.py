@@ -1,0 +1,190 @@
+"""`/bear round`, its invitation, and its private offer to each player."""
+
+from bot.core.consent import fingerprint
+from bot.core.game import Game
+from bot.core.outcomes import Outcome
+from bot.core.permissions import CHANGED, NOT_YOURS, Refusal, existing
+from bot.core.results import results_of
+from bot.core.wording import counted, listed
+from bot.features.rounds import actions, players
+from bot.features.rounds.actions import FEWEST_PLAYERS, Host, HostMove, StartRound
+from bot.features.rounds.players import Decide, Invitation, Play, RoundOffer
+from bot.features.rounds.reveal import HOST, QUOTE_SHOWN, host_button, round_of, when
+from bot.features.rounds.reveal_time import FURTHEST
+from bot.slack import blocks, views
+from bot.slack.handlers import (
+    IN_OUR_DM,
+    Press,
+    Response,
+    Typed,
+    draws,
+    number,
+    on_button,
+    on_subcommand,
+)
+from bot.slack.markup import Json, escape
+from bot.slack.names import COMMAND
+from storage.messages import Message
+from storage.rounds import Player, Round, Stage
+
+_PLAY, _PLAY_AFRESH = "bear_play", "bear_play_afresh"
+_COUNT_IN, _KEEP_PRIVATE = "bear_count_in", "bear_keep_private"
+_OVER = "That round is over."
+_FINISHED = (Stage.FINISHED, Stage.PRIVATE, Stage.COUNTED_IN)
+
+
+@on_subcommand("round", "round *")
+def _round(game: Game, typed: Typed) -> Response | None:
+    time = typed.words.partition(" ")[2]
+    is_understood = not time or actions.moment_meant(game, typed.user, time, game.clock())
+    if not is_understood and game.splitter.split(typed.words).certain:
+        return None  # "round pond, very still" is an answer.
+    if not game.questionnaire.has_rounds or typed.channel.startswith("D"):
+        raise Refusal(views.how_to_host(game))
+    if actions.is_running_in(game, typed.channel):
+        raise Refusal(
+            "This channel has a round that is not yet revealed. "
+            "Press Play on its message, or ask its host to reveal or cancel it."
+        )
+    if not is_understood:
+        examples = f"`{COMMAND} round 30m`, `{COMMAND} round 4pm` or `{COMMAND} round friday 16:00`"
+        raise Refusal(f"I need a time in the next {FURTHEST.days} days, such as {examples}.")
+    started = "Starting a round. You are its host, so Reveal is yours to press."
+    return Response(StartRound(typed.user, typed.channel, time), reply={"text": started})
+
+
+@draws(Invitation)
+def _invitation(game: Game, notice: Invitation, message: Message) -> Json:
+    round, questionnaire = round_of(game, message), game.questionnaire
+    if round.cancelled:
+        return blocks.line(f"This round of {escape(questionnaire.title)} was cancelled.")
+    pitch = (
+        f"{escape(questionnaire.intro)} You play in private, and see your result first. "
+        "Then you choose whether to be part of the team's portrait."
+    )
+    finished = [x for x in game.store.players.where(round_id=round.id) if x.stage in _FINISHED]
+    count = f"*{counted(len(finished), 'person has', 'people have')} finished.*"
+    body = [
+        blocks.header(f"A round of {questionnaire.title}"),
+        blocks.section(pitch.strip()),
+        blocks.section(f"{count} {_status(round)}"),
+        blocks.actions(*_buttons(round)),
+        blocks.small("Only the host can reveal, close or cancel."),
+    ]
+    return blocks.message(f"A round of {escape(questionnaire.title)}. {count}", body)
+
+
+def _status(round: Round) -> str:
+    if round.closed:
+        return "The round is closed to new players."
+    if round.revealed:
+        return "The portrait is out, and you can still add yourself to it."
+    if round.reveal_at:
+        return f"The reveal is {when(round.reveal_at)}, once {FEWEST_PLAYERS} are in."
+    return "The host will choose the moment for the reveal."
+
+
+def _buttons(round: Round) -> list[Json]:
+    buttons = []
+    if not round.closed:
+        buttons.append(blocks.button("Play", _PLAY, round.id, style="primary"))
+    if not round.revealed:
+        buttons.append(host_button("Reveal", HostMove.REVEAL, round))
+    if not round.closed:
+        buttons.append(host_button("Close", HostMove.CLOSE, round))
+    return [*buttons, host_button("Cancel", HostMove.CANCEL, round)]
+
+
+@on_button(HOST)
+def _host(game: Game, press: Press) -> Response:
+    move, id = press.parts
+    if not (round := game.store.rounds.one(id=number(id), cancelled=False)):
+        raise Refusal(_OVER)
+    # Once its host has been forgotten, anyone who is counted in can see it through.
+    hosts = [round.host] if round.host else [x.user for x in players.counted_in(game, round.id)]
+    if press.user not in hosts:
+        raise Refusal("Sorry, only the round's host can do that.")
+    if move == HostMove.REVEAL and not actions.has_enough_players(game, round):
+        raise Refusal(
+            f"A portrait takes at least {FEWEST_PLAYERS} people who have pressed Count me in."
+        )
+    return Response(Host(press.user, round.id, HostMove(move)))
+
+
+def _require_open(game: Game, round_id: int) -> None:
+    if not game.store.rounds.one(id=round_id, closed=False):
+        raise Refusal(_OVER)
+
+
+@on_button(_PLAY, _PLAY_AFRESH)
+def _play(game: Game, press: Press) -> Response:
+    _require_open(game, press.id)
+    return Response(Play(press.user, press.id, press.button == _PLAY_AFRESH), whisper=IN_OUR_DM)
+
+
+@draws(RoundOffer)
+def _offer(game: Game, notice: RoundOffer, message: Message) -> Json | None:
+    round, player = round_of(game, message), game.store.players.get(notice.player_id)
+    where = f"the round in <#{round.channel}>"
+    if player and player.stage == Stage.COUNTED_IN:
+        text = f"You are counted in for {where}. You can withdraw at any time."
+        return blocks.line(text, blocks.button("Withdraw", _KEEP_PRIVATE, player.id))
+    if player is None or (outcome := players.on_offer(game, player.submission_id)) is None:
+        return None
+    if round.closed:
+        return blocks.line(f"Nothing of yours is in {where}, which has closed.")
+    seen = f"{player.id} {fingerprint(results_of(game, outcome.submission.id))}"
+    count_in = blocks.button("Count me in", _COUNT_IN, seen, style="primary")
+    keep_private = blocks.button("Keep mine private", _KEEP_PRIVATE, player.id)
+    if player.stage == Stage.PRIVATE:
+        lead, buttons = f"Yours stays private. Nothing of it reaches {where}.", [count_in]
+    elif player.stage == Stage.OFFERED:
+        lead = f"You have a result already. Shall I count it in for {where}?"
+        buttons = [count_in, keep_private, blocks.button("Take a new walk", _PLAY_AFRESH, round.id)]
+    else:
+        lead, buttons = f"Shall I count this result in for {where}?", [count_in, keep_private]
+    body = [blocks.section(lead), *_what_is_shown(game, outcome), blocks.actions(*buttons)]
+    return blocks.message(lead, body)
+
+
+def _what_is_shown(game: Game, outcome: Outcome) -> list[Json]:
+    scenes, portrait = game.questionnaire.scenes.values(), outcome.portrait
+    public = listed([escape(scene.title.lower()) for scene in scenes if not scene.sensitive])
+    private = listed([escape(scene.title.lower()) for scene in scenes if scene.sensitive])
+    named = f"with your type, *{escape(portrait.name)}*" if portrait else "as a player"
+    lines = [
+        "If you count yourself in, the channel will see:",
+        f"• your name, {named}",
+        f"• your readings of the {public}, in totals and in what you share with others",
+    ]
+    quote = []
+    if (words := players.riddle_in(game, outcome)) and (scene := game.questionnaire.riddle_scene):
+        lines.append(
+            f"• perhaps these words, for “{escape(scene.riddle)}”, and then whose they are:"
+        )
+        quote = [blocks.quotation(words, QUOTE_SHOWN)]
+    never = [blocks.small(f"Your {private} are never shown.")] if private else []
+    return [blocks.section("\n".join(lines)), *quote, *never]
+
+
+def _own_place(game: Game, press: Press) -> Player:
+    player = existing(game.store.players.get(press.id))
+    if player.user != press.user:
+        raise Refusal(NOT_YOURS)
+    return player
+
+
+@on_button(_COUNT_IN)
+def _count_in(game: Game, press: Press) -> Response:
+    player = _own_place(game, press)
+    _require_open(game, player.round_id)
+    id = existing(player.submission_id)
+    with game.store.snapshot():
+        if press.parts[1:] != [fingerprint(results_of(game, id))]:
+            raise Refusal(CHANGED)
+        return Response(Decide(press.user, player.id, players.consent_to_play(game, id)))
+
+
+@on_button(_KEEP_PRIVATE)
+def _keep_private(game: Game, press: Press) -> Response:
+    return Response(Decide(press.user, _own_place(game, press).id))

@@ -1,1 +1,0 @@
-"""What there is to show, gathered from the store. Views get these, and never the store."""

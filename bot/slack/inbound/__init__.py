@@ -1,1 +1,0 @@
-"""From Slack to typed commands."""

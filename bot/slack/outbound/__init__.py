@@ -1,1 +1,0 @@
-"""From typed notices to Slack."""

@@ -1,0 +1,119 @@
+"""Draws each result's pictures after its reply has gone, and again when its readings change."""
+
+import logging
+import time
+from dataclasses import replace
+from functools import partial
+
+from bot.core import outbox
+from bot.core.game import Game
+from bot.core.jobs import RetryLater, describe
+from bot.core.outbox import DeletePicture
+from bot.core.outcomes import pictures_wanted
+from bot.core.timings import MINUTE
+from bot.slack.client import files
+from bot.slack.client.api import Api, Refused
+from bot.slack.handlers import on_slack_job
+from classifier.picture import alt_text, draw_apart
+from storage.messages import Picture, PicturesDue
+from storage.queues import Job
+from storage.store_file import StoreError
+
+log = logging.getLogger("bear_test")
+
+_LOOKED_AT_IN_A_TURN = 20
+_MOST_TRIES = 6
+_ASK_FOR_THE_SCOPE_AGAIN = 10 * MINUTE
+
+
+class Painter:
+    def __init__(self, api: Api) -> None:
+        self._api = api
+        self._lacks_the_scope_until = 0.0
+        self._failures = 0
+
+    def paint_one(self, game: Game) -> None:
+        """Most changes leave the pictures as they were, so a turn passes over several of those."""
+        for _ in range(_LOOKED_AT_IN_A_TURN):
+            due = game.store.pictures.next_due()
+            if due is None or self._paint_the_next_of(game, due):
+                return
+
+    def _paint_the_next_of(self, game: Game, due: PicturesDue) -> bool:
+        """False if there was nothing to draw."""
+        store, id = game.store, due.submission_id
+        can_upload = time.monotonic() >= self._lacks_the_scope_until
+        with store.snapshot():
+            wanted, stored = pictures_wanted(game, id) if can_upload else {}, store.pictures.of(id)
+        drawn = {picture.layers: picture for picture in stored.values()}
+        for viewer, layers in wanted.items():
+            same = drawn.get("\n".join(layers))
+            if same is None:
+                self._paint(game, due, viewer, layers)
+                return True
+            if viewer not in stored or stored[viewer].layers != same.layers:
+                _save(game, replace(same, viewer=viewer))
+        with store.transaction(durable=False):
+            if store.pictures.note_done(due):
+                for viewer in stored.keys() - wanted.keys():
+                    store.pictures.delete(submission_id=id, viewer=viewer)
+                    outbox.delete_picture(game, stored[viewer].file_id)
+        return False
+
+    def _paint(self, game: Game, due: PicturesDue, viewer: str, layers: tuple[str, ...]) -> None:
+        """If it cannot be done, the result is better off with no picture than with a wrong one."""
+        questionnaire = game.questionnaire
+        picture = Picture(due.submission_id, viewer, "\n".join(layers), None, "")
+        try:
+            png = draw_apart(questionnaire, layers)
+            file_id = files.upload(self._api, png, questionnaire.title, partial(_insure, game))
+            _save(game, replace(picture, file_id=file_id, alt_text=alt_text(questionnaire, layers)))
+            self._failures = 0
+        except StoreError:
+            raise
+        except Exception as error:
+            if isinstance(error, RetryLater) and self._is_worth_another_try(error):
+                raise
+            log.warning("no picture for submission %d: %s", due.submission_id, describe(error))
+            if isinstance(error, Refused) and error.code == "missing_scope":
+                self._lacks_the_scope_until = time.monotonic() + _ASK_FOR_THE_SCOPE_AGAIN
+            else:
+                _save(game, picture)
+        finally:
+            game.scratch.pop("uploading", None)
+        game.store.pictures.note_turn(due)
+
+    def _is_worth_another_try(self, retry: RetryLater) -> bool:
+        """Being told how long to wait is no failure."""
+        if retry.seconds is None:
+            self._failures = (self._failures + 1) % _MOST_TRIES
+        return retry.seconds is not None or self._failures > 0
+
+
+def _insure(game: Game, file_id: str) -> None:
+    """Queue the file's deletion, which only saving it calls off. So no crash can strand it."""
+    game.scratch["uploading"] = file_id
+    delay = game.timings.late_post_settles
+    outbox.enqueue(game, DeletePicture(file_id), file_id, key=file_id, delay=delay)
+
+
+def _save(game: Game, picture: Picture) -> None:
+    store, id = game.store, picture.submission_id
+    with store.transaction():
+        store.outbox.delete(key=picture.file_id)
+        if not store.pictures.is_due(id):
+            # It was forgotten meanwhile.
+            outbox.delete_picture(game, picture.file_id)
+            return
+        for old in store.pictures.where(submission_id=id, viewer=picture.viewer):
+            outbox.delete_picture(game, old.file_id)
+        store.pictures.put(picture)
+        outbox.submission_changed(game, id, at_once=True)
+
+
+@on_slack_job(DeletePicture)
+def _delete(game: Game, api: Api, picture: DeletePicture, job: Job) -> None:
+    if picture.file_id == game.scratch.get("uploading"):
+        raise RetryLater("it is still being uploaded")
+    if not game.store.pictures.one(file_id=picture.file_id):
+        files.delete(api, picture.file_id)

@@ -1,0 +1,244 @@
+"""Posts, rewrites or deletes one of the bot's messages, and posts it only once."""
+
+import time
+from contextlib import nullcontext
+from functools import partial
+from hashlib import sha256
+
+import msgspec
+
+from bot.core import outbox
+from bot.core.game import Game
+from bot.core.jobs import RetryLater, Step, nothing, steps
+from bot.core.notices import NotRemoved, Reply, Text, kind_of, notice_in
+from bot.core.outbox import Acknowledge, PublishHome, Sync
+from bot.slack import blocks, lost_posts
+from bot.slack.client.api import Api, InDoubt, Refused
+from bot.slack.handlers import draws, on_home, on_slack_job
+from bot.slack.markup import Json
+from bot.slack.simplifying import send_or_simplify
+from storage.messages import Message
+from storage.queues import Job
+
+_TRIES_WITH_A_PICTURE = 6
+_MOST_BLOCKS_ON_HOME = 100
+_NOT_WORTH_FAILING = ("already_reacted", "message_not_found", "channel_not_found", "missing_scope")
+_WHY_NOT_POSTED = {
+    "not_in_channel": "Invite me there, then try again.",
+    "channel_not_found": "Invite me there, then try again.",
+    "is_archived": "That channel is archived.",
+    "restricted_action_read_only_channel": "That channel is read-only.",
+    "restricted_action_thread_only_channel": "That channel takes only replies in threads.",
+    "restricted_action_non_threadable_channel": "That channel allows no threads.",
+    "restricted_action_thread_locked": "That thread is locked.",
+    "restricted_action": "An admin has limited who can post there.",
+}
+
+
+def draw(game: Game, message: Message) -> Json | None:
+    """None if what it showed has gone."""
+    notice = notice_in(message)
+    if notice.for_members_only and not game.workspace.is_member(message.destination):
+        return None
+    # A long snapshot would hold up the scrubbing of erased text, and statistics are slow.
+    shows_a_result = message.submission_id or message.answer_id or message.round_id
+    with game.store.snapshot() if shows_a_result else nullcontext():
+        return draws[type(notice)](game, notice, message)
+
+
+@draws(Text)
+def _text(game: Game, notice: Text, message: Message) -> Json:
+    return blocks.message(notice.text, blocks.sections(notice.text))
+
+
+@on_slack_job(Sync)
+def _sync(game: Game, api: Api, sync: Sync, job: Job) -> Step | None:
+    store = game.store
+    message = store.messages.get(sync.message_id)
+    if message is None:
+        return None
+    if message.ts is None and message.attempted_at is not None:
+        return _resolve_doubt(game, api, message)
+    _scrub_before_showing(game, message)
+    # Asked before it is drawn, since the drawing covers these removals and no later one.
+    removals = store.removals.where(message_id=message.id)
+    done = [partial(store.removals.delete, message_id=message.id, user=x.user) for x in removals]
+    return steps(_show(game, api, message, job), *done)
+
+
+def _scrub_before_showing(game: Game, message: Message) -> None:
+    """Whoever learns that their words have gone must find them gone from the files."""
+    if message.withdrawn or kind_of(message).confirms_erasure:
+        if not game.store.scrub():
+            raise RetryLater("erased text is still in the write-ahead log", game.timings.poll)
+    elif kind_of(message).offers_help:
+        # A word of support never waits. If the log is busy, upkeep clears it in a moment.
+        game.store.scrub()
+
+
+def _show(game: Game, api: Api, message: Message, job: Job) -> Step:
+    content = None if message.withdrawn else draw(game, message)
+    if content is None:
+        if message.ts:
+            lost_posts.delete(api, str(message.channel), message.ts)
+        return partial(_drop, game, message)
+    if message.ts is None:
+        return _post(game, api, message, content, job)
+    return nothing if Text.is_in(message) else _update(game, api, message, content, job)
+
+
+def _drop(game: Game, message: Message) -> None:
+    if message.ts is None:
+        lost_posts.look_for_twins_later(game, message, message.destination, keep_ts="")
+    game.store.messages.delete(id=message.id)
+
+
+def _post(game: Game, api: Api, message: Message, content: Json, job: Job) -> Step:
+    store, timings = game.store, game.timings
+    parent = store.messages.get(message.parent_id)
+    thread_ts = parent.ts if parent else message.thread_ts
+    if message.parent_id and thread_ts is None:
+        return partial(_drop, game, message)
+    store.messages.update(message.id, attempted_at=game.clock(), thread_ts=thread_ts)
+    began = time.monotonic()
+    try:
+        sent = send_or_simplify(
+            game,
+            api,
+            "chat.postMessage",
+            content,
+            channel=message.destination,
+            thread_ts=thread_ts,
+            metadata=lost_posts.metadata_of(message),
+            unfurl_links=False,
+            unfurl_media=False,
+        )
+    except InDoubt:
+        hung = time.monotonic() - began > timings.post_settles
+        store.outbox.pause(job.lane, timings.late_post_settles if hung else timings.post_settles)
+        raise
+    except (RetryLater, Refused) as error:
+        if isinstance(error, RetryLater) and error.seconds:
+            # The limit is the channel's, and holds even if this job is brought forward.
+            store.outbox.pause(job.lane, error.seconds)
+        store.messages.update(message.id, attempted_at=None)
+        raise
+    store.outbox.pause(job.lane, timings.between_posts)
+
+    def record() -> None:
+        channel, ts = sent.response["channel"], sent.response["ts"]
+        _record_post(game, message.id, channel, ts, _digest(sent.content))
+        if sent.picture_may_follow:
+            outbox.redraw(game, message)
+
+    return record
+
+
+def _record_post(game: Game, id: int, channel: str, ts: str, shown: str) -> None:
+    store = game.store
+    store.messages.update(id, channel=channel, ts=ts, shown=shown)
+    if (message := store.messages.get(id)) is None:
+        return
+    lost_posts.look_for_twins_later(game, message, channel, keep_ts=ts)
+    if message.withdrawn:
+        return
+    if kind_of(message).takes_votes:
+        store.pictures.note_change(message.submission_id)
+    notice_in(message).was_posted(game, message)
+    if not (
+        message.submission_id or message.answer_id or message.round_id or message.fleeting_since
+    ):
+        store.messages.delete(id=id)
+
+
+def _resolve_doubt(game: Game, api: Api, message: Message) -> Step:
+    since = message.attempted_at or 0
+    found = lost_posts.find(api, message.destination, message.thread_ts, message.token, since)
+
+    def record_and_go_again() -> None:
+        if found:
+            _record_post(game, message.id, found[0].channel, found[0].ts, shown="")
+        else:
+            doubted_at = message.doubted_at or since
+            game.store.messages.update(message.id, attempted_at=None, doubted_at=doubted_at)
+        outbox.sync(game, message)
+
+    return record_and_go_again
+
+
+def _update(game: Game, api: Api, message: Message, content: Json, job: Job) -> Step:
+    messages = game.store.messages
+    if _digest(content) == message.shown:
+        return nothing
+    # Until this is known to have gone through, nobody knows what Slack shows.
+    messages.update(message.id, shown="")
+    try:
+        where = {"channel": message.channel, "ts": message.ts}
+        sent = send_or_simplify(game, api, "chat.update", content, **where)
+    except Refused as refusal:
+        if refusal.code != "message_not_found":
+            raise
+        return partial(messages.delete, id=message.id)
+    if sent.picture_may_follow and job.attempts < _TRIES_WITH_A_PICTURE:
+        raise RetryLater("Slack is not ready to show its picture")
+    return partial(messages.update, message.id, shown=_digest(sent.content))
+
+
+def _digest(content: Json) -> str:
+    return sha256(msgspec.json.encode(content)).hexdigest()
+
+
+def give_up(game: Game, message_id: int, code: str | None) -> None:
+    """Tell whoever was waiting for a message to be posted, or for their words to leave it."""
+    message = game.store.messages.get(message_id)
+    if message is None:
+        return
+    for removal in game.store.removals.where(message_id=message_id):
+        if message.ts:
+            outbox.post(game, NotRemoved(str(message.channel), message.ts, code), removal.user)
+    game.store.removals.delete(message_id=message_id)
+    if message.withdrawn or message.ts or not message.user:
+        return
+    notice_in(message).was_not_posted(game, message)
+    where = "here" if message.lane == message.user else f"in <#{message.destination}>"
+    why = code or "an error on my side"
+    if Reply.is_in(message):
+        text = f"I could not post your result {where} ({why}). You will find it on my Home tab."
+    else:
+        text = f"I could not post {where} ({why}). {_WHY_NOT_POSTED.get(why, '')}"
+    outbox.tell(game, message.user, text.strip())
+
+
+@draws(NotRemoved)
+def _not_removed(game: Game, notice: NotRemoved, message: Message) -> Json:
+    where = "our direct messages" if notice.channel.startswith("D") else f"<#{notice.channel}>"
+    link = game.workspace.link_to(notice.channel, notice.ts)
+    return blocks.line(
+        f"I'm sorry: Slack would not let me change or delete <{link}|my message> in {where} "
+        f"({notice.code or 'it did not answer'}), so what you wanted out of it is still there. A "
+        "workspace admin can delete it, or whoever runs me can try again with "
+        "`bear-test failed --retry`."
+    )
+
+
+def home_tab(game: Game, user: str) -> Json:
+    body = [block for place in sorted(on_home) for block in on_home[place](game, user)]
+    return {"type": "home", "blocks": body[:_MOST_BLOCKS_ON_HOME]}
+
+
+@on_slack_job(PublishHome)
+def _publish_home(game: Game, api: Api, home: PublishHome, job: Job) -> None:
+    send_or_simplify(game, api, "views.publish", home_tab(game, home.user), user_id=home.user)
+
+
+@on_slack_job(Acknowledge)
+def _acknowledge(game: Game, api: Api, added: Acknowledge, job: Job) -> None:
+    react(api, added.channel, added.ts, "memo")
+
+
+def react(api: Api, channel: str, ts: str, emoji: str) -> None:
+    try:
+        api.call("reactions.add", channel=channel, timestamp=ts, name=emoji)
+    except Refused as refusal:
+        if refusal.code not in _NOT_WORTH_FAILING:
+            raise

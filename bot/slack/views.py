@@ -1,0 +1,207 @@
+"""A result as a message, and the smaller views that several features show."""
+
+from bot.core import care_wording, outbox, wording
+from bot.core.consent import Viewer
+from bot.core.game import Game
+from bot.core.outcomes import Outcome
+from bot.core.questions import OpenQuestion
+from bot.core.results import Result
+from bot.slack import blocks
+from bot.slack.handlers import under_a_result
+from bot.slack.markup import Json, clip, escape
+from bot.slack.names import COMMAND, OPEN_IN_PRIVATE, PLACE, READ_NEXT_SET, TAP, WALK
+from classifier.emoji import CONFIRM_EMOJI
+from classifier.questionnaire import UNSTATED, Category, Facet
+from storage.reviews import Reason
+
+ANSWER_SHOWN = 300
+_LEFT_OUT_SHOWN = 150
+_MOST_LEFT_OUT = 3
+_MOST_RIVALS = 3
+_KEPT_PRIVATE = "These are someone else's answers, so I have kept the personal ones private."
+
+
+def result_message(game: Game, outcome: Outcome) -> Json:
+    body, disputed = headline(outcome), _with_a_reader(game, outcome)
+    for result in outcome.results:
+        body += _scene(result, disputed)
+    body += notes(outcome)
+    if outcome.submission.remark:
+        body.append(blocks.context(blocks.plain(outcome.submission.remark)))
+    body += left_out(game, outcome, "I left out ")
+    if any(piece.other_language for piece in outcome.pieces):
+        body.append(not_kept(game))
+    body += [*kept_private(outcome), *_other_sets(game, outcome)]
+    if outcome.question and outcome.submission.private:
+        body += [blocks.divider(), *question_on_a_result(outcome.question)]
+    if outcome.readable:
+        body += [_buttons(game, outcome), _small_print(game)]
+    paragraphs = [f"{r.scene.title}: {wording.paragraph(r)}" for r in outcome.results]
+    spoken = escape("\n".join([*headline_text(outcome), *paragraphs]))
+    return blocks.message(spoken or _KEPT_PRIVATE, body)
+
+
+def headline(outcome: Outcome) -> list[Json]:
+    body = []
+    if portrait := outcome.portrait:
+        lines = escape("\n".join(portrait.lines))
+        body += [blocks.header(portrait.name, portrait.emoji), *blocks.sections(lines)]
+    if (picture := outcome.picture) and picture.file_id:
+        body.append(blocks.image(picture.file_id, picture.alt_text))
+    return body
+
+
+def headline_text(outcome: Outcome) -> list[str]:
+    return [f"{outcome.portrait.name}.", *outcome.portrait.lines] if outcome.portrait else []
+
+
+def _with_a_reader(game: Game, outcome: Outcome) -> set[tuple[int, str]]:
+    """The answers and facets that have been disputed."""
+    reviews = game.store.reviews.of_submission(outcome.submission.id) if game.readers else []
+    return {
+        (r.answer_id, r.facet) for r in reviews if r.reason == Reason.DISPUTED and not r.settled
+    }
+
+
+def _scene(result: Result, disputed: set[tuple[int, str]]) -> list[Json]:
+    lines, shown = [], [facet.id for facet in result.shown_facets()]
+    for facet in result.scene.facets.values():
+        if (result.answer_id, facet.id) in disputed:
+            lines.append(f"{reading(result, facet)} · with a reader")
+        elif facet.id in shown:
+            lines.append(reading(result, facet) + _rivals(result, facet))
+    text = "\n".join([*lines, escape(wording.paragraph(result))])
+    return [blocks.header(wording.heading(result)), *quoted(result), blocks.section(text)]
+
+
+def quoted(result: Result) -> list[Json]:
+    return [blocks.quotation(result.text, ANSWER_SHOWN)] if result.text else []
+
+
+def reading(result: Result, facet: Facet) -> str:
+    category, origin = result.category(facet.id), wording.origin(result, facet.id)
+    emoji = f":{facet.categories[category].emoji}: " if category in facet.categories else ""
+    maybe = "maybe " if result.is_unsure(facet.id) else ""
+    shown = f"{emoji}{escape(facet.title)}: {maybe}*{category}*"
+    return f"{shown} · {origin}" if origin else shown
+
+
+def _rivals(result: Result, facet: Facet) -> str:
+    if not result.is_unsure(facet.id):
+        return ""
+    likeliest = result.likeliest(facet, _MOST_RIVALS + 1)
+    rivals = [f":{c.emoji}: {c.id}" for c in likeliest if c.id != result.category(facet.id)]
+    return f" (or {', '.join(rivals)})" if rivals else ""
+
+
+def notes(outcome: Outcome) -> list[Json]:
+    lines = [f"A note from a reader: {note}" for note in outcome.notes]
+    return [blocks.plain_section("\n".join(lines))] if lines else []
+
+
+def left_out(game: Game, outcome: Outcome, lead: str = "") -> list[Json]:
+    body = []
+    for piece in outcome.left_out[-_MOST_LEFT_OUT:]:
+        options = [
+            blocks.option(scene.title, f"{outcome.submission.id} {scene.id} {piece.key}".strip())
+            for scene in game.questionnaire.scenes.values()
+        ]
+        menu = blocks.menu(options, "Choose its scene", action=PLACE)
+        quote = f"{lead}“{clip(piece.text, _LEFT_OUT_SHOWN)}”"
+        body.append(blocks.plain_section(quote, None if outcome.viewer == Viewer.INSIDER else menu))
+    return body
+
+
+def not_kept(game: Game) -> Json:
+    return blocks.small(f"{wording.NOT_KEPT} {care_wording.help_line(game)}")
+
+
+def kept_private(outcome: Outcome) -> list[Json]:
+    if outcome.viewer != Viewer.CHANNEL or not (outcome.awaits_its_writer and outcome.has_more):
+        return []
+    button = blocks.button("Open in private", OPEN_IN_PRIVATE, outcome.submission.id)
+    return [blocks.section(_KEPT_PRIVATE, button)]
+
+
+def _other_sets(game: Game, outcome: Outcome) -> list[Json]:
+    """One emoji cannot mean two people's forests, so each set needs a reply of its own."""
+    first, *others = game.store.submissions.from_source(outcome.submission.source)
+    unread = [x for x in others if not x.problem and not outbox.reply_to(game, x.id)]
+    if not unread or first.id != outcome.submission.id or outcome.viewer == Viewer.INSIDER:
+        return []
+    button = blocks.button("Read the next", READ_NEXT_SET, unread[0].id)
+    sets = "one more set" if len(unread) == 1 else f"{len(unread)} more sets"
+    return [blocks.section(f"Your message held {sets} of answers.", button)]
+
+
+def _buttons(game: Game, outcome: Outcome) -> Json:
+    offered = [x for x in sorted(under_a_result) if under_a_result[x](game, outcome)]
+    return blocks.actions(*(blocks.button(x.label, x.id, outcome.submission.id) for x in offered))
+
+
+def _small_print(game: Game) -> Json:
+    teaching = f"emoji (`{COMMAND} emoji`) or :{CONFIRM_EMOJI}: teaches me."
+    whose = "The right"
+    if game.readers:
+        whose = "A reader may see these answers, without any name. A reader's"
+    return blocks.small(f"{escape(game.questionnaire.disclaimer)} {whose} {teaching}".strip())
+
+
+def question_on_a_result(asked: OpenQuestion) -> list[Json]:
+    count = "One quick question" if asked.remaining == 1 else f"{asked.remaining} quick questions"
+    lead = f"{count}, to get this right. About the {escape(asked.result.scene.title.lower())}:"
+    return [blocks.small(lead), *question(asked)]
+
+
+def question(asked: OpenQuestion) -> list[Json]:
+    labels = {c.id: f":{c.emoji}: {c.button}" for c in asked.options} | {UNSTATED: wording.CANT_SAY}
+    buttons = [blocks.button(x, f"{TAP}:{id}", f"{asked.id} {id}") for id, x in labels.items()]
+    return [blocks.section(f"*{escape(asked.facet.asking)}*"), blocks.actions(*buttons)]
+
+
+def described(category: Category) -> str:
+    """Its emoji, its id and what it means, without saying the id twice."""
+    if category.meaning.split(",")[0] == category.id:
+        return f":{category.emoji}: {category.meaning}"
+    meaning = f" ({category.meaning})" if category.meaning else ""
+    return f":{category.emoji}: {category.id}{meaning}"
+
+
+def linked_to_reply(game: Game, text: str, submission_id: int | None) -> str:
+    """The text as a link, if the reply has been posted."""
+    reply = outbox.reply_to(game, submission_id)
+    if reply is None or not reply.channel or not reply.ts:
+        return text
+    thread = f"?thread_ts={reply.thread_ts}" if reply.thread_ts else ""
+    return f"<{game.workspace.link_to(reply.channel, reply.ts)}{thread}|{text}>"
+
+
+def start_button(label: str = "Start") -> Json:
+    return blocks.button(label, WALK, style="primary")
+
+
+def before_they_begin(about: str, has_readers: bool) -> Json:
+    seen = "I show your answers to nobody unless you choose to share them."
+    if has_readers:
+        seen = (
+            "A reader may see your answers, without your name. Nobody else does unless you share."
+        )
+    return blocks.small(f"{escape(about)} {seen} `{COMMAND} privacy` says what I keep.".strip())
+
+
+def how_to_host(game: Game) -> str:
+    if not game.questionnaire.has_rounds:
+        return "This test has no team rounds, but anyone can take it and share their result."
+    return (
+        f"To play as a team, invite me to a channel and type `{COMMAND} round` there. Everyone "
+        "plays in private, and then I post a portrait of those who choose to be in it."
+    )
+
+
+def what_reactions_teach(game: Game) -> str:
+    if game.readers:
+        return (
+            f"A reader's correction or :{CONFIRM_EMOJI}: teaches me. "
+            "Anyone else's correction sends the answer to a reader."
+        )
+    return f"A correction teaches me, and so does a :{CONFIRM_EMOJI}: on your own result."

@@ -1,0 +1,112 @@
+"""What the model has learned: its counts, and the words that readers have taught.
+
+The classifier keeps both in memory, and each one's `version` tells it when that is out of date.
+"""
+
+from collections.abc import Sequence
+from uuid import uuid4
+
+import msgspec
+import numpy as np
+
+from classifier.counts import COUNT, Matrix, Tally
+from classifier.samples import TaughtCue
+from storage.connection import Connection
+from storage.table import Table
+
+
+class Facts:
+    """Single values that describe the store."""
+
+    def __init__(self, db: Connection) -> None:
+        self._db = db
+
+    def get(self, key: str) -> str | None:
+        value: str | None = self._db.value("SELECT value FROM facts WHERE key = ?", key)
+        return value
+
+    def set(self, key: str, value: str) -> None:
+        self._db.insert("facts", {"key": key, "value": value}, replace=True)
+
+    def mark_changed(self, key: str) -> None:
+        """Random and not counted up, so that a change that was rolled back is never met again."""
+        self.set(key, uuid4().hex)
+
+
+class StoredCounts:
+    """One row for each feature, holding its count in every category."""
+
+    def __init__(self, db: Connection) -> None:
+        self._db, self._facts = db, Facts(db)
+
+    def version(self) -> str | None:
+        return self._facts.get("counts_version")
+
+    def rows(self, scope: str, features: Sequence[str], width: int) -> Matrix:
+        sql = (
+            "SELECT key, tally FROM json_each(?) CROSS JOIN counts ON scope = ? AND feature = value"
+        )
+        blobs = [bytes(width * COUNT.itemsize)] * len(features)
+        for position, blob in self._db.rows(sql, msgspec.json.encode(features).decode(), scope):
+            blobs[position] = blob
+        return np.frombuffer(b"".join(blobs), COUNT).reshape(-1, width)
+
+    def features(self, scope: str) -> list[str]:
+        return self._db.column("SELECT feature FROM counts WHERE scope = ?", scope)
+
+    def add(self, change: Tally) -> None:
+        """A feature whose counts all reach zero is deleted, so an undone lesson leaves no trace."""
+        with self._db.transaction():
+            self._facts.mark_changed("counts_version")
+            for scope, features, amounts in change.matrices():
+                totals = (self.rows(scope, features, amounts.shape[1]) + amounts).astype(COUNT)
+                kept = []
+                used = np.count_nonzero(totals, axis=1)
+                for feature, row, is_used in zip(features, totals, used, strict=True):
+                    if is_used:
+                        kept.append({"scope": scope, "feature": feature, "tally": row.tobytes()})
+                    else:
+                        sql = "DELETE FROM counts WHERE scope = ? AND feature = ?"
+                        self._db.write(sql, scope, feature)
+                self._db.insert("counts", *kept, replace=True)
+
+    def replace(self, counts: Tally) -> None:
+        with self._db.transaction():
+            self._db.write("DELETE FROM counts")
+            self.add(counts)
+
+    def equals(self, counts: Tally) -> bool:
+        size = 0
+        for scope, features, expected in counts.matrices():
+            size += int(expected.any(axis=1).sum())
+            if not np.array_equal(self.rows(scope, features, expected.shape[1]), expected):
+                return False
+        return bool(size == self._db.value("SELECT count(*) FROM counts"))
+
+
+class Cues(Table[TaughtCue]):
+    def version(self) -> str | None:
+        return Facts(self._db).get("cues_version")
+
+    def by_id(self) -> dict[int, TaughtCue]:
+        rows = self._db.rows("SELECT id, scene, facet, category, phrase FROM cues ORDER BY id")
+        return {id: TaughtCue(*cue) for id, *cue in rows}
+
+    def teach(self, cue: TaughtCue, submission_id: int | None = None) -> bool:
+        """False if it is known already. A cue that quotes a submission is forgotten with it."""
+        sql = """INSERT INTO cues (scene, facet, category, phrase, submission_id)
+            VALUES (?, ?, ?, ?, ?)
+            ON CONFLICT DO UPDATE SET category = excluded.category
+            WHERE category != excluded.category"""
+        with self._db.transaction():
+            values = (cue.scene, cue.facet, cue.category, cue.phrase, submission_id)
+            return bool(self._changed(self._db.write(sql, *values)))
+
+    def delete(self, **equal: object) -> int:
+        with self._db.transaction():
+            return self._changed(super().delete(**equal))
+
+    def _changed(self, rows: int) -> int:
+        if rows:
+            Facts(self._db).mark_changed("cues_version")
+        return rows
