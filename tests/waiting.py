@@ -3,8 +3,10 @@ import time
 
 def wait_for(condition, seconds=30):
     """Returns the condition's first true value."""
-    deadline = time.monotonic() + seconds
+    started = time.monotonic()
     while not (value := condition()):
-        assert time.monotonic() < deadline, f"Still waiting after {seconds} s."
-        time.sleep(0.005)
+        waited = time.monotonic() - started
+        assert waited < seconds, f"Still waiting after {seconds} s."
+        # A short wait is seen to end at once, and a long one leaves the processor to the bot.
+        time.sleep(min(0.002 + waited / 20, 0.02))
     return value

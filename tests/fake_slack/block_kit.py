@@ -212,9 +212,14 @@ def options_of(menu):
 
 
 def objects_in(value):
+    """Every dict at any depth, each after those that it holds."""
     found = []
     json.loads(json.dumps(value), object_hook=lambda item: found.append(item) or item)
     return found
+
+
+def files_in(value):
+    return [item["slack_file"]["id"] for item in objects_in(value) if "slack_file" in item]
 
 
 def texts_in(value, kinds=("plain_text", "mrkdwn", "raw_text")):

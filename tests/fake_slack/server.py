@@ -37,6 +37,9 @@ class Fault:
     held: list = field(default_factory=list)
     """The calls that have yet to land."""
 
+    def lift(self):
+        self.times = 0
+
     def land(self):
         while self.held:
             self.held.pop(0)()
@@ -127,7 +130,8 @@ class _Handler(BaseHTTPRequestHandler):
             self._send(200, whole_body[: len(whole_body) // 2], Content_Length=None)
         elif answer not in (HANG_UP, LANDS_LATER):
             status = answer if isinstance(answer, int) else 200
-            self._send_json(status, {"ok": False, "error": answer})
+            code = "ratelimited" if answer == 429 else answer
+            self._send_json(status, {"ok": False, "error": code})
 
     def _send_json(self, status, result):
         self._send(
@@ -141,6 +145,19 @@ class _Handler(BaseHTTPRequestHandler):
 
 class _Http(ThreadingHTTPServer):
     request_queue_size = 128
+    _closing = False
+
+    def serve_until_closed(self):
+        """Unlike `serve_forever`, it does not poll."""
+        while not self._closing:
+            self.handle_request()
+        self.server_close()
+
+    def close(self):
+        self._closing = True
+        # A last connection wakes it, unless a request has just done so.
+        with suppress(OSError):
+            socket.create_connection(self.server_address).close()
 
 
 class _CountingPings(ServerConnection):
@@ -162,6 +179,8 @@ class Wire:
         self.acks = {}
         """By envelope: when it came, and its payload."""
         self.connections = 0
+        self.other_connections = 0
+        """Those of other copies of the bot, which Slack's hello counts too."""
         self.socket = None
         self.blocks_sockets = False
         """Whether a WebSocket's handshake is refused, as by a proxy."""
@@ -169,26 +188,33 @@ class Wire:
         self._envelopes = count()
         self._http = _Http(("127.0.0.1", 0), _Handler)
         self._http.wire = self
-        self._sockets = serve(
-            self._converse,
-            "127.0.0.1",
-            0,
-            create_connection=_CountingPings,
-            process_request=self._admit,
-            compression=None,
-            close_timeout=0.1,
-        )
+        self._sockets = None
         self.origin = f"http://127.0.0.1:{self._http.server_port}"
         self.api.upload_origin = self.origin
-        self.api.socket_url = f"ws://127.0.0.1:{self._sockets.socket.getsockname()[1]}/link"
-        threading.Thread(target=self._http.serve_forever, args=(0.01,), daemon=True).start()
-        threading.Thread(target=self._sockets.serve_forever, daemon=True).start()
+        self.api.new_socket_url = self._socket_url
+        threading.Thread(target=self._http.serve_until_closed, daemon=True).start()
+
+    def _socket_url(self):
+        """Most tests need no WebSocket, so its server starts when it is first asked for."""
+        if not self._sockets:
+            self._sockets = serve(
+                self._converse,
+                "127.0.0.1",
+                0,
+                create_connection=_CountingPings,
+                process_request=self._admit,
+                compression=None,
+                close_timeout=0.1,
+            )
+            threading.Thread(target=self._sockets.serve_forever, daemon=True).start()
+        return f"ws://127.0.0.1:{self._sockets.socket.getsockname()[1]}/link?ticket=made-up"
 
     def close(self):
         self.drop_socket()
-        self._http.shutdown()
-        self._http.server_close()
-        self._sockets.shutdown()
+        self._http.close()
+        if self._sockets:
+            # It polls until its connections have ended, which no test needs to wait for.
+            threading.Thread(target=self._sockets.shutdown, daemon=True).start()
 
     def meet_fault(self, method, arguments):
         """Records the call, and returns the fault that it meets, if any."""
@@ -212,14 +238,17 @@ class Wire:
         self.faults.append(outage := Fault("*", HANG_UP, float("inf")))
         self.drop_socket()
         yield
-        outage.times = 0
+        outage.lift()
 
     def _admit(self, connection, request):
         return connection.respond(403, "Blocked") if self.blocks_sockets else None
 
     def _converse(self, connection):
         with suppress(ConnectionClosed):
-            connection.send(json.dumps({"type": "hello", "num_connections": 1}))
+            ours = 2 if self.socket else 1
+            connection.send(
+                json.dumps({"type": "hello", "num_connections": ours + self.other_connections})
+            )
             self.socket = connection
             self.connections += 1
             self.retry()

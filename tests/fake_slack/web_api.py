@@ -64,6 +64,11 @@ class Posted:
         return "\n".join([self.content["text"], *block_kit.texts_in(self.content.get("blocks"))])
 
     @property
+    def files(self):
+        """The ids of the pictures that it shows."""
+        return block_kit.files_in(self.content["blocks"])
+
+    @property
     def headers(self):
         """The scenes that it shows. A type's header starts with an emoji, and is left out."""
         titles = [b["text"]["text"] for b in self.content["blocks"] if b["type"] == "header"]
@@ -76,6 +81,12 @@ class WebApi:
         self.scopes = set(MANIFEST["oauth_config"]["scopes"]["bot"])
         self.channels = {ids.BEARS, ids.REVIEW}
         """Those that the bot is in."""
+        self.read_only = set()
+        """Channels that take no posts."""
+        self.without_file_sharing = set()
+        """Slack Connect channels that take no post that shows a file."""
+        self.enterprise = None
+        """The organisation's id, if the workspace is on Enterprise Grid."""
         self.knows_charts = True
         self.validates_blocks = True
         self.posts = {}
@@ -92,9 +103,10 @@ class WebApi:
         """How many more uses of an upload are refused, as if it were still being processed."""
         self.timezones = {}
         """By user, such as "Asia/Tokyo". Everyone else is in UTC."""
+        self.display_names = {}
         self.violations = []
         self.upload_origin = ""
-        self.socket_url = ""
+        self.new_socket_url = None
         self._last_ts = 0
 
     def new_ts(self):
@@ -150,13 +162,17 @@ class WebApi:
 
     def _refuse_unready_files(self, blocks, code):
         for index, block in enumerate(blocks):
-            images = [item for item in block_kit.objects_in(block) if "slack_file" in item]
+            files = block_kit.files_in(block)
             reason = _reason(f"[ERROR] invalid slack file [json-pointer:/blocks/{index}]")
-            if any(image["slack_file"]["id"] not in self.uploads for image in images):
+            if any(file not in self.uploads for file in files):
                 raise SlackError(code, **reason)
-            if images and self.processing_refusals > 0:
+            if files and self.processing_refusals > 0:
                 self.processing_refusals -= 1
                 raise SlackError(code, **reason)
+
+    def _refuse_shared_files(self, channel, blocks):
+        if channel in self.without_file_sharing and block_kit.files_in(blocks):
+            raise SlackError("slack_connect_file_link_sharing_blocked")
 
     def _check_view(self, view):
         self._refuse_charts(view["blocks"], "invalid_arguments")
@@ -165,21 +181,28 @@ class WebApi:
 
     def auth_test(self):
         bot = {"user_id": ids.BOT_USER, "bot_id": ids.BOT_ID, "user": "bear-test"}
-        return {**bot, "team_id": ids.TEAM, "team": "Example Den"}
+        grid = {"enterprise_id": self.enterprise} if self.enterprise else {}
+        return {**bot, **grid, "team_id": ids.TEAM, "team": "Example Den"}
 
     def apps_connections_open(self):
-        return {"url": self.socket_url}
+        return {"url": self.new_socket_url()}
 
     def chat_postMessage(self, channel, text, blocks=(), thread_ts=None, metadata=None, **unfurl):
         if unfurl != {"unfurl_links": False, "unfurl_media": False}:
             raise block_kit.Invalid("links would unfurl")
-        channel = ids.dm(channel) if channel[0] == "U" else self._joined(channel)
+        channel = ids.dm(channel) if ids.is_user(channel) else self._joined(channel)
+        if channel in self.read_only:
+            raise SlackError("restricted_action_read_only_channel")
+        self._refuse_shared_files(channel, blocks)
         post = Posted(channel, self.new_ts(), thread_ts, self._content(text, blocks), metadata)
         self.posts[channel, post.ts] = post
         return {"channel": channel, "ts": post.ts}
 
     def chat_update(self, channel, ts, text, blocks=()):
         post = self._post(channel, ts)
+        if len(text.encode()) > 4000:
+            raise block_kit.Invalid("text is over 4,000 bytes", "msg_too_long")
+        self._refuse_shared_files(channel, blocks)
         post.content = self._content(text, blocks)
         post.updates += 1
         return {"channel": channel, "ts": ts}
@@ -200,12 +223,13 @@ class WebApi:
     def blocks_validate(self, message=None, view=None):
         if not self.validates_blocks:
             raise SlackError("unknown_method")
+        if message and not json.loads(message).keys() <= {"blocks", "attachments"}:
+            raise SlackError("invalid_arguments")
         try:
             if view:
                 self._check_view(json.loads(view))
             else:
-                content = json.loads(message)
-                self._content(content.get("text", ""), content["blocks"])
+                self._content("", json.loads(message)["blocks"])
         except block_kit.Invalid as error:
             errors = [{"message": str(error), "pointer": error.pointer}]
             raise SlackError("invalid_view" if view else "invalid_message", errors=errors) from None
@@ -226,11 +250,15 @@ class WebApi:
     def users_info(self, user, include_locale=None):
         if "NOBODY" in user:
             raise SlackError("user_not_found")
-        team = "T0ELSEWHERE" if user == ids.OUTSIDER else ids.TEAM
+        team = ids.team_of(user)
         zone = self.timezones.get(user, "UTC")
         offset = int(datetime.now(ZoneInfo(zone)).utcoffset().total_seconds())
         # Slack's own system users are not marked as bots.
         info = {"id": user, "team_id": team, "is_bot": user in (ids.OTHER_BOT, ids.BOT_USER)}
+        info["profile"] = {"display_name": self.display_names.get(user, "")}
+        if user[0] == "W":
+            enterprise = "E0ELSEWHERE" if user == ids.WILMA else ids.ENTERPRISE
+            info["enterprise_user"] = {"id": user, "enterprise_id": enterprise, "teams": [team]}
         return {"user": {**info, "real_name": user[2:].title(), "tz": zone, "tz_offset": offset}}
 
     def files_info(self, file):

@@ -1,6 +1,7 @@
 """What people do in the workspace, and what they see."""
 
 import json
+import math
 import time
 from pathlib import Path
 
@@ -58,11 +59,22 @@ class Workspace:
         self.wire.faults.append(fault := Fault(*args, **kwargs))
         return fault
 
+    def refuse(self, method, code, channel=None):
+        """The method answers with this error, in one channel or in all, until `lift()`."""
+        return self.fail(
+            method, code, math.inf, when=lambda given: channel in (None, given.get("channel"))
+        )
+
+    def remove_file(self, id):
+        """As an admin or a retention rule does. The bot is not told."""
+        with self.api.lock:
+            del (self.api.uploads if id in self.api.uploads else self.api.files)[id]
+
     def calls(self, method):
         return [call for call in self.wire.calls if call.method == method]
 
     def posts(self, channel=None):
-        channel = ids.dm(channel) if channel and channel[0] == "U" else channel
+        channel = ids.dm(channel) if channel and ids.is_user(channel) else channel
         with self.api.lock:
             return [post for post in self.api.posts.values() if channel in (None, post.channel)]
 
@@ -72,12 +84,9 @@ class Workspace:
             name += ".im" if event["channel_type"] == "im" else ".channels"
         assert name in MANIFEST["settings"]["event_subscriptions"]["bot_events"]
         event.setdefault("event_ts", event.get("ts") or self.api.new_ts())
-        authorization = {"team_id": ids.TEAM, "user_id": ids.BOT_USER, "is_bot": True}
-        envelope = {
-            "type": "event_callback",
-            "team_id": ids.TEAM,
-            "authorizations": [authorization],
-        }
+        where = {"team_id": ids.TEAM, "enterprise_id": self.api.enterprise}
+        authorization = {**where, "user_id": ids.BOT_USER, "is_bot": True}
+        envelope = {"type": "event_callback", **where, "authorizations": [authorization]}
         self.deliver({**envelope, "event_id": f"Ev{self.api.new_ts()}", "event": event})
         return event
 
@@ -88,7 +97,8 @@ class Workspace:
 
     def say(self, user, text, channel=None, **more):
         """The text is in Slack's markup. With no channel, it goes to the bot's DM."""
-        return self._message(channel or ids.dm(user), user=user, text=text, **more)
+        author = {"user": user, "team": ids.team_of(user)}
+        return self._message(channel or ids.dm(user), text=text, **(author | more))
 
     def forward(self, user, text, channel=None, author=ids.OTTO):
         return self.say(user, "", channel, attachments=[forward_of(text, author)])
@@ -136,7 +146,12 @@ class Workspace:
         self.api.triggers[trigger] = time.monotonic()
         self._trigger, self._calls_before = trigger, len(self.wire.calls)
         self._open_view = body.get("view", {}) if body.get("type") == "block_actions" else {}
-        return self.deliver({**body, "trigger_id": trigger})
+        return self.deliver({**body, **self._organisation(body), "trigger_id": trigger})
+
+    def _organisation(self, body):
+        if not (id := self.api.enterprise):
+            return {}
+        return {"enterprise_id": id} if "command" in body else {"enterprise": {"id": id}}
 
     def modal(self):
         """The one that the last command or button opened, or put in place of its own."""
@@ -154,6 +169,12 @@ class Workspace:
         block_kit.check_blocks(response.get("blocks", []), "message")
         assert response.get("response_type") != "in_channel"
         return response
+
+    def shortcut(self, user, message, channel=ids.BEARS):
+        """Choose "Read as a Bear Test" on a message."""
+        ts = self.api.new_ts()
+        on = {"channel": {"id": channel}, "message_ts": ts, "message": {**message, "ts": ts}}
+        self._interact({**payload(16), **_by(user), **on})
 
     def press(self, user, surface, label):
         """Press a button, or choose from a menu, on a message or a view."""
@@ -211,7 +232,7 @@ def _filled_in(view, filled):
 
 
 def _by(user):
-    return {"user": {"id": user, "team_id": ids.TEAM}, "team": {"id": ids.TEAM}}
+    return {"user": {"id": user, "team_id": ids.team_of(user)}, "team": {"id": ids.TEAM}}
 
 
 def _state(block, value):
