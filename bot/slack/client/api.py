@@ -1,21 +1,21 @@
 """Calls Slack's Web API once, and sorts failures by what to do about them."""
 
 import logging
+import re
 import socket
 import ssl
 import time
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache
 from http.client import HTTPException
 from typing import Any
-from urllib.request import HTTPSHandler, OpenerDirector, ProxyHandler, Request, build_opener
 
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
 from slack_sdk.web import SlackResponse
 
 from bot.jobs import Later
-from bot.slack.client.reasons import reasons_in
+from bot.slack.markup import Json
 from classifier.errors import BearTestError
 
 TIMEOUT = 10
@@ -27,8 +27,14 @@ _TEMPORARY_ERRORS = frozenset(["org_login_required", "team_added_to_org", "updat
 _RATE_LIMIT_ERRORS = frozenset(["ratelimited", "rate_limited"])
 _DEFAULT_RETRY_AFTER = 30
 
-# The SDK logs a body that it cannot parse, and that may quote an answer.
-_SILENT = logging.Logger("slack_sdk", logging.CRITICAL)
+_MOST_REASONS = 3
+# Slack states the rule, and may then quote the value, which can be part of an answer. So the
+# rule is kept up to its first punctuation, with the name of a field or type if one follows.
+_RULE = re.compile(r"(?:\[[A-Z]+\] )?([\w ]*(?:field|property|type): \w+|[\w ]*)")
+_POINTER = re.compile(r"\[json-pointer:(/[\w/]*)\]$")
+
+SILENT_LOG = logging.Logger("slack_sdk", logging.CRITICAL)
+"""For the SDK, which logs any body that it cannot parse. A body may quote an answer."""
 
 
 class Refused(BearTestError):
@@ -44,31 +50,23 @@ class InDoubt(Later):
     """Slack may or may not have done it."""
 
 
-class _Client(WebClient):
-    """The SDK builds an opener for every call, which is half of what a call costs."""
-
-    @cached_property
-    def _opener(self) -> OpenerDirector:
-        proxies = {"http": self.proxy, "https": self.proxy} if self.proxy else None
-        return build_opener(ProxyHandler(proxies), HTTPSHandler(context=self.ssl))
-
-    def _perform_urllib_http_request_internal(self, url: str, req: Request) -> dict[str, Any]:
-        with self._opener.open(req, timeout=self.timeout) as response:
-            body = response.read().decode()
-            return {"status": response.status, "headers": response.headers, "body": body}
-
-
 def new_client(token: str | None, base_url: str, proxy: str | None = None) -> WebClient:
-    # The SDK's own retry can post a message twice.
-    return _Client(
+    return WebClient(
         token,
         base_url.rstrip("/") + "/",
         timeout=TIMEOUT,
-        ssl=ssl.create_default_context(),
+        ssl=_ssl_context(),
         proxy=proxy,
-        logger=_SILENT,
+        logger=SILENT_LOG,
+        # The SDK's own retry can post a message twice.
         retry_handlers=[],
     )
+
+
+@cache
+def _ssl_context() -> ssl.SSLContext:
+    """Shared, because loading the certificates costs as much as dozens of calls."""
+    return ssl.create_default_context()
 
 
 class Api:
@@ -123,3 +121,21 @@ class Api:
 
 def header(response: SlackResponse, name: str) -> str | None:
     return next((str(v) for key, v in response.headers.items() if key.lower() == name), None)
+
+
+def reasons_in(body: Json) -> list[str]:
+    """Why Slack refused a block, in words that are safe to log.
+
+    For example: "must be less than 3001 characters at /blocks/2/text/text".
+    """
+    messages = list((body.get("response_metadata") or {}).get("messages") or [])
+    for error in body.get("errors") or []:
+        # blocks.validate lists its findings in parts.
+        if isinstance(error, dict):
+            messages.append(f"{error.get('message', '')} [json-pointer:{error.get('pointer')}]")
+    return [reason for message in messages[:_MOST_REASONS] if (reason := _reason(str(message)))]
+
+
+def _reason(message: str) -> str:
+    parts = (_RULE.match(message), _POINTER.search(message))
+    return " at ".join(part[1].strip() for part in parts if part and part[1].strip())

@@ -12,6 +12,7 @@ from cachetools import TTLCache
 from bot.jobs import Later
 from bot.slack.client.api import Api, Refused
 from bot.slack.markup import Json
+from classifier.text_files import tidy
 
 SYSTEM_USERS = frozenset(["USLACK", "USLACKBOT"])
 """Slack itself, which users.info does not mark as a bot."""
@@ -90,7 +91,7 @@ def _belongs(info: Json, own: Json) -> bool:
 
 def _name_of(info: Json) -> str:
     display_name = (info.get("profile") or {}).get("display_name")
-    return str(display_name or info.get("real_name") or info.get("name") or "")
+    return tidy(display_name or info.get("real_name") or info.get("name") or "")
 
 
 def _timezone_of(info: Json) -> tzinfo:

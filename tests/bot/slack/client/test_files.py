@@ -1,8 +1,7 @@
 import pytest
 
 from bot.jobs import Later
-from bot.slack.client.file_hosts import is_file_host
-from bot.slack.client.files import text_of
+from bot.slack.client.files import is_file_host, text_of
 from classifier.errors import BearTestError
 from tests.fake_slack.server import HANG_UP
 

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.jobs import Later
-from bot.slack.client import pictures
+from bot.slack.client import files
 from bot.slack.client.api import Refused
 from tests.fake_slack.ids import BEARS
 from tests.fake_slack.server import HANG_UP
@@ -10,7 +10,7 @@ PNG = b"\x89PNG\r\n\x1a\n made up"
 
 
 def upload(api):
-    return pictures.upload(api, PNG, "A walk", before_completing=lambda file_id: None)
+    return files.upload(api, PNG, "A walk", before_completing=lambda file_id: None)
 
 
 def show(api, file_id):
@@ -28,7 +28,7 @@ def test_a_picture_can_be_shown_from_when_it_is_processed_until_it_is_deleted(sl
         show(api, file_id)
     assert show(api, file_id)["ok"]
 
-    pictures.delete(api, file_id)
+    files.delete(api, file_id)
     with pytest.raises(Refused, match="invalid_blocks"):
         show(api, file_id)
 
@@ -36,7 +36,7 @@ def test_a_picture_can_be_shown_from_when_it_is_processed_until_it_is_deleted(sl
 def test_deleting_a_picture_that_is_gone_is_fine(slack, api):
     file_id = upload(api)
     for gone in (file_id, file_id, "F0NEVER0001"):
-        pictures.delete(api, gone)
+        files.delete(api, gone)
 
     assert slack.api.uploads == {}
 
