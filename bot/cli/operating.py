@@ -28,10 +28,11 @@ def serve(http: str | None) -> None:
     It needs SLACK_BOT_TOKEN, and SLACK_APP_TOKEN or, with --http, SLACK_SIGNING_SECRET.
     """
     from bot.logs import log_to_stderr
-    from bot.slack.setup import hosts
+    from bot.plugin import attach
+    from bot.slack.setup import serving
 
     log_to_stderr()
-    hosts.serve(options.slack_api_url(), http, options.setting_flags())
+    serving.serve(options.slack_api_url(), http, lambda app: attach(app, **options.setting_flags()))
 
 
 @click.command()

@@ -1,1 +1,1 @@
-"""Getting connected: the manifest, the secrets, the hosts, and checks of them all."""
+"""Getting connected: the manifest, the secrets, serving, and checks of them all."""

@@ -2,21 +2,22 @@
 
 from collections.abc import Mapping
 
+from slack_sdk.socket_mode.builtin.connection import Connection
+
 from bot.jobs import Later
 from bot.settings import Settings
-from bot.slack.client.api import Api, Refused, header
+from bot.slack.client.api import SILENT_LOG, Api, Refused, header
 from bot.slack.client.people import People
 from bot.slack.markup import Json
 from bot.slack.setup import credentials
 from bot.slack.setup.manifest import FEWEST_SCOPES, SCOPES
-from bot.slack.setup.socket_mode import open_socket
 from classifier.errors import BearTestError
 
 # Any other refusal from blocks.validate is of the call, and says nothing about the view.
 _FAULTS_IN_A_VIEW = frozenset(
     [
         *("invalid_blocks", "invalid_blocks_format", "invalid_message", "invalid_view"),
-        *("invalid_arguments", "msg_blocks_too_long", "msg_too_long", "view_too_large"),
+        *("msg_blocks_too_long", "msg_too_long", "view_too_large"),
     ]
 )
 
@@ -27,15 +28,25 @@ def bot_token(api_url: str | None) -> str:
 
 
 def app_token(api_url: str | None) -> str:
-    url = credentials.prove_app_token(credentials.bot_api(api_url))["url"]
-    try:
-        # Nothing is read or acknowledged, so Slack sends again any event that comes this way.
-        open_socket(url).close(timeout=1)
-    except Later as later:
+    api = credentials.bot_api(api_url)
+    errors: list[Exception] = []
+    # Nothing is read or acknowledged, so Slack sends again any event that comes this way.
+    socket = Connection(
+        credentials.prove_app_token(api)["url"],
+        SILENT_LOG,
+        proxy=api.client.proxy,
+        ssl_context=api.client.ssl,
+        on_error_listener=errors.append,
+    )
+    socket.connect()
+    if not socket.is_active():
+        # An error's own message may hold the address, which is a secret.
+        fault = f"would not open ({type(errors[0]).__name__})" if errors else "was refused"
         raise BearTestError(
-            f"Slack accepts it, but {later}. Let WebSockets to Slack through your firewall or "
-            "proxy, or use `bear-test serve --http`."
-        ) from None
+            f"Slack accepts it, but the WebSocket {fault}. Let WebSockets to Slack through your "
+            "firewall or proxy, or use `bear-test serve --http`."
+        )
+    socket.close()
     return "accepted, and the WebSocket opens"
 
 
@@ -96,7 +107,7 @@ def views(api_url: str | None, samples: Mapping[str, Json]) -> str:
             if fault := _fault_in(api, sample):
                 refused.append(f"{name}: {fault}")
     except Refused as refusal:
-        unchecked = f"not checked, as Slack does not offer blocks.validate ({refusal.code})"
+        unchecked = f"not checked, as Slack would not run blocks.validate: {refusal.explanation}"
     except Later as later:
         unchecked = f"not all checked, as {later}. Try again in a minute"
     if refused:
@@ -108,9 +119,10 @@ def views(api_url: str | None, samples: Mapping[str, Json]) -> str:
 
 
 def _fault_in(api: Api, sample: Json) -> str | None:
-    surface = "view" if "type" in sample else "message"
+    # blocks.validate takes a message's blocks, but not its text.
+    subject = {"view": sample} if "type" in sample else {"message": {"blocks": sample["blocks"]}}
     try:
-        api.call("blocks.validate", **{surface: sample})
+        api.call("blocks.validate", **subject)
     except Refused as refusal:
         if refusal.code not in _FAULTS_IN_A_VIEW:
             raise

@@ -56,7 +56,7 @@ def test_check_opens_the_websocket(slack, check):
     assert "the WebSocket opens" in check(exits=0)
 
     slack.wire.blocks_sockets = True
-    assert "the WebSocket was refused with HTTP 403" in check(exits=1)
+    assert "the WebSocket was refused" in check(exits=1)
 
 
 def test_check_names_the_emoji_that_slack_may_lack(check, tmp_path):
