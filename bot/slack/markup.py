@@ -1,6 +1,8 @@
 """Between Slack's markup and plain text."""
 
+import json
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from classifier.text_files import tidy
@@ -21,6 +23,12 @@ def clip(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1].rstrip() + "…"
 
 
+def without_surrogates(payload: Json) -> Json:
+    """JSON can carry half of an emoji, which cannot be stored as UTF-8."""
+    mended: Json = json.loads(json.dumps(payload, ensure_ascii=False).encode(errors="ignore"))
+    return mended
+
+
 def from_markup(text: str, bot_user: str = "") -> str:
     def resolved(control: re.Match[str]) -> str:
         sign, target, label = control.groups()
@@ -36,6 +44,15 @@ def from_markup(text: str, bot_user: str = "") -> str:
 
 def from_blocks(blocks: list[Json], bot_user: str = "") -> str:
     return tidy("\n".join(_block(block, bot_user) for block in blocks))
+
+
+def from_attachment(attachment: Json, bot_user: str = "") -> str:
+    """Its `fallback` is left out, as it only sums up the rest."""
+    lines = [attachment.get(part) or "" for part in ("pretext", "title", "text")]
+    for field in attachment.get("fields") or []:
+        lines.append(_labelled([field.get("title") or "", field.get("value") or ""]))
+    text = from_markup("\n".join(filter(None, lines)), bot_user)
+    return tidy(f"{text}\n{from_blocks(attachment.get('blocks') or [], bot_user)}")
 
 
 def _block(block: Json, bot_user: str) -> str:
@@ -58,7 +75,40 @@ def _block(block: Json, bot_user: str) -> str:
         case "section" | "header":
             texts = filter(None, [block.get("text"), *block.get("fields", [])])
             return "\n".join(from_markup(text["text"], bot_user) for text in texts)
+        case "table":
+            rows = [[_cell(cell or {}, bot_user) for cell in row] for row in block.get("rows", [])]
+            return _table([row for row in rows if any(row)])
     return ""
+
+
+def _cell(cell: Json, bot_user: str) -> str:
+    text = _block(cell, bot_user) or str(cell.get("text") or cell.get("value") or "")
+    return " ".join(text.split())
+
+
+def _table(rows: list[list[str]]) -> str:
+    """A line for each answer, after its heading."""
+    if not _has_headings_on_top(rows):
+        return "\n".join(_labelled(row) for row in rows)
+    headings, *records = rows
+    return "\n\n".join(
+        "\n".join(_labelled(pair) for pair in zip(headings, record, strict=False) if pair[1])
+        for record in records
+    )
+
+
+def _has_headings_on_top(rows: list[list[str]]) -> bool:
+    """Headings run along the longer side. In a square, they are the side with less text."""
+    if len(rows) < 2:
+        return False
+    top, left = rows[0], [row[0] for row in rows]
+    if len(top) == len(left):
+        return len("".join(top)) < len("".join(left))
+    return len(top) > len(left)
+
+
+def _labelled(cells: Sequence[str]) -> str:
+    return ": ".join(cell.removesuffix(":") for cell in cells if cell)
 
 
 def _inline(element: Json, bot_user: str) -> str:

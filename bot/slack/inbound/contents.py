@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from bot.actions.understanding import Contents, Passage
-from bot.slack.markup import PERMALINK, Json, from_blocks, from_markup
+from bot.slack.markup import PERMALINK, Json, from_attachment, from_blocks, from_markup
 from classifier.errors import BearTestError
 
 MOST_FILES = 10
@@ -16,12 +16,13 @@ _NO_BODY = "That forward came without its text. Copy the answers and paste them 
 _MY_OWN = "That is one of my own replies. Send me the answers themselves."
 # Below this the two differ only in markup. Above it, Slack has cut `text` short.
 _FULLER = 1.15
+_SIGNS_OF_A_FORWARD = ("is_share", "is_msg_unfurl")
+_SIGNS_OF_A_PREVIEW = ("from_url", "original_url", "app_unfurl_url", "is_app_unfurl")
 
 
 def forwards(message: Json) -> list[Json]:
-    """Link previews are attachments too, but have neither flag."""
     attachments = message.get("attachments") or []
-    return [a for a in attachments if a.get("is_share") or a.get("is_msg_unfurl")]
+    return [a for a in attachments if any(map(a.get, _SIGNS_OF_A_FORWARD))]
 
 
 def contents_of(
@@ -96,5 +97,18 @@ def _text(message: Json, bot_user: str) -> str:
     """`text` and the blocks repeat one another, so only the fuller is used."""
     text = from_markup(message.get("text") or "", bot_user)
     blocks = message.get("blocks") or [b for m in _embedded(message) for b in m.get("blocks", [])]
-    rich = from_blocks(blocks, bot_user)
-    return rich if len(rich) > _FULLER * len(text) else text
+    # `text` never repeats a table.
+    tables = [block for block in blocks if block.get("type") == "table"]
+    rich = from_blocks([block for block in blocks if block not in tables], bot_user)
+    parts = [rich if len(rich) > _FULLER * len(text) else text, from_blocks(tables, bot_user)]
+    parts += [from_attachment(attachment, bot_user) for attachment in _own_attachments(message)]
+    return "\n".join(filter(None, parts))
+
+
+def _own_attachments(message: Json) -> list[Json]:
+    """Pasted cells and an app's fields are part of a message. Forwards and previews are not."""
+    attachments = message.get("attachments") or [
+        attachment for inner in _embedded(message) for attachment in inner.get("attachments") or []
+    ]
+    signs = (*_SIGNS_OF_A_FORWARD, *_SIGNS_OF_A_PREVIEW)
+    return [attachment for attachment in attachments if not any(map(attachment.get, signs))]
