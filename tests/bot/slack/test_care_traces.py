@@ -66,7 +66,7 @@ def test_within_a_day_the_store_cannot_tell_a_withheld_scene_from_a_skipped_one(
                 [message.kind for message in store.messages.standing(lane=walk.user)],
                 store.submissions.get(walk.submission_id).withheld_at,
             )
-            for walk in map(store.walks.of_user, (MIRA, OTTO))
+            for walk in (store.walks.one(user=MIRA), store.walks.one(user=OTTO))
         )
     assert withheld == skipped
 
