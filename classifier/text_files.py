@@ -9,12 +9,13 @@ from classifier.errors import BearTestError
 MAX_FILE_BYTES = 100_000_000
 _BUILT_IN_DATA = Path(__file__).with_name("data")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
-# An unrestricted guess garbles short files.
-_ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be cp1252 mac-roman"
-# Text that was pasted from a terminal holds control codes, which chardet takes for binary data.
-_CONTROLS_AS_SPACES = bytes.maketrans(bytes([*range(1, 9), *range(14, 32)]), b" " * 26)
-# chardet cannot be told the language, and in a short file it may take an apostrophe for an í.
-_ENGLISH = b" the thing with "
+# The second form is how the mark reads in a file that is taken for Windows-1252.
+_BYTE_ORDER_MARKS = re.compile("^(?:\ufeff|ï»¿)+")
+_CODE_FENCE = re.compile(r"```\w*(\n.*\n)```\s*", re.DOTALL)
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
+# ftfy goes over a text until nothing changes, so a long run such as ÂÂÂ…© costs it minutes.
+_TOO_SLOW_TO_MEND = re.compile(r"[^\x00-\x7f]{50}")
+_LONGEST_MENDED = 100_000
 _DOCUMENTS = {
     b"{\\rtf": "rich text (RTF)",
     b"%PDF-": "a PDF",
@@ -23,24 +24,61 @@ _DOCUMENTS = {
 
 
 def decode(data: bytes, name: str) -> str:
-    # Imported on use: it is slow to load.
-    import chardet
+    """The text of a submission, mended unless it is far too long to be one."""
+    text, _ = text_and_encoding(data, name)
+    return mend(text) if len(text) <= _LONGEST_MENDED else text
+
+
+def text_and_encoding(data: bytes, name: str) -> tuple[str, str]:
+    """The text unmended, for a format that must be parsed first."""
+    # Imported on use, to keep every command's start quick.
+    import ftfy
 
     for signature, kind in _DOCUMENTS.items():
         if data.startswith(signature):
             raise BearTestError(f"{name} is {kind}, not text. Save it as plain text and try again.")
-    encoding = chardet.detect(
-        data.translate(_CONTROLS_AS_SPACES) + _ENGLISH,
-        include_encodings=_ENCODINGS.split(),
-        max_bytes=MAX_FILE_BYTES,
-        no_match_encoding=None,
-    )["encoding"]
-    if encoding is None or "\0" in (text := data.decode(encoding, errors="replace")):
+    try:
+        text, encoding = ftfy.guess_bytes(data)
+    except UnicodeDecodeError:
+        raise BearTestError(f"{name} is cut short or damaged. Save it again, as UTF-8.") from None
+    if "\0" in text:
         raise BearTestError(
-            f"{name} is not text in UTF-8, UTF-16, Windows-1252 or Mac Roman. "
+            f"{name} holds NUL bytes, so it is not text, or is UTF-16 with no byte-order mark. "
             "Save it as UTF-8 and try again."
         )
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    text = _BYTE_ORDER_MARKS.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+    # A file that was copied from a chat or a web page may have kept its ``` lines.
+    fenced = _CODE_FENCE.fullmatch(text)
+    return fenced[1] if fenced else text, encoding
+
+
+def mend(text: str) -> str:
+    """Turns "donâ€™t" and "don&#039;t" back into what was typed, and leaves clean text alone."""
+    if "&" in text:
+        from ftfy.fixes import unescape_html
+
+        # Forms escape once or twice. `fix_text` would go on for as long as "&amp;amp;…" does.
+        text = unescape_html(unescape_html(text))
+    return _mend_encoding(_COLOUR_CODE.sub("", text))
+
+
+def _mend_encoding(text: str) -> str:
+    if text.isascii() or _TOO_SLOW_TO_MEND.search(text):
+        return text
+    import ftfy
+
+    # What is switched off would restyle text that nothing has garbled.
+    return ftfy.fix_text(
+        text,
+        unescape_html=False,
+        uncurl_quotes=False,
+        fix_latin_ligatures=False,
+        fix_character_width=False,
+        fix_line_breaks=False,
+        remove_terminal_escapes=False,
+        remove_control_chars=False,
+        normalization=None,
+    )
 
 
 def tidy(text: str) -> str:
@@ -66,6 +104,11 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
+    """The text of a questionnaire, or of a file that it names."""
     if path.is_relative_to(_BUILT_IN_DATA) and path.is_file():
         return path.read_text(encoding="utf-8")
-    return decode(read_bytes(path), str(path))
+    text, _ = text_and_encoding(read_bytes(path), str(path))
+    # Entities stay, since turning &quot; into a quotation mark would end a string in TOML or JSON.
+    text = _mend_encoding(text)
+    # Copying from a web page leaves no-break spaces, which TOML and JSON refuse between values.
+    return text.replace("\xa0", " ")
