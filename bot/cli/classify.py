@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bot.cli import output, table_input, terminal
+from bot.cli import files, output, terminal
 from bot.cli.options import FILE, json_option, opened, store_options
 from bot.cli.reading import json_of, read_with_care, why_option
 from bot.game import Game
@@ -17,12 +17,12 @@ from bot.wiring import Purpose
 from classifier.errors import BearTestError
 
 if TYPE_CHECKING:
-    from bot.tables.unlabelled import Entry
+    from bot.cli.files.answers import Entry
 
 
 @click.command()
-@table_input.file_argument
-@table_input.column_option
+@files.file_argument
+@files.column_option
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV, keeping the table's other columns.")
 @click.option("-o", "--output", "target", type=FILE, help="Write a .csv or .jsonl file.")
 @why_option
@@ -54,22 +54,20 @@ def classify(
 
 
 def _entries(game: Game, file: Path, columns: dict[str, str]) -> list["Entry"]:
-    from bot.tables.files import name_of
-    from bot.tables.rows import Roles
-    from bot.tables.unlabelled import AnswerTables
+    from bot.cli.files.answers import AnswerReader
+    from bot.cli.files.table import Table
 
-    answers = AnswerTables(game.questionnaire, game.splitter, Roles(columns)).read(file)
-    for remark in answers.remarks:
-        terminal.remark(remark)
-    table_input.report_faults(file, answers.faults, "Mend the file, and run this again.")
-    if not answers.entries:
-        raise BearTestError(f"{name_of(file)} holds no answers.")
-    if guessed := sum(entry.scene is None for entry in answers.entries):
+    table = Table(file, columns)
+    entries = AnswerReader(game.questionnaire, game.splitter, table).read()
+    table.report_faults("Mend the file, and run this again.")
+    if not entries:
+        raise BearTestError(f"{table.name} holds no answers.")
+    if guessed := sum(entry.scene is None for entry in entries):
         terminal.remark(
             f"Guessed the scene of {counted(guessed, 'answer')}. "
             'If a column gives it, add --column "scene=HEADING".'
         )
-    return answers.entries
+    return entries
 
 
 def _read(game: Game, entry: "Entry", why: bool) -> Result:
@@ -100,10 +98,11 @@ def _json(read: Iterator[tuple["Entry", Result]], why: bool) -> str:
 
 
 def _csv(game: Game, entries: Sequence["Entry"], read: Iterator[tuple["Entry", Result]]) -> str:
-    from bot.tables.spreadsheet_text import as_csv
+    from bot.cli.files.formats import as_csv
+    from bot.cli.files.labelled import facet_columns
 
     others = list(dict.fromkeys(heading for entry in entries for heading in entry.other_cells))
-    facets = [f"{s.id}.{facet}" for s in game.questionnaire.scenes.values() for facet in s.facets]
+    facets = facet_columns(game.questionnaire)
     own = ["scene", "text", *facets, "unsure", "paragraph"]
     numbered = ["row"] if any(entry.person for entry in entries) else []
 
@@ -118,4 +117,4 @@ def _csv(game: Game, entries: Sequence["Entry"], read: Iterator[tuple["Entry", R
         ]
 
     given = [f"given {name}" if name in (*own, *numbered) else name for name in others]
-    return as_csv([[*numbered, *given, *own], *(row(*pair) for pair in read)])
+    return as_csv([*numbered, *given, *own], (row(*pair) for pair in read))

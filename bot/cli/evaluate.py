@@ -1,4 +1,4 @@
-"""`evaluate`."""
+"""`evaluate`: scores a model, and draws how it does."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from bot.cli import options, output, table_input, terminal
+from bot.cli import files, options, output, terminal
 from bot.cli.options import FILE, json_option, opened, store_options
 from bot.game import Game
 from bot.settings import load_settings
@@ -39,7 +39,7 @@ class _Trial:
 @click.argument("file", type=FILE, required=False)
 @click.option("--train", type=FILE, help="Learn from this file alone. It may be just text,label.")
 @click.option("--plot", type=FILE, help="Draw confusions, calibration and the learning curve.")
-@table_input.column_option
+@files.column_option
 @json_option
 @store_options
 def evaluate(
@@ -91,26 +91,31 @@ def _read(
     columns: dict[str, str],
     plain_allowed: bool,
 ) -> tuple[Questionnaire, list[list[Sample]]]:
-    from bot.tables.files import name_of
-    from bot.tables.labelled import LabelledTables, plain_questionnaire
-    from bot.tables.rows import Roles
+    from bot.cli.files.labelled import (
+        is_plain,
+        labelled_rows,
+        plain_questionnaire,
+        read_archive,
+        read_plain,
+    )
+    from bot.cli.files.table import Table
 
-    reader = LabelledTables(questionnaire, Roles(columns))
-    tables = [list(reader.rows(path, terminal.remark)) for path in paths]
-    plain = reader.is_plain(tables[0]) and (plain_allowed or len(questionnaire.scenes) > 1)
+    tables = [Table(path, columns) for path in paths]
+    rows = {table: list(labelled_rows(questionnaire, table)) for table in tables}
+    first = tables[0]
+    plain = is_plain(first, rows[first]) and (plain_allowed or len(questionnaire.scenes) > 1)
     if plain and not plain_allowed:
-        raise BearTestError(
-            f"{name_of(paths[0])} has no scene column. Add one, or give --train too."
-        )
-    archives = reader.plain_archives(tables) if plain else list(map(reader.archive, tables))
-    for path, archive in zip(paths, archives, strict=True):
-        for remark in archive.remarks:
-            terminal.remark(remark)
-        table_input.report_faults(path, archive.faults, "Mend the file, and run this again.")
+        raise BearTestError(f"{first.name} has no scene column. Add one, or give --train too.")
+    if plain:
+        archives = read_plain(rows)
+    else:
+        archives = [read_archive(questionnaire, table, rows[table]) for table in tables]
+    for table, archive in zip(tables, archives, strict=True):
+        table.report_faults("Mend the file, and run this again.")
         if not archive.samples:
-            raise BearTestError(f"{name_of(path)} holds no labelled answers.")
+            raise BearTestError(f"{table.name} holds no labelled answers.")
         if archive.unlabelled:
-            terminal.remark(f"Rows skipped as they have no label: {archive.unlabelled:,}.")
+            table.remark(f"Rows skipped as they have no label: {archive.unlabelled:,}.")
     samples = [archive.samples for archive in archives]
     return plain_questionnaire(samples[0]) if plain else questionnaire, samples
 
@@ -145,11 +150,9 @@ def _run(trial: _Trial, plot: Path | None, as_json: bool) -> None:
                 f"{_TITLES.get(name, 'Score')} ({trial.analyzer.model_name} model{method})", report
             )
     if plot:
-        from bot.cli.plot import draw
-
         base = trial.analyzer.seeds() if trial.uses_cues else Tally()
         curve = evaluation.learning_curve(trial.analyzer, base, trial.training, trial.test)
-        draw(plot, everything, curve)
+        _draw(plot, everything, curve)
 
 
 def _show(title: str, report: Report | None) -> None:
@@ -179,3 +182,31 @@ def _show(title: str, report: Report | None) -> None:
         f"Accuracy {report.accuracy:.3f}, against {report.baseline_accuracy:.3f} "
         "for always giving the most frequent label\n"
     )
+
+
+def _draw(path: Path, answers: list[list[Outcome]], curve: list[tuple[int, float]]) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(16, 5), layout="constrained")
+    left, middle, right = (figure.add_subplot(1, 3, position) for position in (1, 2, 3))
+
+    confusions = evaluation.report(answers).confusions
+    names = [f"{c.scene}.{c.facet}: {c.label} read as {c.read_as}" for c in confusions]
+    left.barh(range(len(names)), [confusion.times for confusion in confusions])
+    left.set_yticks(range(len(names)), names, parse_math=False)
+    left.invert_yaxis()
+    left.set(title="Commonest confusions", xlabel="Times")
+
+    bands = evaluation.calibration(answers)
+    middle.plot([0, 1], [0, 1], linestyle=":", color="grey")
+    middle.plot([band.confidence for band in bands], [band.right for band in bands], marker="o")
+    for band in bands:
+        middle.annotate(f" n={band.readings}", (band.confidence, band.right), fontsize=8)
+    middle.set(title="Calibration", xlabel="Confidence of claimed readings", ylabel="Share right")
+
+    right.plot(*zip(*curve, strict=True), marker="o")
+    right.set(title="Learning curve", xlabel="Answers learned", ylabel="Reading F1", ylim=(0, 1))
+    try:
+        figure.savefig(path)
+    except (OSError, ValueError) as error:
+        raise BearTestError(f"Cannot draw {path}: {error}") from None

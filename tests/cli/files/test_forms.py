@@ -1,7 +1,7 @@
 import pytest
 
 from classifier.errors import BearTestError
-from tests.bot.tables.making import delimited, workbook, zipped
+from tests.cli.files.making import delimited, workbook, zipped
 
 FOREST = "You step outside into a forest. How light is it, and what are the trees like?"
 CUP = "Further on, a cup is lying on the ground. What is it like?"
@@ -75,7 +75,7 @@ EXPORTS = {
 
 
 def told(answers):
-    assert answers.faults.lines() == []
+    assert answers.faults == []
     return [(entry.person, entry.scene, entry.text) for entry in answers.entries]
 
 

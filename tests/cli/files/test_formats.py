@@ -6,9 +6,8 @@ from openpyxl.styles import Font
 
 from classifier.errors import BearTestError
 from classifier.samples import Sample
-from classifier.text_files import decode
-from tests.bot.tables.making import workbook, zipped
-from tests.conftest import ROOT
+from tests.cli.files.making import delimited, workbook, zipped
+from tests.conftest import ROOT, json_lines
 
 PINES = {"scene": "forest", "text": "pines"}
 LABELLED = [Sample("forest", "pines", {"light": "dark", "trees": "tall"})]
@@ -42,7 +41,7 @@ TOOLS = {
 def test_a_labelling_tools_export_gives_its_labels(read_archive, tool, indent):
     archive = read_archive(json.dumps(TOOLS[tool], indent=indent))
 
-    assert (archive.faults.lines(), archive.samples) == ([], LABELLED)
+    assert (archive.faults, archive.samples) == ([], LABELLED)
 
 
 def test_a_rejected_label_is_not_learned(read_archive):
@@ -63,7 +62,7 @@ def test_a_rejected_label_is_not_learned(read_archive):
     ],
 )
 def test_a_line_that_cannot_be_read_names_the_real_cause(read_archive, line, cause):
-    assert cause in read_archive(json.dumps(line)).faults.lines()[0]
+    assert cause in read_archive(json.dumps(line)).faults[0]
 
 
 def test_labels_are_no_obstacle_to_classifying(read_answers):
@@ -75,7 +74,7 @@ def test_labels_are_no_obstacle_to_classifying(read_answers):
 def test_deeply_nested_json_gives_a_message(read_archive):
     line = '{"text": ' + "[" * 100_000 + "]" * 100_000 + "}"
 
-    assert "nested too deeply" in read_archive(line).faults.lines()[0]
+    assert "nested too deeply" in read_archive(line).faults[0]
     with pytest.raises(BearTestError, match="nested too deeply"):
         read_archive(f"[{line}]")
 
@@ -105,14 +104,14 @@ def test_an_empty_cell_far_from_the_table_makes_no_difference(read_archive):
 def test_a_note_far_to_the_right_is_one_more_column(read_archive):
     archive = read_archive(workbook(ROWS, lambda sheet: sheet.cell(2, 16_384, "x")))
 
-    assert (archive.samples, archive.remarks) == (LABELLED, ["Ignored the column 'column 5'."])
+    assert (archive.samples, archive.remarks) == (LABELLED, {"Ignored the column 'column 5'."})
 
 
 def test_a_note_far_below_the_table_is_reported_with_its_row(read_archive):
     archive = read_archive(workbook([[], *ROWS], lambda sheet: sheet.cell(1_048_576, 4, "x")))
 
     assert archive.samples == LABELLED
-    assert "row 1048576: It names no scene" in archive.faults.lines()[0]
+    assert "row 1048576: It names no scene" in archive.faults[0]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux limits the memory.")
@@ -140,16 +139,24 @@ def test_a_format_that_is_not_read_is_refused_by_name(read_answers, data, cause)
         read_answers(data)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "cp1252", "mac-roman"])
-@pytest.mark.parametrize(
-    "text", ["Cup: it’s tin, and I don’t take it", "Room: a cosy café, I don’t go"]
-)
-def test_an_apostrophe_survives_each_encoding(text, encoding):
-    assert decode(text.encode(encoding), "It") == text
+def test_a_hidden_sheet_is_named_and_not_learned(cli):
+    said = cli("import", ROOT / "tests/fixtures/files/hidden-sheet.xlsx").stderr
+
+    assert said == "Skipped the sheet 'First try', which is hidden.\n"
+    assert [line["labels"] for line in json_lines(cli("export").stdout)] == [{"light": "dark"}]
+
+
+def test_a_sheet_that_only_a_macro_can_show_is_hidden_too(read_archive):
+    def copy_and_hide(sheet):
+        sheet.parent.copy_worksheet(sheet).sheet_state = "veryHidden"
+
+    assert read_archive(workbook(ROWS, copy_and_hide)).samples == LABELLED
 
 
 @pytest.mark.parametrize(
-    "text", ["pines🌲", "dark \x1b[2J", "a mug\n" * 50_000 + "🌲"], ids=range(3)
+    "table", [delimited(ROWS), json.dumps([TOOLS["doccano"]], indent=2) + "\n"], ids=["csv", "json"]
 )
-def test_valid_utf8_is_always_utf8(text):
-    assert decode(text.encode(), "It") == text
+def test_a_table_may_keep_the_code_fence_that_it_was_copied_with(read_archive, table):
+    archive = read_archive(f"```text\n{table}```\n")
+
+    assert (archive.faults, archive.samples) == ([], LABELLED)

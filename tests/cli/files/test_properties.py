@@ -4,13 +4,13 @@ from contextlib import suppress
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.tables.labelled import to_csv, to_json_lines
-from bot.tables.spreadsheet_text import guarded
+from bot.cli.files.formats import guarded
+from bot.cli.files.labelled import to_csv, to_json_lines
 from classifier.errors import BearTestError
 from classifier.samples import Sample
-from classifier.text_files import tidy
-from tests.bot.tables.making import delimited, zipped
-from tests.bot.tables.test_forms import CUP, EXPORTS, FOREST
+from classifier.text_files import mend, tidy
+from tests.cli.files.making import delimited, zipped
+from tests.cli.files.test_forms import CUP, EXPORTS, FOREST
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=60)
 
@@ -18,12 +18,9 @@ pieces = st.sampled_from([*",;|\"'=-\n ", "text", "scene", "Forest", "don’t", 
 texts = (
     st.lists(pieces | st.characters(codec="utf-8"), max_size=8).map("".join).map(tidy).filter(bool)
 )
-samples = st.builds(
-    Sample,
-    st.just("forest"),
-    texts,
-    st.fixed_dictionaries({"light": st.sampled_from(["dark", "unstated"])}),
-)
+clean_texts = texts.filter(lambda text: mend(text) == text)
+garbled_texts = st.tuples(texts, st.sampled_from(["&amp;", "&quot;", "â€™"])).map("".join)
+labels = st.fixed_dictionaries({"light": st.sampled_from(["dark", "unstated"])})
 keys = st.sampled_from(
     ["scene", "text", "label", "labels", "light", "data", "meta", "answer", "annotations", "result"]
 )
@@ -36,7 +33,7 @@ values = st.recursive(
 
 @seeded
 @given(
-    st.lists(samples, min_size=1, max_size=4),
+    st.lists(st.builds(Sample, st.just("forest"), clean_texts, labels), min_size=1, max_size=4),
     st.sampled_from(",;|"),
     st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
     st.sampled_from([[], [["My archive"], []], [["Saved", "March", "by me"]]]),
@@ -52,14 +49,14 @@ def test_a_table_gives_its_answers_however_it_was_saved(
 
 
 @seeded
-@given(st.lists(samples, max_size=4))
+@given(st.lists(st.builds(Sample, st.just("forest"), texts | garbled_texts, labels), max_size=4))
 def test_an_export_reads_back_as_it_was(read_archive, analyzer, answers):
     assert read_archive(to_json_lines(answers)).samples == answers
     assert read_archive(to_csv(analyzer.questionnaire, answers)).samples == answers
 
 
 @seeded
-@given(st.lists(st.tuples(texts, texts, texts), min_size=1, max_size=4))
+@given(st.lists(st.tuples(clean_texts, clean_texts, clean_texts), min_size=1, max_size=4))
 def test_each_answer_in_a_form_stays_with_its_person_and_scene(read_answers, rows):
     people = [(name, f"pines {forest}", f"a mug {cup}") for name, forest, cup in rows]
     entries = read_answers(delimited([["Name", FOREST, CUP], *people])).entries
