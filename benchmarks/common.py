@@ -57,7 +57,7 @@ def made_up_samples(number: int) -> Iterator[Sample]:
 
 
 def write_archive(path: Path, rows: int) -> Path:
-    from bot.tables.labelled import to_csv
+    from bot.cli.files.labelled import to_csv
 
     path.write_text(to_csv(load_questionnaire(), made_up_samples(rows)), "utf-8")
     return path

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from bot.actions.importing import batches
-from bot.cli import output, table_input, terminal
+from bot.cli import files, output, terminal
 from bot.cli.options import FILE, opened, store_options
 from bot.reports.wording import counted
 from bot.wiring import Purpose
@@ -15,14 +15,14 @@ from classifier.questionnaire import Questionnaire
 from classifier.samples import live_part
 
 if TYPE_CHECKING:
-    from bot.tables.labelled import Archive
+    from bot.cli.files.labelled import Archive
 
 _LABELS_SHOWN = 200
 
 
 @click.command("import")
-@table_input.file_argument
-@table_input.column_option
+@files.file_argument
+@files.column_option
 @click.option("--dry-run", is_flag=True, help="Check the file and say what would be added.")
 @click.option("--skip-bad", is_flag=True, help="Import the good rows even if some are bad.")
 @store_options
@@ -51,7 +51,7 @@ def import_answers(file: Path, columns: dict[str, str], dry_run: bool, skip_bad:
     left_out = {
         "Already in the store": len(archive.samples) - len(new),
         "Rows with no label": archive.unlabelled,
-        "Bad rows skipped": len(archive.faults),
+        "Bad rows skipped": archive.bad_rows,
     }
     click.echo(" ".join([*summary, *(f"{why}: {n:,}." for why, n in left_out.items() if n)]))
 
@@ -67,27 +67,25 @@ def _warn_of_clashes(differing: int) -> None:
 def _checked(
     questionnaire: Questionnaire, file: Path, columns: dict[str, str], skip_bad: bool
 ) -> "Archive":
-    from bot.tables.files import name_of
-    from bot.tables.labelled import LabelledTables
-    from bot.tables.rows import Roles
+    from bot.cli.files.labelled import labelled_rows, read_archive
+    from bot.cli.files.table import Table
 
-    tables = LabelledTables(questionnaire, Roles(columns))
-    archive = tables.archive(terminal.progress(tables.rows(file, terminal.remark), "Checking"))
-    for remark in archive.remarks:
-        terminal.remark(remark)
+    table = Table(file, columns)
+    rows = terminal.progress(labelled_rows(questionnaire, table), "Checking")
+    archive = read_archive(questionnaire, table, rows)
     refusal = "Nothing was imported. Mend the file, or use --skip-bad."
     if archive.unknown_labels:
         commonest = archive.unknown_labels.most_common(_LABELS_SHOWN)
         unknown = ", ".join(f"'{label}' ({counted(rows, 'row')})" for label, rows in commonest)
         refusal = f"The questionnaire lacks these labels: {unknown}. {refusal}"
-    table_input.report_faults(file, archive.faults, None if skip_bad else refusal)
+    table.report_faults(None if skip_bad else refusal)
     if archive.unlabelled and not archive.samples:
         raise BearTestError(
-            f"{name_of(file)}: no answer has a label. To read the answers, use `classify`. "
+            f"{table.name}: no answer has a label. To read the answers, use `classify`. "
             'If a column holds labels, add --column "category=HEADING".'
         )
     if not archive.samples:
-        terminal.remark(f"{name_of(file)} holds no labelled answers.")
+        terminal.remark(f"{table.name} holds no labelled answers.")
     return archive
 
 
@@ -100,7 +98,7 @@ def export(file: Path | None, chosen_format: str | None) -> None:
 
     They go to FILE or standard output, with no user ids. `import` reads them back.
     """
-    from bot.tables import labelled
+    from bot.cli.files import labelled
 
     as_csv = output.format_of(file, chosen_format) == output.CSV
     with opened(Purpose.READ) as game:

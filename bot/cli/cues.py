@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from bot.cli import output, table_input, terminal
+from bot.cli import files, output, terminal
 from bot.cli.options import FILE, json_option, opened, store_options
 from bot.reports.wording import counted
 from bot.wiring import Purpose
@@ -50,8 +50,8 @@ def remove(id: int) -> None:
 @store_options
 def export(file: Path | None, chosen_format: str | None) -> None:
     """Write the taught words to FILE or standard output."""
-    from bot.tables.cues import COLUMNS
-    from bot.tables.spreadsheet_text import as_csv
+    from bot.cli.files.formats import as_csv
+    from bot.cli.files.labelled import CUE_COLUMNS
 
     with opened(Purpose.READ) as game:
         is_live = game.questionnaire.is_live
@@ -61,22 +61,24 @@ def export(file: Path | None, chosen_format: str | None) -> None:
             if is_live(x.scene, x.facet, x.category)
         ]
     if output.format_of(file, chosen_format) == output.CSV:
-        text = as_csv([COLUMNS, *map(astuple, taught)])
+        text = as_csv(CUE_COLUMNS, map(astuple, taught))
     else:
         text = "".join(output.json_line(asdict(cue)) for cue in taught)
     output.write(text, file, sparing=[game.settings.db])
 
 
 @cues.command("import")
-@table_input.file_argument
+@files.file_argument
 @store_options
 def import_cues(file: Path) -> None:
     """Teach the words in FILE, which has the columns scene, facet, category and phrase."""
-    from bot.tables.cues import read_cues
+    from bot.cli.files.labelled import read_cues
+    from bot.cli.files.table import Table
 
     with opened(Purpose.WRITE) as game:
-        taught, faults = read_cues(game.questionnaire, file, terminal.remark)
-        table_input.report_faults(file, faults, "Nothing was imported.")
+        table = Table(file)
+        taught = read_cues(game.questionnaire, table)
+        table.report_faults("Nothing was imported.")
         with game.store.transaction():
             added = sum(map(game.store.cues.add, taught))
     click.echo(f"Taught {counted(added, 'new word')}.")

@@ -3,7 +3,7 @@
 import pytest
 
 from benchmarks.common import dev_set
-from bot.tables.labelled import plain_questionnaire
+from bot.cli.files.labelled import plain_questionnaire
 from classifier import evaluation
 from classifier.analyzer import Analyzer
 from classifier.counts import Tally

@@ -3,7 +3,7 @@ import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 
-from bot.tables.labelled import plain_questionnaire
+from bot.cli.files.labelled import plain_questionnaire
 from classifier.analyzer import Analyzer
 from classifier.classic import tokens
 from classifier.counts import Tally

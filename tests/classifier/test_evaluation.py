@@ -1,6 +1,6 @@
 import pytest
 
-from bot.tables.labelled import plain_questionnaire
+from bot.cli.files.labelled import plain_questionnaire
 from classifier.analyzer import Analyzer
 from classifier.counts import Tally
 from classifier.evaluation import Outcome, cross_validate, report
