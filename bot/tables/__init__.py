@@ -1,1 +1,0 @@
-"""Answers in files: JSON, CSV, TSV and workbooks."""
