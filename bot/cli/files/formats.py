@@ -150,13 +150,14 @@ def _json_items(text: str, name: str) -> Iterator[tuple[str, str | msgspec.Raw]]
     if _INDENTED_OBJECT.match(text):
         text = f"[{text}]"
     if not _JSON_ARRAY.match(text):
-        return ((f"line {n}", line) for n, line in enumerate(_lines(text), 1) if line.strip())
+        lines = enumerate(map(str.strip, _lines(text)), 1)
+        return ((f"line {number}", line) for number, line in lines if line)
     try:
         items = msgspec.json.decode(text, type=list[msgspec.Raw])
     except (msgspec.DecodeError, RecursionError) as error:
         cause = "The JSON is nested too deeply" if isinstance(error, RecursionError) else error
         raise BearTestError(f"{name}: {cause}. Write one JSON object on each line.") from None
-    return ((f"item {n}", item) for n, item in enumerate(items, 1))
+    return ((f"item {number}", item) for number, item in enumerate(items, 1))
 
 
 def _json_row(place: str, fields: dict[str, Any]) -> Row:

@@ -1,4 +1,5 @@
 import json
+import subprocess
 import sys
 
 import pytest
@@ -160,3 +161,11 @@ def test_a_table_may_keep_the_code_fence_that_it_was_copied_with(read_archive, t
     archive = read_archive(f"```text\n{table}```\n")
 
     assert (archive.faults, archive.samples) == ([], LABELLED)
+
+
+def test_starting_the_command_line_loads_nothing_that_reads_or_draws_tables():
+    command = [sys.executable, "-c", "import sys, bot.cli; print(*sys.modules)"]
+    loaded = subprocess.check_output(command, cwd=ROOT, text=True).split()
+
+    assert "bot.cli.evaluate" in loaded
+    assert {"bot.cli.files.table", "ftfy", "matplotlib", "python_calamine"}.isdisjoint(loaded)
