@@ -7,6 +7,7 @@ So a question is a follow-up only if every word of it belongs to the scene.
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from functools import cache
 
 from bot.cli.files.table import Table, plain_name
 from classifier.questionnaire import Questionnaire, Scene
@@ -80,7 +81,8 @@ class Form:
         scenes = questionnaire.scenes.values()
         self._prompts = {s.id: plain_name(s.prompt) for s in scenes}
         self._wording = Wording(questionnaire)
-        self._vocabularies = {s.id: _Vocabulary(s) for s in scenes}
+        # Slow to make, and most tables need none.
+        self._vocabulary = cache(lambda id: _Vocabulary(questionnaire.scenes[id]))
         choices = [
             (plain_name(f.choice), s.id) for s in scenes for f in s.facets.values() if f.choice
         ]
@@ -147,13 +149,13 @@ class Form:
         personal = _ABOUT_THE_PLAYER.search(text) or _YOUR.search(text)
         may_open_a_scene = not personal or _TELLS_THE_STORY.match(text)
         for scene in named:
-            if scene not in taken and (may_open_a_scene or self._vocabularies[scene].covers(text)):
+            if scene not in taken and (may_open_a_scene or self._vocabulary(scene).covers(text)):
                 return scene
         named.sort(key=lambda scene: scene != last)
-        return next((scene for scene in named if self._vocabularies[scene].covers(text)), None)
+        return next((scene for scene in named if self._vocabulary(scene).covers(text)), None)
 
     def _follows_up(self, heading: str, cells: set[str], scene: str) -> bool:
-        vocabulary = self._vocabularies[scene]
+        vocabulary = self._vocabulary(scene)
         question = _BEFORE_AN_OPTION.split(heading[:_LONGEST_HEADING])[0]
         if "?" in question or _INSTRUCTS.match(question) or self.is_question(question):
             return plain_name(question) in vocabulary.questions or vocabulary.covers(question)

@@ -72,7 +72,8 @@ class Table:
         """What a column holds: what the user said, or else what its heading says."""
         if role := self.given_role(heading):
             return _role_named(role)
-        return _SKIP if _role_named(heading) in self._taken else _role_named(heading)
+        role = _role_named(heading)
+        return _SKIP if role in self._taken else role
 
     def check_given_roles(self, valid: Collection[str]) -> None:
         for role in self._given.values():
@@ -83,10 +84,8 @@ class Table:
         if row.fault:
             raise BearTestError(row.fault)
         for key in row.nested:
-            if self.role(key) in ("scene", "text", "category") and self.role(key) in wanted:
-                raise BearTestError(
-                    f"Its '{key}' holds spans or other nested values, not plain text."
-                )
+            if self.role(key) in {"scene", "text", "category"}.intersection(wanted):
+                raise BearTestError(f"Its '{key}' holds spans or other nested values, not text.")
         cells: dict[str, str] = {}
         for heading, cell in row.cells.items():
             role = self.role(heading)
