@@ -3,7 +3,7 @@
 import os
 
 from slack_bolt import App, Say
-from slack_bolt.adapter.socket_mode.websocket_client import SocketModeHandler
+from slack_bolt.adapter.socket_mode import SocketModeHandler
 from slack_sdk import WebClient
 
 if __name__ == "__main__":

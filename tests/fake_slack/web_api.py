@@ -262,6 +262,8 @@ class WebApi:
         return {"user": {**info, "real_name": user[2:].title(), "tz": zone, "tz_offset": offset}}
 
     def files_info(self, file):
+        if file in self.uploads:
+            return {"file": {"id": file, "mimetype": "image/png"}}
         if file not in self.files:
             raise SlackError("file_not_found")
         return {"file": self.files[file][0]}

@@ -13,7 +13,7 @@ from bot.features.answers.contents import authors_of, contents_of, forwards
 from bot.slack.client.files import may_be_text
 from bot.slack.client.people import SYSTEM_USERS
 from bot.slack.handlers import on_event
-from bot.slack.markup import Json
+from bot.slack.markup import Json, without_surrogates
 from bot.slack.names import SHORTCUT
 from classifier.errors import BearTestError
 from storage.queues import Job
@@ -83,7 +83,7 @@ def _read_file(game: Game, job: Job, file: Json) -> str:
 
 @on_event(SHORTCUT)
 def _on_shortcut(game: Game, body: Json, bot_user: str) -> None:
-    user, message = body["user"]["id"], body["message"]
+    user, message = body["user"]["id"], without_surrogates(body["message"])
     source = f"{body['channel']['id']}:{body['message_ts']}/{body['trigger_id']}"
     enqueue(game, ReadMessage(user, source, message, bot_user, user), authors_of(message))
 
@@ -113,7 +113,7 @@ def _on_message(game: Game, event: Json, bot_user: str) -> None:
     command = ReadMessage(
         owner,
         source,
-        message,
+        without_surrogates(message),
         bot_user,
         channel,
         private=private and bool(owner),

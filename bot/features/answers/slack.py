@@ -29,7 +29,7 @@ from bot.slack.handlers import (
     readable_outcome,
     under_a_result,
 )
-from bot.slack.markup import Json, clip
+from bot.slack.markup import Json, clip, without_surrogates
 from bot.slack.names import COMMAND, PLACE, READ_NEXT_SET
 from storage.messages import Message
 from storage.submissions import Problem
@@ -61,7 +61,8 @@ def _read_what_was_typed(game: Game, typed: Typed) -> Response:
                 "If it was an answer, put its scene and a colon before it."
             )
             return Response(reply={"text": unknown})
-    source, message = f"command:{typed.payload['trigger_id']}", {"text": typed.payload["text"]}
+    source = f"command:{typed.payload['trigger_id']}"
+    message = without_surrogates({"text": typed.payload["text"]})
     command = ReadMessage(user, source, message, typed.bot_user, user)
     return Response(command, reply={"text": IN_OUR_DM})
 

@@ -118,7 +118,7 @@ def is_file_host(url: str, api_url: str) -> bool:
 
 @contextmanager
 def _transfer(api: Api, what: str, request: Request) -> Iterator[HTTPResponse]:
-    """Raises `Refused` or `RetryLater`. Slack discards an unfinished upload, so none is in doubt."""
+    """Slack discards an unfinished upload, so a failure here is never in doubt."""
     client = api.client
     opener = build_opener(
         _RedirectsWithinSlack(client.base_url),

@@ -1,25 +1,25 @@
-"""What the commands that read a table share."""
+"""The tables that commands read and write.
+
+    formats, workbooks   a file's bytes, as rows of cells
+    table                its header, what each column holds, and its bad rows
+    labelled             labelled answers and taught words
+    answers, forms       answers to classify
+
+Every start loads this file, so it holds only the options. Commands import the rest when they run.
+"""
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from bot.cli import terminal
-from bot.core.wording import counted
-from classifier.errors import BearTestError
-
-if TYPE_CHECKING:
-    from bot.tables.rows import Faults
-
-_FAULTS_SHOWN = 50
+STANDARD_INPUT = Path("-")
 
 
 def _file_or_pipe(_: click.Context, argument: click.Parameter, path: Path | None) -> Path:
     if path is None and sys.stdin.isatty():
         raise click.MissingParameter(param=argument)
-    return path or Path("-")
+    return path or STANDARD_INPUT
 
 
 def _roles_by_heading(
@@ -45,16 +45,3 @@ column_option = click.option(
     callback=_roles_by_heading,
     help='Say what a column holds, as in "text=Your story" or "skip=Notes". Repeat it for more.',
 )
-
-
-def report_faults(path: Path, faults: "Faults", refusal: str | None) -> None:
-    """List a file's bad rows. With a `refusal`, which says what was not done, stop there."""
-    from bot.tables.files import name_of
-
-    name, lines = name_of(path), faults.lines()
-    for line in lines[:_FAULTS_SHOWN]:
-        terminal.remark(f"{name}, {line}")
-    if len(lines) > _FAULTS_SHOWN:
-        terminal.remark(f"... and {len(lines) - _FAULTS_SHOWN:,} more.")
-    if faults and refusal:
-        raise BearTestError(f"{name} has {counted(len(faults), 'bad row')}. {refusal}")

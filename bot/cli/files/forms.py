@@ -7,34 +7,34 @@ So a question is a follow-up only if every word of it belongs to the scene.
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from functools import cache
 
-from bot.tables.rows import Roles, plain_name
+from bot.cli.files.table import Table, plain_name
 from classifier.questionnaire import Questionnaire, Scene
 from classifier.splitting.wording import Wording
 from classifier.words import stem
 
-_I = re.IGNORECASE
 _LONGEST_HEADING = 500
 _PART_BREAK = re.compile(r"(?<=\D[.?!:])\s+|\s[-–—]\s|\s\[|\n")
 _DECORATION = re.compile(
     r"^\W*(?:q(?:uestion)? ?)?\d+[a-z]?\b\W*"  # its number
     r"|(?<=\?)[_.]?\d+$|\((?:\d+|optional|required)\)"  # the mark of a repeat, or a note
     r"|<[^<>]*>|\*",  # markup
-    _I,
+    re.I,
 )
-_NO_WORDS = re.compile(r"[\d\s.,:/%-]+|true|false", _I)
+_NO_WORDS = re.compile(r"[\d\s.,:/%-]+|true|false", re.I)
 _BEFORE_AN_OPTION = re.compile(r"\s-\s|\s\[")
-_QUIZ_MARK = re.compile(r"^(?:points|feedback|score) - |(?:\[| - )(?:score|feedback)\]?$", _I)
-_TELLS_THE_STORY = re.compile(r"[^?]*[.!] |.*\b(?:imagine|what kind of)\b", _I)
-_INSTRUCTS = re.compile(r"(?:please )?(?:describe|imagine|picture|tell|say|elaborate)\b", _I)
-_ADDRESSED = re.compile(r"\byou\b", _I)
-_NEW_THING = re.compile(r"\ban? (\w+(?: \w+)?)", _I)
+_QUIZ_MARK = re.compile(r"^(?:points|feedback|score) - |(?:\[| - )(?:score|feedback)\]?$", re.I)
+_TELLS_THE_STORY = re.compile(r"[^?]*[.!] |.*\b(?:imagine|what kind of)\b", re.I)
+_INSTRUCTS = re.compile(r"(?:please )?(?:describe|imagine|picture|tell|say|elaborate)\b", re.I)
+_ADDRESSED = re.compile(r"\byou\b", re.I)
+_NEW_THING = re.compile(r"\ban? (\w+(?: \w+)?)", re.I)
 _ABOUT_THE_PLAYER = re.compile(
     r"\b(?:(?:are|have|did|were|about|describe) you|we|anything (?:else|more)|was it"
     r"|you (?:ever|usually|have|live|work|want an?|like(?! it| to))|(?:each|every) day)\b",
-    _I,
+    re.I,
 )
-_YOUR = re.compile(r"\byour\b(?! (?:first )?(?:reaction|response))", _I)
+_YOUR = re.compile(r"\byour\b(?! (?:first )?(?:reaction|response))", re.I)
 _POINTS_BACK = {"it", "its", "they", "them", "there", "one"}
 _FOLLOW_UP_WORDS = """
     a about an and any anything are around as at be by can could describe detail do does feel for
@@ -50,6 +50,8 @@ def _stems(texts: Iterable[str]) -> set[str]:
 
 
 class _Vocabulary:
+    """The words that a question about one scene may use."""
+
     def __init__(self, scene: Scene) -> None:
         facets = scene.facets.values()
         categories = [category for facet in facets for category in facet.categories.values()]
@@ -73,13 +75,14 @@ class _Vocabulary:
         return bool(words) and words <= (self.wide if points_back else self.narrow)
 
 
-class FormColumns:
-    def __init__(self, questionnaire: Questionnaire, roles: Roles) -> None:
-        self._roles = roles
+class Form:
+    def __init__(self, questionnaire: Questionnaire, table: Table) -> None:
+        self._table = table
         scenes = questionnaire.scenes.values()
         self._prompts = {s.id: plain_name(s.prompt) for s in scenes}
         self._wording = Wording(questionnaire)
-        self._vocabularies = {s.id: _Vocabulary(s) for s in scenes}
+        # Slow to make, and most tables need none.
+        self._vocabulary = cache(lambda id: _Vocabulary(questionnaire.scenes[id]))
         choices = [
             (plain_name(f.choice), s.id) for s in scenes for f in s.facets.values() if f.choice
         ]
@@ -91,14 +94,14 @@ class FormColumns:
     ) -> dict[str, str]:
         """Each heading's scene. `filled` has the cells under each, once the rows are read."""
         cells = {heading: filled[heading] if filled else set() for heading in header}
-        headings = [h for h in cells if self._roles.given(h) or not _is_a_mark(h, cells)]
+        headings = [h for h in cells if self._table.given_role(h) or not _is_a_mark(h, cells)]
         stated = {heading: self._stated_scene(heading) for heading in headings}
         columns: dict[str, str] = {}
         asked: set[tuple[str | None, str]] = set()
         before = None
         for heading in headings:
             scene, question = stated[heading], _DECORATION.sub("", heading).strip()
-            if not scene and not self._roles.given(heading):
+            if not scene and not self._table.given_role(heading):
                 taken = {*filter(None, stated.values()), *columns.values()}
                 scene = self._named_scene(heading, taken, before)
                 if not scene and before and (before, question) not in asked:
@@ -116,9 +119,14 @@ class FormColumns:
     def is_question(self, heading: str) -> bool:
         return any(map(self._wording.is_prompt, _parts(heading)))
 
+    def asks_about_several_scenes(self, headings: Iterable[str]) -> bool:
+        """Answers may name scenes too, but only a header asks about them."""
+        columns = self.scenes_of(headings)
+        return len({columns[heading] for heading in columns if self.is_question(heading)}) > 1
+
     def _stated_scene(self, heading: str) -> str | None:
         """The scene that the user gave it, or that it is the name, prompt or choice of."""
-        if role := self._roles.given(heading):
+        if role := self._table.given_role(heading):
             return next((id for id in self._prompts if plain_name(id) == plain_name(role)), None)
         first, *rest = _parts(heading) or [""]
         label = self._wording.scene_of_label
@@ -141,13 +149,13 @@ class FormColumns:
         personal = _ABOUT_THE_PLAYER.search(text) or _YOUR.search(text)
         may_open_a_scene = not personal or _TELLS_THE_STORY.match(text)
         for scene in named:
-            if scene not in taken and (may_open_a_scene or self._vocabularies[scene].covers(text)):
+            if scene not in taken and (may_open_a_scene or self._vocabulary(scene).covers(text)):
                 return scene
         named.sort(key=lambda scene: scene != last)
-        return next((scene for scene in named if self._vocabularies[scene].covers(text)), None)
+        return next((scene for scene in named if self._vocabulary(scene).covers(text)), None)
 
     def _follows_up(self, heading: str, cells: set[str], scene: str) -> bool:
-        vocabulary = self._vocabularies[scene]
+        vocabulary = self._vocabulary(scene)
         question = _BEFORE_AN_OPTION.split(heading[:_LONGEST_HEADING])[0]
         if "?" in question or _INSTRUCTS.match(question) or self.is_question(question):
             return plain_name(question) in vocabulary.questions or vocabulary.covers(question)
