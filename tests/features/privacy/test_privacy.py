@@ -5,9 +5,9 @@ import yaml
 
 from bot.slack.setup.manifest import FEWEST_SCOPES
 from tests.answers import DARK_FOREST, VAGUE_FOREST, WHOLE_WALK
-from tests.bot.slack.desk import object_to
 from tests.fake_slack.ids import BEARS, MIRA, OTTO, PAT, READER, REVIEW
 from tests.fake_slack.workspace import text_of
+from tests.features.desk.readers import object_to
 from tests.players import WALK, Player
 
 

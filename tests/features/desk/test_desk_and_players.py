@@ -1,9 +1,9 @@
 """What passes between readers and players: notes, disputes, notices, and edits under way."""
 
 from tests.answers import DARK_FOREST, VAGUE_FOREST
-from tests.bot.slack.desk import card_for, cards, object_to, press, tap
 from tests.fake_slack.ids import BEARS, MIRA, READER, SECOND_READER
 from tests.fake_slack.workspace import text_of
+from tests.features.desk.readers import card_for, cards, object_to, press, tap
 from tests.waiting import wait_for
 
 WALL = "Wall: I climb over it"

@@ -5,10 +5,10 @@ import pytest
 from bot.core.timings import DAY, HOUR
 from bot.features.desk.statistics import Figures, wilson_interval
 from tests.answers import DARK_FOREST, VAGUE_FOREST
-from tests.bot.slack.desk import card_for, cards, figures, object_to, open_cards, press, tap
 from tests.conftest import json_lines
 from tests.fake_slack.ids import BEARS, MIRA, OTTO, READER, SECOND_READER
 from tests.fake_slack.workspace import text_of
+from tests.features.desk.readers import card_for, cards, figures, object_to, open_cards, press, tap
 from tests.waiting import wait_for
 
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.bot.slack.desk import NEW_WORD, cards, object_to, press, tap
 from tests.fake_slack.ids import BEARS, MIRA, OTTO, READER
 from tests.fake_slack.workspace import buttons_of, text_of
+from tests.features.desk.readers import NEW_WORD, cards, object_to, press, tap
 from tests.waiting import wait_for
 
 TEACH = "Teach “umbraceous”"

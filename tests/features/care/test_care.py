@@ -7,9 +7,9 @@ import pytest
 from classifier.care import concern_in
 from classifier.splitting import Splitter
 from tests.answers import DARK_FOREST, VAGUE_FOREST, WHOLE_WALK
-from tests.bot.slack.care import GRAVE, HELP, LONELY, LOSS, has_type, supports, with_bear
 from tests.fake_slack.ids import BEARS, BOT_USER, MIRA, OTTO, READER, REVIEW
 from tests.fake_slack.workspace import buttons_of, text_of
+from tests.features.care.serious import GRAVE, HELP, LONELY, LOSS, has_type, supports, with_bear
 from tests.players import SCENES, Player
 from tests.waiting import wait_for
 

@@ -4,10 +4,10 @@ import pytest
 
 from bot.core.timings import DAY
 from tests.answers import DARK_FOREST, WHOLE_WALK
-from tests.bot.slack.care import HELP, LONELY, has_type
-from tests.bot.slack.desk import cards, object_to
 from tests.fake_slack.ids import BEARS, BOT_USER, MIRA, OTTO
 from tests.fake_slack.workspace import buttons_of, forward_of, text_of
+from tests.features.care.serious import HELP, LONELY, has_type
+from tests.features.desk.readers import cards, object_to
 from tests.players import WALK, Player
 from tests.waiting import wait_for
 

@@ -9,7 +9,9 @@ from bot.core.results import Result
 from bot.features.desk.queue import worth
 from classifier.readings import Reading
 from tests.answers import DARK_FOREST, VAGUE_FOREST, WHOLE_WALK
-from tests.bot.slack.desk import (
+from tests.fake_slack.ids import MIRA, OTTO, READER, REVIEW, SECOND_READER
+from tests.fake_slack.workspace import buttons_of
+from tests.features.desk.readers import (
     TWO_DOUBTS,
     card_for,
     cards,
@@ -19,8 +21,6 @@ from tests.bot.slack.desk import (
     press,
     tap,
 )
-from tests.fake_slack.ids import MIRA, OTTO, READER, REVIEW, SECOND_READER
-from tests.fake_slack.workspace import buttons_of
 from tests.waiting import wait_for
 
 

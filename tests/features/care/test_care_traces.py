@@ -5,8 +5,8 @@ import re
 import pytest
 
 from bot.core.timings import DAY
-from tests.bot.slack.care import GRAVE, HELP, LONELY, with_bear
 from tests.fake_slack.ids import MIRA, OTTO, PAT, READER
+from tests.features.care.serious import GRAVE, HELP, LONELY, with_bear
 from tests.players import WALK, Player
 from tests.running import rows_in
 from tests.waiting import wait_for

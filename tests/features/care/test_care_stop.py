@@ -4,8 +4,8 @@ import pytest
 
 from bot.core.timings import DAY
 from tests.answers import DARK_FOREST, WHOLE_WALK
-from tests.bot.slack.care import GRAVE, HELP, LOSS, has_type, supports, with_bear
 from tests.fake_slack.ids import BEARS, BOT_USER, MIRA, OTTO, PAT
+from tests.features.care.serious import GRAVE, HELP, LOSS, has_type, supports, with_bear
 from tests.players import VAGUE, WALK, Player
 from tests.waiting import wait_for
 

@@ -3,9 +3,9 @@
 import pytest
 
 from tests.answers import DARK_FOREST, VAGUE_FOREST, WHOLE_WALK
-from tests.bot.slack.desk import card_for, cards
 from tests.fake_slack.ids import BEARS, MIRA, OTTO, READER, SECOND_READER
 from tests.fake_slack.workspace import payload, text_of
+from tests.features.desk.readers import card_for, cards
 from tests.waiting import wait_for
 
 

@@ -2,10 +2,10 @@
 
 from classifier.questionnaire_file import BUILT_IN
 from tests.answers import DARK_FOREST, VAGUE_FOREST
-from tests.bot.slack.desk import cards
 from tests.conftest import json_lines
 from tests.fake_slack.ids import MIRA, READER, REVIEW, SECOND_READER
 from tests.fake_slack.workspace import text_of
+from tests.features.desk.readers import cards
 from tests.waiting import wait_for
 
 COUNTED = ("submissions", "answers", "unaided", "spot_checks", "spot_checks_agreed", "queue")
