@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from benchmarks.common import DATA, fresh_analyzer, labelled
-from classifier.analyzer import MODELS, Analyzer
-from classifier.evaluation import outcomes_of, report, without
-from classifier.samples import Sample, starter_samples
+from classifier.games.samples import Sample, starter_samples
+from classifier.reading.analyzer import MODELS, Analyzer
+from classifier.reading.evaluation import outcomes_of, report, without
 
 
 def score(name: str, analyzer: Analyzer, samples: list[Sample]) -> None:

@@ -10,10 +10,9 @@ from statistics import fmean
 from typing import NamedTuple
 
 from benchmarks.common import fresh_analyzer, json_lines
-from classifier.analyzer import Analyzer
-from classifier.asking import MOST_IN_A_WALK, ask_in_walk, ask_of_whole
-from classifier.evaluation import Outcome, report
-from classifier.readings import Reading
+from classifier.reading.analyzer import Analyzer
+from classifier.reading.evaluation import Outcome, report
+from classifier.reading.readings import MOST_IN_A_WALK, Reading, ask_in_walk, ask_of_whole
 
 _DEALS = 30
 

@@ -12,10 +12,10 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp
 
 from benchmarks.common import fresh_analyzer
-from classifier.analyzer import Analyzer
-from classifier.evaluation import calibration, cross_validate, report, without
-from classifier.numbers import WEIGHTS, Weights
-from classifier.samples import Sample, starter_samples
+from classifier.games.samples import Sample, starter_samples
+from classifier.reading.analyzer import Analyzer
+from classifier.reading.evaluation import calibration, cross_validate, report, without
+from classifier.reading.numbers import WEIGHTS, Weights
 from classifier.words import Text
 
 UNTIDY_VOICES = ("asides", "dreams", "journals", "rambles", "recollections", "reports", "trails")

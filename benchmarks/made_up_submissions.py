@@ -4,9 +4,9 @@ import random
 import re
 from collections.abc import Iterator
 
-from classifier.analyzer import Analyzer
-from classifier.evaluation import without
-from classifier.samples import Sample, starter_samples
+from classifier.games.samples import Sample, starter_samples
+from classifier.reading.analyzer import Analyzer
+from classifier.reading.evaluation import without
 from classifier.splitting import Splitter
 from classifier.splitting.mentions import Role
 from classifier.splitting.wording import Wording

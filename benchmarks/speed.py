@@ -20,9 +20,9 @@ from benchmarks.common import as_message, filled_store, walks
 from bot.game import Game
 from bot.settings import load_settings
 from bot.wiring import Purpose, open_game
-from classifier.analyzer import DEFAULT_MODEL, Analyzer
-from classifier.questionnaire import UNSTATED
-from classifier.samples import Sample, TaughtCue, starter_samples
+from classifier.games.questionnaire import UNSTATED
+from classifier.games.samples import Sample, TaughtCue, starter_samples
+from classifier.reading.analyzer import DEFAULT_MODEL, Analyzer
 from tests.running import BEAR_TEST
 
 Reader = Callable[[str, str], object]

@@ -8,11 +8,10 @@ from itertools import combinations
 from statistics import mean
 
 from benchmarks.common import as_message, dev_set, fresh_analyzer, json_lines
-from classifier.analyzer import Analyzer
-from classifier.paragraphs import paragraph
-from classifier.portrait import Portrait, portrait_of
-from classifier.questionnaire import UNSTATED, Questionnaire
-from classifier.samples import Sample, starter_samples
+from classifier.games.questionnaire import UNSTATED, Questionnaire
+from classifier.games.samples import Sample, starter_samples
+from classifier.portrait import Portrait, paragraph, portrait_of
+from classifier.reading.analyzer import Analyzer
 from classifier.splitting import Splitter
 
 WALKS = 2000

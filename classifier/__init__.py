@@ -1,1 +1,1 @@
-"""Questionnaire, splitting, naive Bayes, paragraphs and evaluation. No Slack, no SQL."""
+"""From a message to a portrait: games, splitting, care and reading. No Slack and no SQL."""

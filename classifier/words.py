@@ -9,7 +9,10 @@ import Stemmer
 
 from classifier import english
 from classifier.english import NEGATORS
-from classifier.numbers import LONGEST_WORD, NEGATION_REACH, WORDS_KEPT
+
+LONGEST_WORD = 40
+NEGATION_REACH = 2
+WORDS_KEPT = 20_000
 
 _WORD = r"[^\W_]+(?:'[^\W_]+)*"
 _EMOJI_NAME = r":(?:[a-z][a-z0-9_+-]*|[+-]1):"

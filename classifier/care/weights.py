@@ -7,7 +7,7 @@ from itertools import pairwise
 import msgspec
 
 from classifier.care.words import FOLDER, groups
-from classifier.numbers import WORDS_KEPT
+from classifier.words import WORDS_KEPT
 
 WEIGHTS_FILE = FOLDER / "weights.json"
 SERIOUS, GRAVE, LOSS = "serious", "grave", "loss"

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from classifier.analyzer import Analyzer
 from classifier.errors import BearTestError
+from classifier.reading.analyzer import Analyzer
+from classifier.reading.topics import Topics
 from classifier.splitting.assignment import assign, with_lead_ins
 from classifier.splitting.clues import Clues
 from classifier.splitting.evidence import Evidence
@@ -18,7 +19,6 @@ from classifier.splitting.signs import TALK, Places
 from classifier.splitting.tuning import CERTAIN, MOST_QUOTATIONS
 from classifier.splitting.verdict import judge
 from classifier.splitting.wording import Wording
-from classifier.topics import Topics
 from classifier.words import plain_words, stem
 
 MAX_CHARACTERS = 40_000

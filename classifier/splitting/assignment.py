@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from classifier.counts import Matrix
+from classifier.reading.counts import Matrix
 from classifier.splitting.clues import Clues
 from classifier.splitting.lines import Gap
 from classifier.splitting.outline import Segment

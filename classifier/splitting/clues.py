@@ -5,7 +5,7 @@ A clue is an array, as signs.py explains, and counts for one kind of move.
 
 import numpy as np
 
-from classifier.counts import Matrix
+from classifier.reading.counts import Matrix
 from classifier.splitting import english
 from classifier.splitting.lines import Gap
 from classifier.splitting.mentions import Role

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from classifier.counts import Counts, Matrix
+from classifier.reading.counts import Counts, Matrix
+from classifier.reading.topics import Topics
 from classifier.splitting import english
 from classifier.splitting.tuning import Bar
-from classifier.topics import Topics
 from classifier.words import stem
 
 _FUNCTION_STEMS = frozenset(map(stem, english.FUNCTION_WORDS))

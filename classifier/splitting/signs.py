@@ -10,7 +10,7 @@ from math import sqrt
 
 import numpy as np
 
-from classifier.counts import Matrix
+from classifier.reading.counts import Matrix
 from classifier.splitting import english
 from classifier.splitting.headings import UNKNOWN
 from classifier.splitting.lines import Gap

@@ -4,7 +4,7 @@ import re
 from difflib import get_close_matches
 from enum import Enum, auto
 
-from classifier.questionnaire import Questionnaire
+from classifier.games.questionnaire import Questionnaire
 from classifier.splitting import english, patterns
 from classifier.splitting.mentions import OTHER_THING, Mention, mentions_in
 from classifier.splitting.tuning import (

@@ -1,0 +1,1 @@
+"""What a game is made of, and how it is loaded. Games are data: no code names a scene."""

@@ -1,0 +1,82 @@
+"""Tells text in another language, whose words would be misread as English ("fast", "still")."""
+
+import unicodedata
+from functools import cached_property
+
+import numpy as np
+
+from classifier import english
+from classifier.games.questionnaire import Questionnaire
+from classifier.reading.counts import ANSWERS, COUNT, Counts, Tally
+from classifier.reading.numbers import FOREIGN_SHARE_TO_READ_IT
+from classifier.words import Text, common_nouns, plain_words, stem
+
+_SCOPE = "#language"
+_ENGLISH, _FOREIGN = np.eye(2, dtype=COUNT)
+# Other languages have these words too, so they are no sign of English.
+_SHARED = {"a", "i", "an", "am", "in", "so", "no", "me", "on", "to", "do", "was", "is", "her", "we"}
+_ENGLISH_GRAMMAR = english.FUNCTION_WORDS - _SHARED
+
+
+class Language:
+    def __init__(self, questionnaire: Questionnaire) -> None:
+        self._questionnaire = questionnaire
+
+    def learn(self, tally: Tally, text: Text, sign: int) -> None:
+        tally.add(_SCOPE, [ANSWERS], sign * (_FOREIGN if self._looks_foreign(text) else _ENGLISH))
+
+    def is_foreign(self, counts: Counts, text: Text) -> bool:
+        """False if the questionnaire, or a fair share of its labelled answers, is not English."""
+        if not self._looks_foreign(text) or self._is_in_another_language:
+            return False
+        in_english, foreign = counts.rows(_SCOPE, [ANSWERS], len(_ENGLISH))[0].tolist()
+        if foreign > FOREIGN_SHARE_TO_READ_IT * (in_english + foreign):
+            return False
+        cued = self._one_word_cues.intersection(plain_words(text.written))
+        # With no answers to go by, any cue may be in this text's language.
+        return not any(in_english == 0 or _is_foreign_word(word) for word in cued)
+
+    def _looks_foreign(self, text: Text) -> bool:
+        """An English answer may quote a few foreign words, but it has more English than that."""
+        written = (word.written for clause in text.clauses for word in clause)
+        if text.written.isascii() and english.word_list("foreign").isdisjoint(written):
+            return False
+        words = plain_words(text.written)
+        foreign = [word for word in dict.fromkeys(words) if _is_foreign_word(word)]
+        if len(foreign) <= sum(word in _ENGLISH_GRAMMAR for word in words):
+            return False
+        if len(foreign) > 1:
+            return True
+        # One foreign word may be part of a name, so another must be unfamiliar too.
+        known = [
+            w for w in words if {w, stem(w)} & self._one_word_cues or stem(w) in common_nouns()
+        ]
+        is_particle = foreign[0].isascii() and len(foreign[0]) <= len("de")
+        return not is_particle and len(known) < max(len(words) - 1, 1)
+
+    @cached_property
+    def _cues(self) -> list[str]:
+        categories = (category for *_, category in self._questionnaire.categories())
+        return [cue for category in categories for cue in (*category.cues, *category.hints)]
+
+    @cached_property
+    def _one_word_cues(self) -> set[str]:
+        return {cue.lower() for cue in self._cues if " " not in cue}
+
+    @cached_property
+    def _is_in_another_language(self) -> bool:
+        prompts = [scene.prompt for scene in self._questionnaire.scenes.values()]
+        return _has_more_foreign_words(prompts) or _has_more_foreign_words(self._cues)
+
+
+def _has_more_foreign_words(texts: list[str]) -> bool:
+    words = plain_words(" ".join(texts))
+    return sum(map(_is_foreign_word, words)) > sum(word in _ENGLISH_GRAMMAR for word in words)
+
+
+def _is_foreign_word(word: str) -> bool:
+    if word.isascii():
+        return word in english.word_list("foreign")
+    # A lone letter of another script is more often part of a face: ¯\_(ツ)_/¯.
+    is_lone = len(word) == 1 and not unicodedata.name(word, "").startswith("CJK")
+    return not (is_lone or word.isnumeric() or word in english.word_list("loans"))
