@@ -6,10 +6,10 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from classifier.analyzer import DEFAULT_MODEL, Analyzer
-from classifier.counts import Tally
-from classifier.questionnaire_file import load_questionnaire
-from classifier.samples import Sample, starter_samples
+from classifier.games.loading import load_questionnaire
+from classifier.games.samples import Sample, starter_samples
+from classifier.reading.analyzer import DEFAULT_MODEL, Analyzer
+from classifier.reading.counts import Tally
 from tests.running import BEAR_TEST
 
 DATA = Path(__file__).with_name("data")

@@ -23,10 +23,10 @@ from bot.jobs import commands
 from bot.reports.results import Result
 from bot.settings import load_settings
 from bot.wiring import Purpose, Surroundings, open_game
-from classifier.analyzer import DEFAULT_MODEL
-from classifier.evaluation import Outcome, report
-from classifier.questionnaire import UNSTATED
-from classifier.samples import Sample
+from classifier.games.questionnaire import UNSTATED
+from classifier.games.samples import Sample
+from classifier.reading.analyzer import DEFAULT_MODEL
+from classifier.reading.evaluation import Outcome, report
 
 _STREAM = ("untidy", "dev-short", "dev-stories")
 _RUNS = 10

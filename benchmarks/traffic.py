@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks.common import as_message, made_up_samples, percentile
-from classifier.questionnaire_file import load_questionnaire
+from classifier.games.loading import load_questionnaire
 from tests.fake_slack import ids
 from tests.fake_slack.server import Call
 from tests.fake_slack.workspace import Workspace, escaped

@@ -6,7 +6,7 @@ Readers outrank the writer, and the writer outranks other members. Every list is
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from classifier.questionnaire import Questionnaire
+from classifier.games.questionnaire import Questionnaire
 from storage.labels import Label
 from storage.votes import BY_FORM, BY_TAP, Role, Vote, VoteKind
 

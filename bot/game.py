@@ -25,8 +25,8 @@ from bot.reports.rounds import RoundReports
 from bot.reports.statistics import Statistics
 from bot.roles import Roles
 from bot.settings import Settings
-from classifier.analyzer import Analyzer
-from classifier.questionnaire import Questionnaire
+from classifier.games.questionnaire import Questionnaire
+from classifier.reading.analyzer import Analyzer
 from classifier.splitting import Splitter
 from storage.store import Store
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from classifier.questionnaire import Questionnaire, Scene
-from classifier.samples import TaughtCue
+from classifier.games.questionnaire import Questionnaire, Scene
+from classifier.games.samples import TaughtCue
 from storage.store import Store
 
 

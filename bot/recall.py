@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from classifier.numbers import MOST_WHEN_UNSURE
-from classifier.questionnaire import Facet
-from classifier.readings import Basis, Reading
+from classifier.games.questionnaire import Facet
+from classifier.reading.numbers import MOST_WHEN_UNSURE
+from classifier.reading.readings import Basis, Reading
 from storage.labels import Label
 
 _PEOPLE_WHO_SETTLE_IT = 2

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
-from classifier.analyzer import DEFAULT_MODEL, MODELS
 from classifier.errors import BearTestError, suggestion
+from classifier.reading.analyzer import DEFAULT_MODEL, MODELS
 
 SLACK_ID = re.compile(r"[A-Z][A-Z0-9_]+")
 _LONGEST_MESSAGE = 2500

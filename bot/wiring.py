@@ -42,9 +42,9 @@ from bot.reports.their_data import TheirData
 from bot.roles import Directory, Roles, TerminalDirectory
 from bot.settings import Settings
 from bot.timings import Timings
-from classifier.analyzer import Analyzer
 from classifier.errors import BearTestError
-from classifier.questionnaire_file import load_questionnaire
+from classifier.games.loading import load_questionnaire
+from classifier.reading.analyzer import Analyzer
 from classifier.splitting import Splitter
 from storage.store import Clock, Store
 

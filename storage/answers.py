@@ -6,7 +6,7 @@ from hashlib import blake2b
 
 import msgspec
 
-from classifier.readings import Basis, Reading
+from classifier.reading.readings import Basis, Reading
 from storage.connection import Connection
 
 _STRINGS = msgspec.json.Decoder(tuple[str, ...])

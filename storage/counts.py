@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 import msgspec
 import numpy as np
 
-from classifier.counts import COUNT, Matrix, Tally
+from classifier.reading.counts import COUNT, Matrix, Tally
 from storage.connection import Connection
 from storage.facts import Facts
 

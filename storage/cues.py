@@ -1,6 +1,6 @@
 """Words and phrases that readers have taught."""
 
-from classifier.samples import TaughtCue
+from classifier.games.samples import TaughtCue
 from storage.connection import Connection
 from storage.facts import Facts
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from classifier.samples import Sample
+from classifier.games.samples import Sample
 from storage.answers import Answer, text_key
 from storage.connection import Connection
 

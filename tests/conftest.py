@@ -10,7 +10,7 @@ from benchmarks.common import fresh_analyzer
 from bot.cli import main
 from bot.settings import load_settings
 from bot.wiring import Purpose, open_game
-from classifier.analyzer import DEFAULT_MODEL
+from classifier.reading.analyzer import DEFAULT_MODEL
 from tests.fake_slack import ids
 from tests.fake_slack.workspace import Workspace
 from tests.running import Attached, Served

@@ -1,6 +1,6 @@
 """Someone who plays in their DM with the bot, and waits for it after each thing that they do."""
 
-from classifier.questionnaire_file import load_questionnaire
+from classifier.games.loading import load_questionnaire
 from tests.answers import WHOLE_WALK
 from tests.fake_slack.workspace import buttons_of
 

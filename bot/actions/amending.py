@@ -12,8 +12,8 @@ from bot.actions.reviewing import Reviewing
 from bot.jobs import Step, commands, nothing
 from bot.jobs.outbox import Outbox
 from bot.reports.results import Result, Results
-from classifier.analyzer import Analyzer
-from classifier.questionnaire import UNSTATED
+from classifier.games.questionnaire import UNSTATED
+from classifier.reading.analyzer import Analyzer
 from classifier.splitting import Split, Splitter
 from storage.pieces import Audience, Piece
 from storage.store import Store

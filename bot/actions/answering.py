@@ -13,8 +13,8 @@ from bot.election import time_after
 from bot.jobs import Later
 from bot.reports.results import Result, Results, care_for, is_plain
 from bot.roles import Roles
-from classifier.analyzer import Analyzer
-from classifier.readings import Basis, Reading
+from classifier.reading.analyzer import Analyzer
+from classifier.reading.readings import Basis, Reading
 from storage.answers import Answer
 from storage.pieces import Care, Piece
 from storage.store import Store

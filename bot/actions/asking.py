@@ -8,7 +8,7 @@ from bot.actions.voting import Voting
 from bot.jobs import commands, notices
 from bot.jobs.outbox import Outbox
 from bot.reports.results import Result, Results
-from classifier.asking import MOST_IN_A_SCENE, MOST_OF_A_WHOLE, ask_of_whole
+from classifier.reading.readings import MOST_IN_A_SCENE, MOST_OF_A_WHOLE, ask_of_whole
 from storage.answers import Answer
 from storage.store import Store
 from storage.submissions import Submission

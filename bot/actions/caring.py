@@ -8,7 +8,7 @@ from bot.jobs import notices
 from bot.jobs.outbox import Outbox
 from bot.reports.results import care_for, is_plain
 from classifier.care import speaks_of_a_loss
-from classifier.questionnaire import Questionnaire
+from classifier.games.questionnaire import Questionnaire
 from storage.messages import Message
 from storage.pieces import Care, Piece
 from storage.rounds import Stage

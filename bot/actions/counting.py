@@ -8,10 +8,10 @@ from functools import cached_property
 from bot.election import elect
 from bot.jobs.outbox import Outbox
 from bot.reports.results import Results
-from classifier.analyzer import Analyzer
-from classifier.counts import Tally
-from classifier.readings import Basis, Reading
-from classifier.samples import Sample
+from classifier.games.samples import Sample
+from classifier.reading.analyzer import Analyzer
+from classifier.reading.counts import Tally
+from classifier.reading.readings import Basis, Reading
 from storage.answers import Answer
 from storage.connection import StoreError
 from storage.labels import Label

@@ -22,7 +22,7 @@ from bot.jobs import Later, Step, commands, nothing, notices
 from bot.jobs.outbox import Outbox
 from bot.reports.their_data import TheirData
 from bot.roles import Directory, Roles
-from classifier.emoji import with_primary_name
+from classifier.games.emoji import with_primary_name
 from storage.messages import Reaction
 from storage.pieces import Care
 from storage.queues import Job

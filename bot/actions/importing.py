@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from bot.actions.counting import Counting
-from classifier.counts import Tally
-from classifier.samples import Sample
+from classifier.games.samples import Sample
+from classifier.reading.counts import Tally
 from storage.answers import Answer
 from storage.labels import Label
 from storage.store import Store

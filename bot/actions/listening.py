@@ -14,7 +14,7 @@ from bot.jobs import Step, commands, notices
 from bot.jobs.commands import WalkMove
 from bot.jobs.outbox import Outbox
 from bot.reports.results import care_for, is_plain
-from classifier.questionnaire import Questionnaire
+from classifier.games.questionnaire import Questionnaire
 from classifier.splitting import MAX_CHARACTERS
 from storage.pieces import Care
 from storage.store import Clock, Store

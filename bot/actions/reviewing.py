@@ -12,10 +12,10 @@ from bot.jobs.outbox import Outbox
 from bot.reports.results import Result
 from bot.roles import Roles
 from bot.timings import Timings
-from classifier.analyzer import Analyzer
-from classifier.evaluation import without
-from classifier.readings import Basis
-from classifier.samples import Sample
+from classifier.games.samples import Sample
+from classifier.reading.analyzer import Analyzer
+from classifier.reading.evaluation import without
+from classifier.reading.readings import Basis
 from storage.answers import Answer
 from storage.messages import Message
 from storage.queues import Priority

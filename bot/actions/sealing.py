@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from bot.jobs.outbox import Outbox
 from bot.reports.results import care_for, is_plain
-from classifier.questionnaire import Questionnaire
+from classifier.games.questionnaire import Questionnaire
 from storage.pieces import Audience
 from storage.store import Store
 from storage.submissions import Submission

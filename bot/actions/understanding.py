@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.actions import small_talk
 from bot.actions.answering import Picks
 from bot.reports.results import care_for, gravest, serious_together
-from classifier.analyzer import Analyzer
+from classifier.reading.analyzer import Analyzer
 from classifier.splitting import MAX_CHARACTERS, Split, Splitter
 from storage.pieces import Care
 from storage.submissions import Problem

@@ -14,10 +14,10 @@ from bot.reports.cards import is_quoted_in
 from bot.reports.outcomes import Outcomes
 from bot.reports.results import Result, Results
 from bot.roles import Roles
-from classifier.emoji import CONFIRM_EMOJI, UNSTATED_EMOJI, plain_name, primary_name
-from classifier.questionnaire import UNSTATED, Questionnaire
-from classifier.readings import Basis
-from classifier.samples import TaughtCue
+from classifier.games.emoji import CONFIRM_EMOJI, UNSTATED_EMOJI, plain_name, primary_name
+from classifier.games.questionnaire import UNSTATED, Questionnaire
+from classifier.games.samples import TaughtCue
+from classifier.reading.readings import Basis
 from storage.answers import Answer
 from storage.messages import Message, Reaction
 from storage.store import Store

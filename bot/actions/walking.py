@@ -15,8 +15,8 @@ from bot.jobs import Step, commands, notices
 from bot.jobs.commands import WalkMove
 from bot.jobs.outbox import Outbox
 from bot.reports.results import Result, Results, gravest, without_words
-from classifier.asking import ask_in_walk
-from classifier.questionnaire import Questionnaire
+from classifier.games.questionnaire import Questionnaire
+from classifier.reading.readings import ask_in_walk
 from storage.answers import Answer
 from storage.pieces import Care, Piece
 from storage.store import Clock, Store

@@ -11,8 +11,8 @@ from bot.cli.options import FILE, opened, store_options
 from bot.reports.wording import counted
 from bot.wiring import Purpose
 from classifier.errors import BearTestError
-from classifier.questionnaire import Questionnaire
-from classifier.samples import live_part
+from classifier.games.questionnaire import Questionnaire
+from classifier.games.samples import live_part
 
 if TYPE_CHECKING:
     from bot.tables.labelled import Archive

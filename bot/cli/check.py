@@ -10,11 +10,11 @@ from bot.cli import options, terminal
 from bot.cli.options import slack_options, store_options
 from bot.settings import Settings, load_settings
 from bot.wiring import Purpose, open_game, refuse_orphans
-from classifier.emoji import is_custom, is_recent
 from classifier.errors import BearTestError
-from classifier.picture import check_layers
-from classifier.questionnaire_file import load_questionnaire
-from classifier.samples import starter_samples
+from classifier.games.emoji import is_custom, is_recent
+from classifier.games.loading import load_questionnaire
+from classifier.games.samples import starter_samples
+from classifier.portrait.picture import check_layers
 
 
 @click.command()

@@ -22,8 +22,8 @@ from bot.jobs.commands import WITHDRAW, Command, WalkMove
 from bot.jobs.outbox import TERMINAL_USER
 from bot.reports.results import Result
 from bot.wiring import Purpose
-from classifier.emoji import CONFIRM_EMOJI
 from classifier.errors import BearTestError
+from classifier.games.emoji import CONFIRM_EMOJI
 from classifier.text_files import tidy
 
 _CONFIRMATIONS = ("yes", f":{CONFIRM_EMOJI}:", "\N{WHITE HEAVY CHECK MARK}")

@@ -12,14 +12,14 @@ from bot.cli.options import FILE, json_option, opened, store_options
 from bot.game import Game
 from bot.settings import load_settings
 from bot.wiring import Purpose
-from classifier import evaluation
-from classifier.analyzer import Analyzer
-from classifier.counts import Tally
 from classifier.errors import BearTestError
-from classifier.evaluation import Outcome, Report
-from classifier.questionnaire import Questionnaire
-from classifier.questionnaire_file import load_questionnaire
-from classifier.samples import Sample, live_part, starter_samples
+from classifier.games.loading import load_questionnaire
+from classifier.games.questionnaire import Questionnaire
+from classifier.games.samples import Sample, live_part, starter_samples
+from classifier.reading import evaluation
+from classifier.reading.analyzer import Analyzer
+from classifier.reading.counts import Tally
+from classifier.reading.evaluation import Outcome, Report
 
 _TITLES = {"people": "People's labels", "starter": "The starter answers"}
 

@@ -12,8 +12,8 @@ from bot.reports import care_wording, wording
 from bot.reports.outcomes import Outcome
 from bot.reports.questions import OpenQuestion
 from bot.reports.results import Result
-from classifier.emoji import glyph
-from classifier.questionnaire import UNSTATED
+from classifier.games.emoji import glyph
+from classifier.games.questionnaire import UNSTATED
 from storage.messages import Message
 from storage.pieces import Care
 from storage.submissions import Problem

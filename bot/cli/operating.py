@@ -15,7 +15,7 @@ from bot.reports.wording import counted
 from bot.settings import SLACK_ID
 from bot.wiring import Purpose
 from classifier.errors import BearTestError
-from classifier.questionnaire_file import BUILT_IN
+from classifier.games.loading import BUILT_IN
 
 
 @click.command()

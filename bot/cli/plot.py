@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from classifier.errors import BearTestError
-from classifier.evaluation import Confusion, Outcome, calibration, report
+from classifier.reading.evaluation import Confusion, Outcome, calibration, report
 
 
 def draw(path: Path, answers: Sequence[Sequence[Outcome]], curve: list[tuple[int, float]]) -> None:

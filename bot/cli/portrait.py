@@ -9,9 +9,9 @@ from bot.cli.options import FILE, json_option, opened, store_options
 from bot.cli.reading import json_of_care, read_submission, text_from
 from bot.reports.results import Result, categories_by_scene, headline
 from bot.wiring import Purpose
-from classifier import picture
 from classifier.errors import BearTestError
-from classifier.questionnaire import Questionnaire
+from classifier.games.questionnaire import Questionnaire
+from classifier.portrait import picture
 from storage.pieces import Care
 
 

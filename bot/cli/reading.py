@@ -14,9 +14,9 @@ from bot.game import Game
 from bot.reports import care_wording, wording
 from bot.reports.results import Result, care_for, gravest, is_plain, serious_together, without_words
 from bot.wiring import Purpose
-from classifier.emoji import glyph
 from classifier.errors import BearTestError, suggestion
-from classifier.samples import starter_samples
+from classifier.games.emoji import glyph
+from classifier.games.samples import starter_samples
 from classifier.splitting import MAX_CHARACTERS, TooLong
 from classifier.text_files import decode
 from storage.pieces import Care

@@ -12,7 +12,7 @@ import click
 from bot.reports import care_wording, wording
 from bot.reports.installation import Installation
 from bot.reports.results import Result
-from classifier.emoji import glyph
+from classifier.games.emoji import glyph
 from classifier.portrait import Portrait
 from storage.pieces import Care
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 
 from bot.reports.results import Result
-from classifier.emoji import glyph
 from classifier.errors import BearTestError
-from classifier.questionnaire import Facet
+from classifier.games.emoji import glyph
+from classifier.games.questionnaire import Facet
 from classifier.splitting import Splitter
 
 _A_SLIP = 0.8

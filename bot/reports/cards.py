@@ -7,12 +7,12 @@ from bot.memory import StoredMemory
 from bot.reports.consent import Shown, Viewer, shown_to
 from bot.reports.results import Result, Results, care_for, is_plain
 from bot.roles import Roles
-from classifier.analyzer import Analyzer
-from classifier.cues import Cue, CueFinder
-from classifier.emoji import UNSTATED_EMOJI
-from classifier.questionnaire import UNSTATED, Category, Facet
-from classifier.samples import TaughtCue
-from classifier.suggesting import deciding_word
+from classifier.games.emoji import UNSTATED_EMOJI
+from classifier.games.questionnaire import UNSTATED, Category, Facet
+from classifier.games.samples import TaughtCue
+from classifier.reading.analyzer import Analyzer
+from classifier.reading.cues import Cue, CueFinder
+from classifier.reading.teaching import deciding_word
 from classifier.words import clauses, phrase
 from storage.answers import Answer
 from storage.messages import Message

@@ -8,8 +8,8 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from bot.reports.results import Result, current_readings
-from classifier.questionnaire import Questionnaire, Scene
-from classifier.readings import Reading
+from classifier.games.questionnaire import Questionnaire, Scene
+from classifier.reading.readings import Reading
 from classifier.words import plain_words
 from storage.consents import AgreedScene, Consent, Postcard
 from storage.pieces import Audience, Piece

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from classifier.questionnaire import Questionnaire
+from classifier.games.questionnaire import Questionnaire
 
 
 @dataclass(frozen=True)

@@ -16,9 +16,9 @@ from bot.reports.results import (
     without_words,
 )
 from bot.roles import Roles
-from classifier.picture import layers_of
+from classifier.games.questionnaire import Questionnaire
 from classifier.portrait import Portrait
-from classifier.questionnaire import Questionnaire
+from classifier.portrait.picture import layers_of
 from storage.consents import Consent, Postcard
 from storage.messages import Message
 from storage.pictures import Picture

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.jobs import notices
 from bot.reports.results import Result, Results
-from classifier.questionnaire import Category, Facet, Questionnaire, Scene
+from classifier.games.questionnaire import Category, Facet, Questionnaire, Scene
 from storage.messages import Message
 from storage.questions import Question
 from storage.store import Store

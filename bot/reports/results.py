@@ -6,12 +6,11 @@ from functools import reduce
 
 from bot.election import elect, writers_word
 from bot.recall import recalled
-from classifier.analyzer import Analyzer
 from classifier.care import Concern, concern_in
-from classifier.paragraphs import paragraph
-from classifier.portrait import Portrait, portrait_of
-from classifier.questionnaire import UNSTATED, Category, Facet, Questionnaire, Scene
-from classifier.readings import Reading
+from classifier.games.questionnaire import UNSTATED, Category, Facet, Questionnaire, Scene
+from classifier.portrait import Portrait, paragraph, portrait_of
+from classifier.reading.analyzer import Analyzer
+from classifier.reading.readings import Reading
 from storage.answers import Answer
 from storage.pieces import Care
 from storage.store import Store

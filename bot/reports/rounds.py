@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from bot.reports.consent import fingerprint
 from bot.reports.outcomes import Outcome, Outcomes
 from bot.reports.results import categories_by_scene
+from classifier.games.questionnaire import Questionnaire, steady_number
 from classifier.portrait import Portrait
-from classifier.questionnaire import Questionnaire, steady_number
-from classifier.team import Team, team_of
+from classifier.portrait.team import Team, team_of
 from storage.consents import Consent
 from storage.pieces import Care
 from storage.rounds import Player, Round, Stage

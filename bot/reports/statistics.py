@@ -9,9 +9,9 @@ from cachetools import TTLCache
 
 from bot.reports.wording import counted
 from bot.timings import DAY, HOUR, MINUTE
-from classifier.analyzer import Analyzer
-from classifier.samples import starter_samples
-from classifier.telling_words import telling_words
+from classifier.games.samples import starter_samples
+from classifier.reading.analyzer import Analyzer
+from classifier.reading.teaching import telling_words
 from storage.statistics import VoterRecord
 from storage.store import Clock, Store
 

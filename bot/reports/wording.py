@@ -2,8 +2,8 @@
 
 from bot.reports.results import Result
 from classifier.errors import suggestion
-from classifier.questionnaire import Questionnaire
-from classifier.readings import Basis
+from classifier.games.questionnaire import Questionnaire
+from classifier.reading.readings import Basis
 from classifier.splitting import TooLong
 from storage.pieces import Care
 from storage.submissions import Problem

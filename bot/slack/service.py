@@ -26,7 +26,7 @@ from bot.slack.outbound.sender import Sender
 from bot.slack.outbound.syncing import Syncing
 from bot.timings import HOUR, MINUTE
 from bot.wiring import Purpose, Surroundings, open_game
-from classifier.picture import check_layers
+from classifier.portrait.picture import check_layers
 from storage.connection import StoreError
 
 log = logging.getLogger("bear_test")

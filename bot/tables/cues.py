@@ -7,9 +7,9 @@ from bot.tables import names
 from bot.tables.files import read_rows
 from bot.tables.rows import BadRow, Faults, Layout, Roles, Row, plain_name
 from classifier.errors import BearTestError
-from classifier.questionnaire import UNSTATED, Questionnaire
-from classifier.samples import TaughtCue
-from classifier.taught_phrase import cue_phrase
+from classifier.games.questionnaire import UNSTATED, Questionnaire
+from classifier.games.samples import TaughtCue
+from classifier.reading.teaching import cue_phrase
 
 COLUMNS = ["scene", "facet", "category", "phrase"]
 _NEEDS = f"the columns {', '.join(COLUMNS)}"

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from bot.tables.rows import Roles, plain_name
-from classifier.questionnaire import Questionnaire, Scene
+from classifier.games.questionnaire import Questionnaire, Scene
 from classifier.splitting.wording import Wording
 from classifier.words import stem
 

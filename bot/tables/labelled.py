@@ -14,8 +14,8 @@ from bot.tables.files import read_rows
 from bot.tables.rows import BadRow, Faults, Layout, Roles, Row, plain_name
 from bot.tables.spreadsheet_text import as_csv
 from classifier.errors import BearTestError
-from classifier.questionnaire import UNSTATED, Category, Facet, Questionnaire, Scene
-from classifier.samples import Sample
+from classifier.games.questionnaire import UNSTATED, Category, Facet, Questionnaire, Scene
+from classifier.games.samples import Sample
 
 _LONG = ("scene", "text", "facet", "category")
 _NEEDS = (

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from bot.tables.rows import BadRow, plain_name
 from classifier.errors import suggestion
-from classifier.questionnaire import UNSTATED, Facet, Questionnaire, Scene
+from classifier.games.questionnaire import UNSTATED, Facet, Questionnaire, Scene
 from classifier.splitting import MAX_CHARACTERS
 
 _SHOWN = 40

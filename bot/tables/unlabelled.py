@@ -10,7 +10,7 @@ from bot.tables import names
 from bot.tables.files import read_rows
 from bot.tables.form_columns import FormColumns
 from bot.tables.rows import BadRow, Faults, Layout, Roles, Row, numbered
-from classifier.questionnaire import Questionnaire
+from classifier.games.questionnaire import Questionnaire
 from classifier.splitting import Splitter
 
 _KNOWN = frozenset({"scene", "text"})

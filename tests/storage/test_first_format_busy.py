@@ -13,7 +13,7 @@ import pytest
 
 from bot.settings import load_settings
 from bot.wiring import Purpose, open_game
-from classifier.analyzer import DEFAULT_MODEL
+from classifier.reading.analyzer import DEFAULT_MODEL
 from storage.connection import StoreError
 from storage.lock import lock_for_serving
 from storage.store import Store

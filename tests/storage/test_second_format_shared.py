@@ -14,7 +14,7 @@ import pytest
 from bot.settings import load_settings
 from bot.timings import DAY
 from bot.wiring import Purpose, open_game
-from classifier.analyzer import DEFAULT_MODEL
+from classifier.reading.analyzer import DEFAULT_MODEL
 from tests.answers import WHOLE_WALK
 from tests.conftest import ROOT
 from tests.fake_slack.ids import BEARS, REVIEW

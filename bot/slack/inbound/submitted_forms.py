@@ -16,7 +16,7 @@ from bot.slack.markup import Json
 from bot.slack.views import share
 from bot.slack.views.names import DROP, Field, Form
 from classifier.errors import BearTestError
-from classifier.taught_phrase import cue_phrase
+from classifier.reading.teaching import cue_phrase
 from classifier.text_files import tidy
 from storage.consents import Postcard
 

@@ -11,7 +11,7 @@ from bot.slack.client.api import Api, Refused
 from bot.slack.client.people import People
 from bot.slack.markup import Json
 from bot.timings import DAY
-from classifier.emoji import with_primary_name
+from classifier.games.emoji import with_primary_name
 from storage.messages import Message, Reaction
 from storage.queues import Priority
 from storage.store import Clock, Store

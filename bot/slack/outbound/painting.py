@@ -11,7 +11,7 @@ from bot.reports.outcomes import Outcomes
 from bot.slack.client import pictures
 from bot.slack.client.api import Api, Refused
 from bot.timings import MINUTE
-from classifier.picture import alt_text, draw_apart
+from classifier.portrait.picture import alt_text, draw_apart
 from storage.connection import StoreError
 from storage.pictures import Due, Picture
 from storage.store import Store

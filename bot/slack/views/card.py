@@ -6,8 +6,8 @@ from bot.slack.markup import Json, clip, escape
 from bot.slack.views import blocks, result
 from bot.slack.views.correction_form import described
 from bot.slack.views.names import Button
-from classifier.emoji import UNSTATED_EMOJI
-from classifier.samples import TaughtCue
+from classifier.games.emoji import UNSTATED_EMOJI
+from classifier.games.samples import TaughtCue
 from storage.reviews import Reason
 
 _MOST_COMMENTS = 5

@@ -8,9 +8,9 @@ from bot.slack.markup import Json, escape
 from bot.slack.views import blocks
 from bot.slack.views.names import Button, Field, Form, facet_field
 from bot.slack.views.result import quoted
-from classifier.emoji import UNSTATED_EMOJI
-from classifier.questionnaire import UNSTATED, Category, Facet
-from classifier.taught_phrase import MAX_CUE_CHARACTERS
+from classifier.games.emoji import UNSTATED_EMOJI
+from classifier.games.questionnaire import UNSTATED, Category, Facet
+from classifier.reading.teaching import MAX_CUE_CHARACTERS
 
 
 def choose_scene(results: Sequence[Result], submission: int) -> Json:

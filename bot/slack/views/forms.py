@@ -7,7 +7,7 @@ from bot.reports.results import Result
 from bot.slack.markup import Json, clip
 from bot.slack.views import blocks, walk
 from bot.slack.views.names import DROP, Button, Field, Form, facet_field
-from classifier.questionnaire import Questionnaire, Scene
+from classifier.games.questionnaire import Questionnaire, Scene
 from storage.votes import Vote
 
 _LONGEST_ANSWER = 3000

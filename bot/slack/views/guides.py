@@ -8,9 +8,9 @@ from bot.reports.results import Result
 from bot.slack.markup import Json, clip, escape
 from bot.slack.views import blocks, walk
 from bot.slack.views.names import COMMAND, Button
-from classifier.emoji import CONFIRM_EMOJI
-from classifier.questionnaire import Scene
-from classifier.samples import TaughtCue
+from classifier.games.emoji import CONFIRM_EMOJI
+from classifier.games.questionnaire import Scene
+from classifier.games.samples import TaughtCue
 
 _CUES_SHOWN = 45
 

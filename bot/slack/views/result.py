@@ -8,8 +8,8 @@ from bot.reports.results import Result
 from bot.slack.markup import Json, clip, escape
 from bot.slack.views import blocks, walk
 from bot.slack.views.names import COMMAND, Button
-from classifier.emoji import CONFIRM_EMOJI
-from classifier.questionnaire import Facet, Questionnaire
+from classifier.games.emoji import CONFIRM_EMOJI
+from classifier.games.questionnaire import Facet, Questionnaire
 from storage.submissions import Problem
 
 ANSWER_SHOWN = 300

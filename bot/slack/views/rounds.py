@@ -6,7 +6,7 @@ from bot.reports.wording import counted, listed
 from bot.slack.markup import Json, clip, escape
 from bot.slack.views import blocks
 from bot.slack.views.names import Button
-from classifier.questionnaire import Questionnaire
+from classifier.games.questionnaire import Questionnaire
 from storage.rounds import Round, Stage
 
 _QUOTE_SHOWN = 500

@@ -30,10 +30,10 @@ from bot.slack.views import (
 )
 from bot.slack.views.names import Form
 from bot.slack.views.statistics import figures_blocks
-from classifier.questionnaire import Questionnaire, Scene
-from classifier.readings import Reading
-from classifier.samples import TaughtCue
-from classifier.team import team_of
+from classifier.games.questionnaire import Questionnaire, Scene
+from classifier.games.samples import TaughtCue
+from classifier.portrait.team import team_of
+from classifier.reading.readings import Reading
 from storage.answers import Answer
 from storage.consents import Postcard
 from storage.pieces import Care, Piece

@@ -5,8 +5,8 @@ from bot.reports.rounds import FEWEST_PLAYERS, TeamPortrait
 from bot.reports.wording import counted, listed
 from bot.slack.markup import Json, escape
 from bot.slack.views import blocks, rounds
-from classifier.questionnaire import Category, Questionnaire
-from classifier.team import Division, Pair, Team
+from classifier.games.questionnaire import Category, Questionnaire
+from classifier.portrait.team import Division, Pair, Team
 
 _MOST_NAMES = 60
 _MOST_CATEGORIES = 6

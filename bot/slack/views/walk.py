@@ -7,7 +7,7 @@ from bot.reports.questions import Asked, OpenQuestion, Stop
 from bot.slack.markup import Json, escape
 from bot.slack.views import blocks
 from bot.slack.views.names import COMMAND, Button
-from classifier.questionnaire import UNSTATED, Facet
+from classifier.games.questionnaire import UNSTATED, Facet
 
 _ANSWER_SHOWN = 120
 

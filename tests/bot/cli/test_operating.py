@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from bot.slack.inbound.events import EVENTS
-from classifier.questionnaire_file import BUILT_IN
+from classifier.games.loading import BUILT_IN
 from tests.answers import DARK_FOREST
 from tests.conftest import ROOT, SUPPORT
 from tests.fake_slack.ids import MIRA, RANDOM, READER, REVIEW

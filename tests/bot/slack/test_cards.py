@@ -7,7 +7,7 @@ import pytest
 from benchmarks.common import as_message, json_lines
 from bot.actions.reviewing import worth
 from bot.reports.results import Result
-from classifier.readings import Reading
+from classifier.reading.readings import Reading
 from tests.answers import DARK_FOREST, VAGUE_FOREST, WHOLE_WALK
 from tests.bot.slack.desk import (
     TWO_DOUBTS,

@@ -2,7 +2,7 @@
 
 import pytest
 
-from classifier.questionnaire_file import MAX_CATEGORIES, MAX_FACETS, MAX_PROSE, MAX_SCENES
+from classifier.games.loading import MAX_CATEGORIES, MAX_FACETS, MAX_PROSE, MAX_SCENES
 from tests.answers import DARK_FOREST
 from tests.fake_slack.ids import BEARS, BOT_USER, MIRA, OTHER_BOT, OTTO, REVIEW
 from tests.fake_slack.workspace import text_of

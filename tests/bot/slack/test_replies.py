@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from classifier.paragraphs import paragraph
+from classifier.portrait import paragraph
 from tests.answers import DARK_FOREST, VAGUE_FOREST, WHOLE_WALK
 from tests.fake_slack.block_kit import texts_in
 from tests.fake_slack.ids import BEARS, MIRA, OTTO

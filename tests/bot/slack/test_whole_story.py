@@ -1,6 +1,6 @@
 """A few days at the readers' desk, with every figure worked out by hand."""
 
-from classifier.questionnaire_file import BUILT_IN
+from classifier.games.loading import BUILT_IN
 from tests.answers import DARK_FOREST, VAGUE_FOREST
 from tests.bot.slack.desk import cards
 from tests.conftest import json_lines

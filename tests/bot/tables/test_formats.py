@@ -5,7 +5,7 @@ import pytest
 from openpyxl.styles import Font
 
 from classifier.errors import BearTestError
-from classifier.samples import Sample
+from classifier.games.samples import Sample
 from classifier.text_files import decode
 from tests.bot.tables.making import workbook, zipped
 from tests.conftest import ROOT

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from bot.tables.labelled import to_csv, to_json_lines
 from bot.tables.spreadsheet_text import guarded
 from classifier.errors import BearTestError
-from classifier.samples import Sample
+from classifier.games.samples import Sample
 from classifier.text_files import tidy
 from tests.bot.tables.making import delimited, zipped
 from tests.bot.tables.test_forms import CUP, EXPORTS, FOREST

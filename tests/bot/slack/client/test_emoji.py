@@ -1,6 +1,6 @@
 import pytest
 
-from classifier.emoji import plain_name, with_primary_name
+from classifier.games.emoji import plain_name, with_primary_name
 
 
 @pytest.mark.parametrize(
