@@ -19,7 +19,7 @@ def score(name: str, analyzer: Analyzer, samples: list[Sample]) -> None:
 def main() -> None:
     for model in MODELS:
         analyzer = fresh_analyzer(model)
-        for name in ("dev-real", "dev-chat", "dev-short", "dev-stories", "untidy"):
+        for name in ("dev-real", "dev-real-more", "dev-chat", "dev-short", "dev-stories", "untidy"):
             score(f"{model}, {name}", analyzer, labelled(name))
 
     analyzer = fresh_analyzer()

@@ -1,7 +1,7 @@
-"""Fits the weights in classifier/numbers.py, and shows whether confidence means what it says.
+"""Fits the factors in classifier/reading/bayes.py, and shows whether confidence means what it says.
 
 Run it after changing the model, the cues or the starter answers, and copy in the line it prints.
-No dev set is used. A weight fitted on answers in the style that taught the model trusts its words
+No dev set is used. A factor fitted on answers in the style that taught the model trusts its words
 too far, so the model learns the tidy voices alone, and is fitted on the untidy ones.
 """
 
@@ -14,8 +14,8 @@ from scipy.special import logsumexp
 from benchmarks.common import fresh_analyzer
 from classifier.games.samples import Sample, starter_samples
 from classifier.reading.analyzer import Analyzer
+from classifier.reading.bayes import FACTORS, Terms
 from classifier.reading.evaluation import calibration, cross_validate, report, without
-from classifier.reading.numbers import WEIGHTS, Weights
 from classifier.words import Text
 
 UNTIDY_VOICES = ("asides", "dreams", "journals", "rambles", "recollections", "reports", "trails")
@@ -27,30 +27,32 @@ def untidy_samples(analyzer: Analyzer) -> list[Sample]:
     return list(starter_samples(replace(questionnaire, starter_files=files)))
 
 
-def fitted_weights(analyzer: Analyzer, samples: list[Sample]) -> Weights:
-    """The weights under which the labels are likeliest."""
+def fitted_factors(analyzer: Analyzer, samples: list[Sample]) -> Terms:
+    """The factors under which the labels are likeliest. Loyalty's is set, and not fitted."""
     widest = max(len(facet.labels) for _, facet, _ in analyzer.questionnaire.categories())
     cases, absent, right = [], [], []
     for sample in samples:
         model = analyzer.model(sample.scene)
-        terms = model.evidence(analyzer.kept_counts(), Text(sample.text)).terms[: len(WEIGHTS)]
+        terms = model.evidence(analyzer.cached_counts(), Text(sample.text)).terms
         for facet, label in sample.labels.items():
-            own = terms[:, model.columns.spans[facet]].T
-            cases.append(np.pad(own, [(0, widest - len(own)), (0, 0)]))
-            absent.append([0] * len(own) + [-np.inf] * (widest - len(own)))
-            right.append(terms[:, model.columns.index[facet, label]])
+            labels = model.scene.facets[facet].labels
+            # The first row of padding is `unstated`, whose terms are all zero.
+            rows = np.pad(np.array(terms[facet])[:, :-1], [(0, widest + 1 - len(labels)), (0, 0)])
+            cases.append(rows)
+            absent.append([0] * len(labels) + [-np.inf] * (widest - len(labels)))
+            right.append(rows[labels.index(label)])
     cases, absent, right = np.array(cases), np.array(absent), np.array(right)
 
-    def log_loss(weights: np.ndarray) -> float:
-        return np.mean(logsumexp(cases @ weights + absent, axis=1) - right @ weights)
+    def log_loss(factors: np.ndarray) -> float:
+        return np.mean(logsumexp(cases @ factors + absent, axis=1) - right @ factors)
 
-    return Weights(*(round(float(weight), 2) for weight in minimize(log_loss, WEIGHTS).x))
+    return Terms(*minimize(log_loss, FACTORS[:-1]).x.round(2).tolist(), FACTORS.loyalty)
 
 
 def main() -> None:
     analyzer = fresh_analyzer()
     untidy = untidy_samples(analyzer)
-    print(f"WEIGHTS = {fitted_weights(without(analyzer, untidy), untidy)}\n")
+    print(f"FACTORS = {fitted_factors(without(analyzer, untidy), untidy)}\n")
 
     answers = list(cross_validate(analyzer, list(starter_samples(analyzer.questionnaire))))
     for band in calibration(answers):

@@ -14,8 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from classifier.care import Concern, concern_in
-from classifier.care.phrases import has_phrase
-from classifier.care.weights import (
+from classifier.care.detectors import (
     BIAS,
     GRAVE,
     LOSS,
@@ -24,8 +23,9 @@ from classifier.care.weights import (
     damping,
     features_of_runs,
     features_of_word,
+    lists_matching,
 )
-from classifier.care.words import FOLDER, stretches
+from classifier.care.passages import FOLDER, stretches
 
 DATA = Path(__file__).with_name("data")
 STARTER = sorted((FOLDER.parent / "starter").glob("*.jsonl"))
@@ -121,7 +121,7 @@ def show_thresholds() -> None:
         "untidy answers": np.array([row["voice"] in UNTIDY_VOICES for row in rows]),
         "jokes": np.array([row["kind"] == "joke" for row in rows]),
     }
-    phrase = np.array([has_phrase("grave", x) or has_phrase("loss", x) for x in words])
+    phrase = np.array([bool(lists_matching(x) & {GRAVE, LOSS}) for x in words])
     for threshold in np.arange(-3, 3, 0.5):
         over = odds >= threshold
         shares = [

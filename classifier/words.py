@@ -1,28 +1,41 @@
-"""Cuts text into clauses of stemmed words, and marks what is negated."""
+"""Cuts text into words, once, for splitting, care and reading."""
 
 import re
+import threading
 import unicodedata
-from functools import cache, lru_cache
-from typing import NamedTuple
+from functools import cache, cached_property, lru_cache
+from itertools import chain, groupby, islice
+from typing import Literal, NamedTuple
 
 import Stemmer
 
 from classifier import english
-from classifier.english import NEGATORS
+from classifier.games.emoji import names_by_glyph
 
 LONGEST_WORD = 40
-NEGATION_REACH = 2
-WORDS_KEPT = 20_000
+"""Longer than any English word. The rest is cut off, so that no cache holds a huge one."""
+WORDS_CACHED = 20_000
+"""In each cache of words: an everyday vocabulary, in about 4 MB."""
+# Enough for the answers of a few submissions, as they pass from splitting to care to reading.
+_TEXTS_CACHED, _LONGEST_CACHED_TEXT = 64, 1000
+# In words: "no big trees" denies both, and a third is usually about something else.
+_NEGATION_REACH = 2
+# No writing stacks more accents on one letter, and Unicode's stream-safe format has the same limit.
+_MOST_MARKS = 30
 
-_WORD = r"[^\W_]+(?:'[^\W_]+)*"
-_EMOJI_NAME = r":(?:[a-z][a-z0-9_+-]*|[+-]1):"
-_PUNCTUATION = r"[.,;:!?()\n—–]| - "
-_PLAIN_WORD = re.compile(_WORD)
-_TOKEN = re.compile(f"{_WORD}|{_EMOJI_NAME}|{_PUNCTUATION}")
-_PICTURE = re.compile("[\u2300-\u27bf\u2b00-\u2bff\U0001f300-\U0001faff]")
+_LETTERS = re.compile(r"[^\W_]+")
+_TOKEN = re.compile(
+    r"[^\W_]+(?:['*][^\W_]+)*"  # A word, such as "don't" or "d*mn".
+    r"|:(?:[a-z][a-z0-9_+-]*|[+-]1):"  # An emoji's name.
+    r"|\.{1,3}|[,;:!?()\n—–]| - "
+    "|[\u2300-\u27bf\u2b00-\u2bff\U0001f300-\U0001faff]"  # An emoji's glyph.
+)
+PUNCTUATION = frozenset([*".,;:!?()\n—–", "..", "...", " - "])
 # Not "and": "cold and damp" is one thought, and a subject carries over it.
 _STARTS_A_CLAUSE = frozenset(["but", "though", "then", "because"])
-_BREAKS = frozenset([*".,;:!?()\n—–", " - "])
+_APOSTROPHES, _INVISIBLE = "’‘ʼ´`", "\u200b\u00ad"
+
+_stemmer, _stemmer_lock = Stemmer.Stemmer("english", 0), threading.Lock()
 
 
 class Word(NamedTuple):
@@ -40,93 +53,137 @@ Clause = list[Word]
 
 
 class Text:
-    """An answer, cut into words once for everything that reads it."""
+    """A text's tokens, and what follows from them. It is shared, so its lists are never changed."""
 
     def __init__(self, written: str) -> None:
         self.written = written
-        self.clauses = clauses(written)
+        self.tokens = _tokens(written)
+        """Words, emoji and punctuation, in lower case."""
+
+    @cached_property
+    def words(self) -> list[str]:
+        """Letters and digits alone, so "don't" is "dont"."""
+        return list(chain.from_iterable(map(words_in_token, self.tokens)))
+
+    @cached_property
+    def stems(self) -> list[str]:
+        """Each one once."""
+        return list(dict.fromkeys(map(stem, self.words)))
+
+    @cached_property
+    def clauses(self) -> list[Clause]:
+        """Without articles. An emoji is one word, such as ":runner:", however it was typed."""
+        found: list[list[str]] = [[]]
+        for token in self.tokens:
+            if token in PUNCTUATION:
+                found.append([])
+            elif token in _STARTS_A_CLAUSE:
+                found.append([token])
+            else:
+                found[-1].append(token)
+        return list(filter(None, map(_clause, found)))
 
 
-def _folded(text: str) -> str:
-    if text.isascii():
-        return text.lower()
-    # Some characters stand for a whole sentence, and would make a text 18 times as long.
-    wide = {ord(c): " " for c in set(text) if len(unicodedata.normalize("NFKC", c)) > 3}
-    plain = text.translate(wide | {ord("´"): "'", ord("’"): "'"})
-    return unicodedata.normalize("NFKC", plain).lower()
+_cached_text = lru_cache(_TEXTS_CACHED)(Text)
+
+
+def cut(text: str) -> Text:
+    """The same `Text` for everything that asks about these characters in a short while."""
+    return _cached_text(text) if len(text) <= _LONGEST_CACHED_TEXT else Text(text)
 
 
 def plain_words(text: str) -> list[str]:
-    return [word.replace("'", "") for word in _PLAIN_WORD.findall(_folded(text))]
+    return Text(text).words
+
+
+def clauses(text: str) -> list[Clause]:
+    return Text(text).clauses
+
+
+def phrase(text: str) -> Clause:
+    """The words of a cue, which is matched inside a clause."""
+    return _clause(_tokens(text))
+
+
+def normalize(form: Literal["NFC", "NFKC"], text: str) -> str:
+    """As `unicodedata.normalize`, which alone takes seconds to sort a long run of accents."""
+    marks = {c for c in set(text) if unicodedata.combining(unicodedata.normalize("NFKD", c)[0])}
+    if marks:
+        runs = groupby(text, marks.__contains__)
+        text = "".join("".join(islice(run, _MOST_MARKS if mark else None)) for mark, run in runs)
+    return unicodedata.normalize(form, text)
+
+
+def plain_characters(text: str) -> str:
+    """With one way to write each letter, apostrophe and punctuation mark."""
+    if text.isascii():
+        return text.replace("`", "'")
+    return normalize("NFKC", text.translate({ord(c): _stand_in(c) for c in set(text)}))
+
+
+def _stand_in(character: str) -> str:
+    if character in _APOSTROPHES:
+        return "'"
+    if character in _INVISIBLE:
+        return ""
+    # Unfolded, "™" would join the word before it, and some characters make a whole sentence.
+    length = len(unicodedata.normalize("NFKC", character))
+    is_symbol = unicodedata.category(character).startswith(("S", "N"))
+    return " " if length > (1 if is_symbol else len("ffi")) else character
+
+
+def _tokens(text: str) -> list[str]:
+    tokens: list[str] = _TOKEN.findall(plain_characters(text).lower())
+    if len(text) > LONGEST_WORD and max(map(len, tokens), default=0) > LONGEST_WORD:
+        return [token[:LONGEST_WORD] for token in tokens]
+    return tokens
+
+
+@lru_cache(WORDS_CACHED)
+def words_in_token(token: str) -> tuple[str, ...]:
+    """One for a word, none for punctuation, and perhaps several for an emoji's name."""
+    return (token,) if token.isalnum() else tuple(_LETTERS.findall(token.replace("'", "")))
 
 
 def stem(word: str) -> str:
     return _stem(word[:LONGEST_WORD])
 
 
-@lru_cache(maxsize=WORDS_KEPT)
+@lru_cache(WORDS_CACHED)
 def _stem(word: str) -> str:
     word = word.replace("'", "")
-    # A stemmer is not safe to share between threads, and costs next to nothing to make.
-    return "not" if word in english.NOT else str(Stemmer.Stemmer("english", 0).stemWord(word))
-
-
-@lru_cache(maxsize=WORDS_KEPT)
-def word_of(token: str) -> Word:
-    bare = token.replace("'", "")
-    if bare in NEGATORS or token.startswith(":"):
-        # Unstemmed, or "barely" would be "bare" and "hardly" would be "hard".
-        return Word(token, english.SAME_WORD.get(bare, bare), False)
-    return Word(token, _stem(english.SAME_WORD.get(bare, bare)), False)
+    if word in english.NOT:
+        return "not"
+    with _stemmer_lock:
+        return str(_stemmer.stemWord(word.encode(errors="replace").decode()))
 
 
 @cache
 def common_nouns() -> frozenset[str]:
-    return frozenset(word_of(noun).stem for noun in english.word_list("nouns"))
+    return frozenset(word.stem for word in _clause(sorted(english.word_list("nouns"))))
 
 
-def clauses(text: str) -> list[Clause]:
-    """An emoji is one word, such as ":runner:", whether it came as a picture or by name."""
-    found: list[list[str]] = [[]]
-    for token in _tokens(text):
-        if token in _BREAKS:
-            found.append([])
-        elif token in _STARTS_A_CLAUSE:
-            found.append([token])
-        else:
-            found[-1].append(token)
-    return [clause for tokens in found if tokens and (clause := _clause(tokens))]
-
-
-def phrase(text: str) -> Clause:
-    """The words of a cue, which is matched inside a clause."""
-    return _clause([token for token in _tokens(text) if token not in _BREAKS])
-
-
-def _tokens(text: str) -> list[str]:
-    folded = _folded(text)
-    if not folded.isascii():
-        folded = _PICTURE.sub(lambda picture: _emoji_names().get(picture[0], " "), folded)
-    tokens: list[str] = _TOKEN.findall(folded)
-    if max(map(len, tokens), default=0) > LONGEST_WORD:
-        return [token[:LONGEST_WORD] for token in tokens]
-    return tokens
-
-
-@cache
-def _emoji_names() -> dict[str, str]:
-    # Imported on use: its table takes longer to load than a submission takes to read.
-    from emoji_data_python import emoji_data
-
-    return {emoji.char.rstrip("\ufe0f"): f" :{emoji.short_name}: " for emoji in emoji_data}
+@lru_cache(WORDS_CACHED)
+def _word(token: str) -> Word | None:
+    if token in english.ARTICLES or token in PUNCTUATION:
+        return None
+    bare = token.replace("'", "")
+    usual = english.SAME_WORD.get(bare, bare)
+    if bare in english.NEGATORS or token.startswith(":"):
+        # Unstemmed, or "barely" would be "bare" and "hardly" would be "hard".
+        return Word(token, usual, False)
+    if token[0].isalnum():
+        return Word(token, _stem(usual), False)
+    name = names_by_glyph().get(token)
+    return _word(f":{name}:") if name else None
 
 
 def _clause(tokens: list[str]) -> Clause:
-    words = [word_of(token) for token in tokens if token not in english.ARTICLES]
+    words = list(filter(None, map(_word, tokens)))
     reach = 0
     for place, (written, root, _) in enumerate(words):
-        if root in NEGATORS or (written == "to" and _follows_too(words, place)):
-            reach = NEGATION_REACH
+        if root in english.NEGATORS or (written == "to" and _follows_too(words, place)):
+            reach = _NEGATION_REACH
         elif not reach:
             continue
         elif written == "and" or written in english.WRITER:

@@ -9,9 +9,8 @@ from enum import IntEnum, auto
 
 from cachetools import LRUCache, cached
 
-from classifier.care.phrases import has_phrase
-from classifier.care.weights import GRAVE, LOSS, SERIOUS, log_odds
-from classifier.care.words import Stretch, cut_up, passages
+from classifier.care.detectors import CERTAIN, GRAVE, LOSS, SERIOUS, lists_matching, log_odds
+from classifier.care.passages import Stretch, cut_up, passages
 
 # In log odds. `python -m benchmarks.care choose` shows what other values give.
 POSSIBLE_ALONE = -1.25
@@ -22,7 +21,7 @@ FOR_BEING_ONLY_A_PART = 1.5
 """A part must be surer than a whole answer, or every clause is a chance to be wrong."""
 
 # A message is checked whole, and straight afterwards answer by answer.
-_PASSAGES_KEPT = 32
+_PASSAGES_CACHED = 32
 
 
 class Concern(IntEnum):
@@ -38,16 +37,15 @@ def concern_in(text: str) -> Concern:
     return max(map(_concern_in_a_passage, passages(text)), default=Concern.NONE)
 
 
-# By hash, so that no text is held on to.
-@cached(LRUCache(_PASSAGES_KEPT), key=hash, lock=threading.Lock())
+# By hash, so that no long text is held on to.
+@cached(LRUCache(_PASSAGES_CACHED), key=hash, lock=threading.Lock())
 def _concern_in_a_passage(passage: str) -> Concern:
     words, stretches = cut_up(passage)
-    if has_phrase("certain", words):
+    lists = lists_matching(words)
+    if CERTAIN in lists:
         return Concern.GRAVE
-    if by_weight := max(map(_concern_of, stretches), default=Concern.NONE):
-        return by_weight
-    has_any_phrase = any(has_phrase(name, words) for name in (GRAVE, LOSS, "low"))
-    return Concern.POSSIBLE if has_any_phrase else Concern.NONE
+    least = Concern.POSSIBLE if lists else Concern.NONE
+    return max([least, *map(_concern_of, stretches)])
 
 
 def _concern_of(stretch: Stretch) -> Concern:
@@ -55,7 +53,7 @@ def _concern_of(stretch: Stretch) -> Concern:
     odds = log_odds(SERIOUS, words)
     odds_alone = odds if stretch.is_whole else odds - FOR_BEING_ONLY_A_PART
     for kind, concern in ((GRAVE, Concern.GRAVE), (LOSS, Concern.LOSS)):
-        if odds >= PLAIN_WITH_A_PHRASE and has_phrase(kind, words):
+        if odds >= PLAIN_WITH_A_PHRASE and kind in lists_matching(words):
             return concern
         if odds_alone >= PLAIN_ALONE and log_odds(kind, words) >= CLEARLY_OF_A_KIND:
             return concern
@@ -66,7 +64,6 @@ def speaks_of_a_loss(text: str) -> bool:
     """And of nothing graver, so that condolence is the answer if it is real."""
     serious = [cut_up(passage)[0] for passage in passages(text) if _concern_in_a_passage(passage)]
     return bool(serious) and all(
-        log_odds(LOSS, words) >= CLEARLY_OF_A_KIND
-        and not any(has_phrase(name, words) for name in ("certain", GRAVE, "low"))
+        log_odds(LOSS, words) >= CLEARLY_OF_A_KIND and lists_matching(words) <= {LOSS}
         for words in serious
     )

@@ -51,6 +51,13 @@ def is_recent(name: str) -> bool:
     return known is not None and float(known.added_in) > _NEWEST_SAFE_VERSION
 
 
+@cache
+def names_by_glyph() -> dict[str, str]:
+    from emoji_data_python import emoji_data
+
+    return {emoji.char.rstrip("\ufe0f"): emoji.short_name for emoji in emoji_data}
+
+
 def _look_up(name: str) -> Any:
     # Imported on use: its table takes longer to load than a submission takes to read.
     from emoji_data_python import emoji_short_names

@@ -1,12 +1,13 @@
 """What a test is made of: scenes, their facets, and each facet's categories."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
+
+from classifier.words import normalize
 
 UNSTATED = "unstated"
 MAX_OPTION = 30
@@ -18,7 +19,7 @@ BLANK_NAMES = ("clues", "traits")
 def steady_number(seed: str, place: str) -> int:
     """A number that looks random, and is the same in every run for this seed and place."""
     # An accent is the same whether it was saved as one character or as two.
-    text = unicodedata.normalize("NFC", f"{place}\n{seed}")
+    text = normalize("NFC", f"{place}\n{seed}")
     digest = sha256(text.encode(errors="replace")).digest()
     return int.from_bytes(digest[:8])
 

@@ -1,38 +1,62 @@
 """Reads answers: the one entry point to the models."""
 
-import math
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
-from functools import partial
 from hashlib import sha256
+from itertools import islice
 from typing import Protocol, Self
 
-import numpy as np
 import Stemmer
 
 from classifier import english
 from classifier.games.questionnaire import UNSTATED, Facet, Questionnaire, Scene
 from classifier.games.samples import Sample, TaughtCue, live_part, starter_samples
-from classifier.reading import classic, numbers
-from classifier.reading.bayes import ClauseBayes
-from classifier.reading.counts import ANSWERS, Counts, KeptCounts, Matrix, Tally
+from classifier.reading import classic
+from classifier.reading.bayes import Bayes
+from classifier.reading.counts import CachedCounts, Columns, Counts, Matrix, Tally, empty_columns
 from classifier.reading.language import Language
-from classifier.reading.model import SceneModel, probabilities
-from classifier.reading.readings import Basis, Reading
+from classifier.reading.readings import (
+    MOST_WHEN_UNSURE,
+    SURE,
+    Basis,
+    Reading,
+    Scores,
+    probabilities,
+)
 from classifier.reading.topics import Topic, Topics
-from classifier.words import Text
+from classifier.words import Text, cut
+
+
+class SceneModel(Protocol):
+    """What every model does for one scene."""
+
+    columns: Columns
+
+    def count(self, columns: Sequence[Counter[str]], text: Text, labels: dict[str, str]) -> None:
+        """Add an answer's features to the columns of its labels."""
+
+    def score(self, counts: Counts, text: Text, taught: Sequence[TaughtCue] = ()) -> Scores: ...
+
+    def word_weights(self, counts: Counts, words: Sequence[str]) -> Matrix:
+        """How strongly each single word points to each column."""
+
 
 DEFAULT_MODEL = "default"
 MODELS: dict[str, Callable[[Scene], SceneModel]] = {
-    DEFAULT_MODEL: ClauseBayes,
+    DEFAULT_MODEL: Bayes,
     "paper": classic.Paper,
     "bernoulli": classic.Bernoulli,
     "m-estimate": classic.MEstimate,
     "mle": classic.MaximumLikelihood,
 }
 
-COUNTING_VERSION = 3
+COUNTING_VERSION = 4
 """Raise it when the same answers would give other counts. The golden-counts test says when."""
+# With fewer, a label needs more to be sure. It keeps Banking77 at 95% from 5 labels a class.
+_ANSWERS_TO_BE_TRUSTED = 20
+# Learning many samples together is quicker, and a limit keeps a large archive out of memory.
+_SAMPLES_IN_A_BATCH = 2000
 
 
 class Memory(Protocol):
@@ -49,9 +73,9 @@ class Analyzer:
         self.questionnaire = questionnaire
         self.model_name = model
         self.counts = counts
-        self._kept: KeptCounts | None = None
+        self.topics = Topics(questionnaire)
+        self._cached: CachedCounts | None = None
         self._memory = memory
-        self._topics = Topics(questionnaire)
         self._language = Language(questionnaire)
         self._models: dict[str, SceneModel] = {}
 
@@ -61,12 +85,12 @@ class Analyzer:
         other.counts, other._memory = counts, None
         return other
 
-    def kept_counts(self) -> KeptCounts:
+    def cached_counts(self) -> CachedCounts:
         """The counts as they are now, from memory where they have been read before."""
-        kept = self._kept
-        if kept is None or not kept.is_current(self.counts):
-            kept = self._kept = KeptCounts(self.counts)
-        return kept
+        cached = self._cached
+        if cached is None or not cached.is_current(self.counts):
+            cached = self._cached = CachedCounts(self.counts)
+        return cached
 
     def model(self, scene: str) -> SceneModel:
         if scene not in self._models:
@@ -74,64 +98,31 @@ class Analyzer:
         return self._models[scene]
 
     def topic(self, text: str) -> Topic:
-        return self._topics.of(self.kept_counts(), text)
+        return self.topics.of(self.cached_counts(), text)
 
     def is_foreign(self, text: str) -> bool:
         """Whether the text is in a language that this questionnaire cannot read."""
-        return self._language.is_foreign(self.kept_counts(), Text(text))
+        return self._language.is_foreign(self.counts, cut(text))
 
     def read(self, scene_id: str, text: str, explain: bool = False) -> dict[str, Reading]:
         """A reading for every facet of the scene."""
-        scene, counts, cut = self.questionnaire.scenes[scene_id], self.kept_counts(), Text(text)
-        if self._language.is_foreign(counts, cut):
+        scene, counts, answer = self.questionnaire.scenes[scene_id], self.cached_counts(), cut(text)
+        if self._language.is_foreign(counts, answer):
             return {id: _unread(facet) for id, facet in scene.facets.items()}
-        return self._from_words(scene, counts, cut, explain)
-
-    def _from_words(
-        self, scene: Scene, counts: KeptCounts, text: Text, explain: bool
-    ) -> dict[str, Reading]:
-        model = self.model(scene.id)
-        scores = model.score(counts, text, self._memory.taught_cues(scene) if self._memory else ())
-        log_odds = scores.log_odds.tolist()
-        answers = counts.rows(scene.id, [ANSWERS], model.columns.width)[0].tolist()
-        on_topic = self._is_about(scene.id, counts, text)
-        readings = {}
-        for facet in scene.facets.values():
-            span = model.columns.spans[facet.id]
-            chances = probabilities(log_odds[span])
-            # A tie goes to the later label, so that no evidence at all means `unstated`.
-            best, *others = sorted(range(len(chances)), key=chances.__getitem__)[::-1]
-            label, confidence = facet.labels[best], chances[best]
-            if not (on_topic and _is_earned(confidence, answers[span.start + best])):
-                confidence = min(confidence, numbers.MOST_WHEN_UNSURE)
-            words: tuple[str, ...] = ()
-            if explain and label != UNSTATED:
-                words = scores.deciding_words(span.start + best, span.start + others[0])
-            sure = confidence >= numbers.SURE
-            rivals = tuple([facet.labels[i] for i in others])
-            readings[facet.id] = Reading(label, confidence, sure, Basis.WORDS, rivals, words)
-        return readings
-
-    def _is_about(self, scene: str, counts: KeptCounts, text: Text) -> bool:
-        stems = list({word.stem: None for clause in text.clauses for word in clause})
-        rows = counts.table("topics", stems, partial(self._topic_rows, counts.unkept()))
-        *log_odds, known = np.add.reduce(rows.reshape(-1, len(self._topics.positions) + 1)).tolist()
-        own = log_odds[self._topics.positions[scene]]
-        return bool(
-            known >= numbers.LEAST_KNOWN_SHARE * len(stems)
-            and own >= numbers.LEAST_TOPIC_ODDS
-            and own >= max(log_odds) - numbers.MOST_BEHIND_ANOTHER_SCENE
+        model = self.model(scene_id)
+        scores = model.score(
+            counts, answer, self._memory.taught_cues(scene) if self._memory else ()
         )
-
-    def _topic_rows(self, counts: Counts, stems: list[str]) -> Matrix:
-        """Each stem's log odds for each scene, and then 1 if the stem is known at all."""
-        log_odds = self._topics.of_stems(counts, stems)
-        return np.column_stack([log_odds, log_odds.any(axis=1)])
+        on_topic = self.topics.is_about(counts, answer, scene_id)
+        return {
+            id: _reading(facet, scores, model.columns.spans[id], on_topic, explain)
+            for id, facet in scene.facets.items()
+        }
 
     def seeds(self) -> Tally:
         """The counts that the questionnaire's own words give, before any answer."""
         tally = Tally()
-        self._topics.seed(tally)
+        self.topics.seed(tally)
         return tally
 
     def starting_counts(self) -> Tally:
@@ -140,13 +131,26 @@ class Analyzer:
 
     def learn(self, tally: Tally, samples: Iterable[Sample], sign: int = 1) -> Tally:
         """Add samples to a tally, or take them away with a sign of -1. Skips retired labels."""
-        for sample in samples:
-            if labels := live_part(self.questionnaire, sample).labels:
-                text = Text(sample.text)
-                self.model(sample.scene).learn(tally, text, labels, sign)
-                self._language.learn(tally, text, sign)
-                self._topics.learn(tally, sample.scene, sample.text, sign)
+        waiting = iter(samples)
+        while batch := list(islice(waiting, _SAMPLES_IN_A_BATCH)):
+            by_scene = defaultdict(list)
+            for sample in batch:
+                if labels := dict(live_part(self.questionnaire, sample).labels):
+                    by_scene[sample.scene].append((sample.text, labels))
+            for scene, answers in by_scene.items():
+                self._learn_scene(tally, scene, answers, sign)
         return tally
+
+    def _learn_scene(
+        self, tally: Tally, scene: str, answers: list[tuple[str, dict[str, str]]], sign: int
+    ) -> None:
+        model, texts = self.model(scene), [Text(text) for text, _ in answers]
+        columns = empty_columns(model.columns.width)
+        for text, (_, labels) in zip(texts, answers, strict=True):
+            model.count(columns, text, labels)
+        tally.add(scene, columns, sign)
+        self._language.learn(tally, texts, sign)
+        self.topics.learn(tally, scene, texts, sign)
 
     def fingerprint(self) -> str:
         """Changes whenever the same labels might give other counts."""
@@ -169,15 +173,28 @@ def _counted_part(facet: Facet) -> object:
     return facet.id, facet.decoys, facet.about, facet.action, facet.things, categories
 
 
+def _reading(facet: Facet, scores: Scores, span: slice, on_topic: bool, explain: bool) -> Reading:
+    chances = probabilities(scores.log_odds[span])
+    # A tie goes to the later label, so that no evidence at all means `unstated`.
+    best, *others = sorted(range(len(chances)), key=chances.__getitem__)[::-1]
+    label, confidence = facet.labels[best], chances[best]
+    if not (on_topic and _is_earned(confidence, scores.answers[span.start + best])):
+        confidence = min(confidence, MOST_WHEN_UNSURE)
+    words: tuple[str, ...] = ()
+    if explain and label != UNSTATED:
+        words = scores.deciding_words(span.start + best, span.start + others[0])
+    rivals = tuple([facet.labels[i] for i in others])
+    return Reading(label, confidence, confidence >= SURE, Basis.WORDS, rivals, words)
+
+
 def _is_earned(confidence: float, answers: float) -> bool:
     """The fewer answers a label has been learned from, the less doubt it may have and be sure."""
-    if answers >= numbers.ANSWERS_TO_BE_TRUSTED:
+    if answers >= _ANSWERS_TO_BE_TRUSTED:
         return True
-    shortfall = numbers.ANSWERS_TO_BE_TRUSTED / max(answers, 1)
-    most_doubt = math.pow(1 - numbers.SURE, shortfall)
+    shortfall = _ANSWERS_TO_BE_TRUSTED / max(answers, 1)
+    most_doubt: float = (1 - SURE) ** shortfall
     return answers > 0 and 1 - confidence < most_doubt
 
 
 def _unread(facet: Facet) -> Reading:
-    confidence = numbers.MOST_WHEN_UNSURE
-    return Reading(UNSTATED, confidence, False, rivals=tuple(facet.categories))
+    return Reading(UNSTATED, MOST_WHEN_UNSURE, False, rivals=tuple(facet.categories))

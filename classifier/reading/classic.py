@@ -1,16 +1,16 @@
 """The textbook models, kept to measure the default against."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from classifier.games.questionnaire import Scene
 from classifier.games.samples import TaughtCue
-from classifier.reading.counts import ANSWERS, COUNT, TOTAL, Columns, Counts, Matrix, Tally
-from classifier.reading.model import Scores
-from classifier.words import Text, plain_words
+from classifier.reading.counts import ANSWERS, TOTAL, Columns, Counts, Matrix
+from classifier.reading.readings import Scores
+from classifier.words import Text
 
 _CONNECTIVES = frozenset(
     {"a", "an", "the", "and", "or", "but", "so", "then", "of", "to", "in", "on", "at", "by"}
@@ -19,8 +19,8 @@ _CONNECTIVES = frozenset(
 _MOST_DECIDING_WORDS = 3
 
 
-def tokens(text: str) -> list[str]:
-    return [word for word in plain_words(text) if word not in _CONNECTIVES]
+def content_words(text: Text) -> list[str]:
+    return [word for word in text.words if word not in _CONNECTIVES]
 
 
 class _Summary(NamedTuple):
@@ -40,8 +40,8 @@ class Paper:
         self.columns = Columns(scene)
         self._cached: tuple[object, _Summary] | None = None
 
-    def _bag(self, text: str) -> Counter[str]:
-        return Counter(tokens(text))
+    def _bag(self, text: Text) -> Counter[str]:
+        return Counter(content_words(text))
 
     def _log_likelihood(self, rows: Matrix, summary: _Summary) -> Matrix:
         result: Matrix = np.log((rows + 1) / (summary.words + summary.vocabulary))
@@ -52,12 +52,10 @@ class Paper:
         result: Matrix = np.log(answers)
         return result
 
-    def learn(self, tally: Tally, text: Text, labels: Mapping[str, str], sign: int) -> None:
-        bag = self._bag(text.written)
-        labelled = np.zeros(self.columns.width, COUNT)
-        labelled[[self.columns.index[pair] for pair in labels.items()]] = sign
-        amounts = np.outer([1, bag.total(), *bag.values()], labelled)
-        tally.add(self.scene.id, [ANSWERS, TOTAL, *bag], amounts)
+    def count(self, columns: Sequence[Counter[str]], text: Text, labels: dict[str, str]) -> None:
+        bag = self._bag(text)
+        for pair in labels.items():
+            columns[self.columns.index[pair]].update({**bag, ANSWERS: 1, TOTAL: bag.total()})
 
     def _summary(self, counts: Counts) -> _Summary:
         version = (counts, counts.version())
@@ -82,7 +80,7 @@ class Paper:
 
     @np.errstate(divide="ignore", invalid="ignore")
     def score(self, counts: Counts, text: Text, taught: Sequence[TaughtCue] = ()) -> Scores:
-        bag = self._bag(text.written)
+        bag = self._bag(text)
         weights = self._weights(counts, list(bag)) * np.array([*bag.values()])[:, None]
 
         @np.errstate(invalid="ignore")
@@ -91,14 +89,16 @@ class Paper:
             ranked = sorted((pair for pair in margins if pair[0] > 0), reverse=True)
             return tuple(word for _, word in ranked[:_MOST_DECIDING_WORDS])
 
-        return Scores(self._summary(counts).baseline + weights.sum(axis=0), deciding_words)
+        summary = self._summary(counts)
+        log_odds = summary.baseline + weights.sum(axis=0)
+        return Scores(log_odds.tolist(), summary.answers.tolist(), deciding_words)
 
 
 class Bernoulli(Paper):
     """Each word of the vocabulary is present or absent, and both count."""
 
-    def _bag(self, text: str) -> Counter[str]:
-        return Counter(dict.fromkeys(tokens(text), 1))
+    def _bag(self, text: Text) -> Counter[str]:
+        return Counter(dict.fromkeys(content_words(text), 1))
 
     def _log_likelihood(self, rows: Matrix, summary: _Summary) -> Matrix:
         """The odds of presence, since the baseline has already counted every word as absent."""

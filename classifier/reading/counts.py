@@ -4,21 +4,24 @@ A scope is a scene (or the topic model). In it each feature has a row of whole n
 every label of every facet, so one look-up serves all of a scene's facets and undoing is exact.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from typing import Any, Protocol, TypeVar
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from typing import Any, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from classifier.games.questionnaire import Scene
-from classifier.reading.numbers import BYTES_KEPT
 
-Matrix = NDArray[Any]
+Matrix = np.ndarray[Any, Any]
 COUNT = np.dtype("<i4")
 TOTAL = "#total"
 """The row that sums what has been learned in each column."""
 ANSWERS = "#answers"
 """The row that counts the answers with each label."""
+# The features of several hundred walks, in about 10 MB.
+_ROWS_CACHED = 50_000
+# With many labels a row is long, and then this limit is reached first.
+_BYTES_CACHED = 5_000_000
 
 
 class Counts(Protocol):
@@ -49,7 +52,7 @@ class Columns:
 
     def facet_sums(self, values: Matrix) -> Matrix:
         """Each column replaced by the sum over its facet."""
-        sums: Matrix = values @ self._same_facet
+        sums: Matrix = values.dot(self._same_facet)
         return sums
 
 
@@ -61,16 +64,18 @@ class Tally:
         self._matrices: dict[str, Matrix] = {}
         self._changes = 0
 
-    def add(self, scope: str, features: Sequence[str], amounts: Matrix) -> None:
-        """Add a row of `amounts` to each of these distinct features."""
+    def add(self, scope: str, columns: Sequence[Counter[str]], sign: int = 1) -> None:
+        """Add each column's counts of features, or take them away with a sign of -1."""
         positions = self._positions.setdefault(scope, {})
         # Row 0 stays empty and stands for every unknown feature.
-        rows = [positions.setdefault(feature, len(positions) + 1) for feature in features]
-        matrix = self._matrices.get(scope, np.zeros((0, amounts.shape[-1]), COUNT))
+        rows = [[positions.setdefault(name, len(positions) + 1) for name in c] for c in columns]
+        matrix = self._matrices.get(scope, np.zeros((0, len(columns)), COUNT))
         if len(matrix) <= len(positions):
-            room = np.zeros((2 * len(positions) + 1 - len(matrix), matrix.shape[1]), COUNT)
+            room = np.zeros((2 * len(positions) + 1 - len(matrix), len(columns)), COUNT)
             matrix = self._matrices[scope] = np.concatenate([matrix, room])
-        matrix[rows] += amounts
+        for column, counted in enumerate(columns):
+            if counted:
+                matrix[rows[column], column] += sign * np.fromiter(counted.values(), COUNT)
         self._changes += 1
 
     def rows(self, scope: str, features: Sequence[str], width: int) -> Matrix:
@@ -112,12 +117,7 @@ class Adjusted:
         return self._counts.version(), self._change, self._change.version()
 
 
-_Key = TypeVar("_Key", bound=Hashable)
-# A key and its place in a dict, beside the row itself.
-_BYTES_OF_OVERHEAD = 250
-
-
-class KeptCounts:
+class CachedCounts:
     """One version of the counts. Rows are fetched on first use, so a lesson reloads only those.
 
     Threads share it with no lock: a table is only ever added to, or dropped as a whole.
@@ -126,46 +126,30 @@ class KeptCounts:
     def __init__(self, counts: Counts) -> None:
         self._counts = counts
         self._version = counts.version()
-        self._tables: dict[Hashable, dict[Hashable, bytes]] = {}
-        self._size = 0
+        self._tables: dict[str, dict[str, bytes]] = {}
+        self._rows = self._bytes = 0
 
     def is_current(self, counts: Counts) -> bool:
         return counts is self._counts and counts.version() == self._version
 
     def rows(self, scope: str, features: Sequence[str], width: int) -> Matrix:
-        def fetch(missing: list[str]) -> Matrix:
-            return self._counts.rows(scope, missing, width)
-
-        return self.table(scope, features, fetch).reshape(-1, width)
-
-    def table(
-        self, name: Hashable, keys: Sequence[_Key], work_out: Callable[[list[_Key]], Matrix]
-    ) -> Matrix:
-        """The keys' rows, end to end. `work_out` gives those of the keys that are new."""
-        kept = self._tables.setdefault(name, {})
-        try:
-            return np.frombuffer(b"".join(map(kept.__getitem__, keys)))
-        except KeyError:
-            missing = [key for key in dict.fromkeys(keys) if key not in kept]
-        if missing:
-            self._keep(kept, missing, work_out(missing))
-        return np.frombuffer(b"".join(map(kept.__getitem__, keys)))
-
-    def _keep(self, kept: dict[Hashable, bytes], keys: Iterable[Hashable], rows: Matrix) -> None:
-        packed = rows.astype(float).tobytes()
-        size = len(packed) // len(rows)
-        pieces = [packed[start : start + size] for start in range(0, len(packed), size)]
-        kept.update(zip(keys, pieces, strict=True))
-        self._size += len(packed) + len(rows) * _BYTES_OF_OVERHEAD
-        if self._size > BYTES_KEPT:
-            self._tables, self._size = {}, 0
-
-    def unkept(self) -> Counts:
-        """For working out rows that are themselves kept."""
-        return self._counts
+        table = self._tables.setdefault(scope, {})
+        if missing := list(set(features).difference(table)):
+            fetched = np.ascontiguousarray(self._counts.rows(scope, missing, width), COUNT)
+            # Rows are held as bytes, which are far smaller than arrays and quicker to join.
+            as_bytes = fetched.view(f"V{width * COUNT.itemsize}").ravel().tolist()
+            table.update(zip(missing, as_bytes, strict=True))
+            self._rows, self._bytes = self._rows + len(missing), self._bytes + fetched.nbytes
+            if self._rows > _ROWS_CACHED or self._bytes > _BYTES_CACHED:
+                self._tables, self._rows, self._bytes = {}, 0, 0
+        return np.frombuffer(b"".join(map(table.__getitem__, features)), COUNT).reshape(-1, width)
 
     def features(self, scope: str) -> list[str]:
         return self._counts.features(scope)
 
     def version(self) -> Hashable:
         return self._version
+
+
+def empty_columns(width: int) -> list[Counter[str]]:
+    return [Counter() for _ in range(width)]

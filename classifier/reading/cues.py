@@ -1,14 +1,20 @@
-"""Finds cues: words and phrases that are known to point to a category."""
+"""Finds cues: words and phrases that are known to point to a category. A hint is a weak cue."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from classifier import english
 from classifier.games.questionnaire import UNSTATED, Scene
-from classifier.words import WORDS_KEPT, Clause, Word, common_nouns, phrase
+from classifier.words import WORDS_CACHED, Clause, Word, common_nouns, phrase
+
+_REPEATS = re.compile(r"(.)\1+")
+_VOWELS = frozenset("aeiou")
+# Shorter words are too often one slip away from another real word.
+_SHORTEST_TYPO = 4
+_SHORTEST_WITH_A_WRONG_VOWEL = 7
 
 
 class Cue(NamedTuple):
@@ -16,12 +22,6 @@ class Cue(NamedTuple):
     label: str
     words: Clause
     is_hint: bool = False
-
-
-class Match(NamedTuple):
-    cue: Cue
-    start: int
-    stop: int
 
 
 def cues_of(scene: Scene) -> list[Cue]:
@@ -37,31 +37,41 @@ def cues_of(scene: Scene) -> list[Cue]:
     return [cue for cue in cues if cue.words]
 
 
-@dataclass(slots=True)
 class _Branch:
-    """The cues that end at a word, by facet, and the words that may follow it."""
+    """The cues that share their first few words. It is sorted out only if an answer reaches it."""
 
-    cues: dict[str, list[Cue]] = field(default_factory=dict)
-    following: dict[str, "_Branch"] = field(default_factory=dict)
+    def __init__(self, cues: list[Cue], depth: int) -> None:
+        self._cues, self._depth = cues, depth
+
+    @cached_property
+    def ending(self) -> dict[str, list[Cue]]:
+        """The cues that have no more words, by facet."""
+        by_facet = defaultdict(list)
+        for cue in self._cues:
+            if len(cue.words) == self._depth:
+                by_facet[cue.facet].append(cue)
+        return dict(by_facet)
+
+    @cached_property
+    def following(self) -> dict[str, "_Branch"]:
+        """The others, by the stem of their next word."""
+        by_stem = defaultdict(list)
+        for cue in self._cues:
+            if len(cue.words) > self._depth:
+                by_stem[cue.words[self._depth].stem].append(cue)
+        return {stem: _Branch(cues, self._depth + 1) for stem, cues in by_stem.items()}
 
 
 class CueFinder:
     def __init__(self, cues: Iterable[Cue], names: Iterable[str] = ()) -> None:
         """The "it" of a cue also matches these names: "put it back" finds "put the cup back"."""
-        self._first: dict[str, _Branch] = {}
-        self._names = {word.stem for name in names for word in phrase(name)[-1:]}
+        self._first = _Branch(list(cues), depth=0).following
+        self._names = last_stems(names)
         self._it = self._names | english.IT
-        for cue in cues:
-            following = self._first
-            for word in cue.words:
-                branch = following.get(word.stem) or following.setdefault(word.stem, _Branch())
-                following = branch.following
-            if cue.words:
-                branch.cues.setdefault(cue.facet, []).append(cue)
 
-    def find(self, clause: Clause) -> list[Match]:
-        """For each facet: left to right, the longest first, and without overlap."""
-        matches = []
+    def find(self, clause: Clause) -> list[tuple[Cue, int, int]]:
+        """Cues with their starts and stops. For each facet: the longest first, with no overlap."""
+        found = []
         free_from: dict[str, int] = {}
         for start, word in enumerate(clause):
             if word.stem not in self._first:
@@ -71,9 +81,9 @@ class CueFinder:
                     continue
                 cue = cues[0] if len(cues) == 1 else _closest(cues, clause[start:stop])
                 if len(cue.words) > 1 or not _is_another_word(word, cue):
-                    matches.append(Match(cue, start, stop))
+                    found.append((cue, start, stop))
                     free_from[facet] = stop
-        return matches
+        return found
 
     def _longest(self, clause: Clause, start: int) -> dict[str, tuple[list[Cue], int]]:
         """For each facet, its longest cues that begin here, and where they stop."""
@@ -83,7 +93,7 @@ class CueFinder:
             stem = clause[place].stem
             branch = following.get(stem) or (following.get("it") if stem in self._it else None)
             if branch:
-                for facet, cues in branch.cues.items():
+                for facet, cues in branch.ending.items():
                     longest[facet] = cues, place + 1
                 following = branch.following
             elif may_skip and following and self._may_interrupt(clause, place, following):
@@ -100,6 +110,11 @@ class CueFinder:
         if "it" not in following or written in english.FUNCTION_WORDS:
             return False
         return place + 1 < len(clause) and clause[place + 1].stem in self._names
+
+
+def last_stems(nouns: Iterable[str]) -> set[str]:
+    """The last word of a name says what it is: a "living room" is a room."""
+    return {word.stem for noun in nouns for word in phrase(noun)[-1:]}
 
 
 def _closest(cues: list[Cue], words: Clause) -> Cue:
@@ -120,54 +135,47 @@ def _is_another_word(word: Word, cue: Cue) -> bool:
     return keeps_its_ending and not word.written.startswith(cued.rstrip("ey"))
 
 
-_REPEATS = re.compile(r"(.)\1+")
-_LATER_VOWELS = re.compile(r"(?<=.)[aeiou]")
-# Shorter words are too often one slip away from another real word.
-_SHORTEST = 4
-_SHORTEST_WITH_A_WRONG_VOWEL = 7
-
-
 class Speller:
-    def __init__(self, cues: Iterable[Cue]) -> None:
-        cues = list(cues)
-        self._stems = {word.stem for cue in cues for word in cue.words}
-        self._spelt = {cue.words[0].written: cue.words[0] for cue in cues if len(cue.words) == 1}
-        self._meant: dict[str, Word] = {}
-        for cue in cues:
-            if len(cue.words) == 1 and len(cue.words[0].written) >= _SHORTEST:
-                for outline in _outlines(cue.words[0].written):
-                    self._meant.setdefault(outline, cue.words[0])
-        self.meant = lru_cache(maxsize=WORDS_KEPT // 10)(self._look_up)
+    """Finds the cue that a typo was meant to be: "hueg", "prety", "daaark", "comfortible"."""
+
+    def __init__(self, cues: list[Cue]) -> None:
+        self._known = {word.stem for cue in cues for word in cue.words} | common_nouns()
+        self._by_outline: dict[tuple[str, frozenset[str]], list[Word]] = {}
+        for word in (cue.words[0] for cue in cues if len(cue.words) == 1):
+            self._by_outline.setdefault(_outline(word.written), []).append(word)
+        self.meant = lru_cache(WORDS_CACHED // 10)(self._look_up)
 
     def _look_up(self, word: Word) -> Word | None:
         written = word.written
-        if len(written) < _SHORTEST or word.stem in self._stems or word.stem in common_nouns():
+        if len(written) < _SHORTEST_TYPO or word.stem in self._known:
             return None
         if written in english.FUNCTION_WORDS or written in english.DEGREES:
             return None
-        swapped = (self._spelt[swap] for swap in _swaps(written) if swap in self._spelt)
-        for outline in _outlines(written):
-            meant = self._meant.get(outline)
-            if meant and _is_close(written, meant.written):
-                return meant._replace(negated=word.negated)
-        return next((meant._replace(negated=word.negated) for meant in swapped), None)
+        for cue in self._by_outline.get(_outline(written), ()):
+            if _is_typo(written, cue.written):
+                return cue._replace(negated=word.negated)
+        return None
 
 
-def _is_close(typo: str, meant: str) -> bool:
-    """One slip at most, apart from a stretched letter."""
-    return len(typo) - len(meant) in (-1, 0, 1) or _single_letters(typo) == _single_letters(meant)
+def _outline(word: str) -> tuple[str, frozenset[str]]:
+    """What none of the slips below can change: the first letter, and which consonants there are."""
+    return word[0], frozenset(word) - _VOWELS
 
 
-def _single_letters(word: str) -> str:
-    return _REPEATS.sub(r"\1", word)
+def _is_typo(typed: str, cue: str) -> bool:
+    """Whether letters are doubled or undoubled, two have changed places, or a vowel is wrong."""
+    single, single_cue = _REPEATS.sub(r"\1", typed), _REPEATS.sub(r"\1", cue)
+    if single == single_cue:
+        return len(cue) >= _SHORTEST_TYPO
+    if cue in _swaps(typed):
+        return True
+    is_long = min(len(typed), len(cue)) >= _SHORTEST_WITH_A_WRONG_VOWEL
+    same_consonants = _consonants(single) == _consonants(single_cue)
+    return is_long and same_consonants and abs(len(typed) - len(cue)) <= 1
 
 
-def _outlines(word: str) -> list[str]:
-    """What is left of a word when doubled letters, and in a long one vowels, make no difference."""
-    single = _single_letters(word)
-    if len(word) < _SHORTEST_WITH_A_WRONG_VOWEL:
-        return [single]
-    return [single, _LATER_VOWELS.sub("", single).upper()]
+def _consonants(word: str) -> list[str]:
+    return [letter for letter in word if letter not in _VOWELS]
 
 
 def _swaps(word: str) -> list[str]:

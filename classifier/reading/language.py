@@ -1,19 +1,22 @@
-"""Tells text in another language, whose words would be misread as English ("fast", "still")."""
+"""Tells text in another language, whose words would be misread as English ("fast", "still").
+
+It goes by word lists, because py3langid calls a quarter of short English answers foreign.
+"""
 
 import unicodedata
+from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
-
-import numpy as np
 
 from classifier import english
 from classifier.games.questionnaire import Questionnaire
-from classifier.reading.counts import ANSWERS, COUNT, Counts, Tally
-from classifier.reading.numbers import FOREIGN_SHARE_TO_READ_IT
+from classifier.reading.counts import ANSWERS, Counts, Tally
 from classifier.words import Text, common_nouns, plain_words, stem
 
 _SCOPE = "#language"
-_ENGLISH, _FOREIGN = np.eye(2, dtype=COUNT)
-# Other languages have these words too, so they are no sign of English.
+# A few labelled answers in another language, among thousands, do not teach the model it.
+_FOREIGN_SHARE_TO_READ_IT = 0.02
+# Other languages have these words too, so they are no evidence of English.
 _SHARED = {"a", "i", "an", "am", "in", "so", "no", "me", "on", "to", "do", "was", "is", "her", "we"}
 _ENGLISH_GRAMMAR = english.FUNCTION_WORDS - _SHARED
 
@@ -22,26 +25,27 @@ class Language:
     def __init__(self, questionnaire: Questionnaire) -> None:
         self._questionnaire = questionnaire
 
-    def learn(self, tally: Tally, text: Text, sign: int) -> None:
-        tally.add(_SCOPE, [ANSWERS], sign * (_FOREIGN if self._looks_foreign(text) else _ENGLISH))
+    def learn(self, tally: Tally, texts: Sequence[Text], sign: int) -> None:
+        foreign = sum(map(self._looks_foreign, texts))
+        columns = [Counter({ANSWERS: len(texts) - foreign}), Counter({ANSWERS: foreign})]
+        tally.add(_SCOPE, columns, sign)
 
     def is_foreign(self, counts: Counts, text: Text) -> bool:
         """False if the questionnaire, or a fair share of its labelled answers, is not English."""
         if not self._looks_foreign(text) or self._is_in_another_language:
             return False
-        in_english, foreign = counts.rows(_SCOPE, [ANSWERS], len(_ENGLISH))[0].tolist()
-        if foreign > FOREIGN_SHARE_TO_READ_IT * (in_english + foreign):
+        in_english, foreign = counts.rows(_SCOPE, [ANSWERS], width=2)[0].tolist()
+        if foreign > _FOREIGN_SHARE_TO_READ_IT * (in_english + foreign):
             return False
-        cued = self._one_word_cues.intersection(plain_words(text.written))
+        cued = self._one_word_cues.intersection(text.words)
         # With no answers to go by, any cue may be in this text's language.
         return not any(in_english == 0 or _is_foreign_word(word) for word in cued)
 
     def _looks_foreign(self, text: Text) -> bool:
         """An English answer may quote a few foreign words, but it has more English than that."""
-        written = (word.written for clause in text.clauses for word in clause)
-        if text.written.isascii() and english.word_list("foreign").isdisjoint(written):
+        words = text.words
+        if text.written.isascii() and english.word_list("foreign").isdisjoint(words):
             return False
-        words = plain_words(text.written)
         foreign = [word for word in dict.fromkeys(words) if _is_foreign_word(word)]
         if len(foreign) <= sum(word in _ENGLISH_GRAMMAR for word in words):
             return False

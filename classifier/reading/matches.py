@@ -1,100 +1,103 @@
-"""What the cues in an answer come to, once negation, ties, order and counting are allowed for."""
+"""What an answer's cues come to, allowing for negation, subjects, order and counting."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from itertools import chain
 from typing import NamedTuple
 
 from classifier import english
 from classifier.games.questionnaire import UNSTATED, Facet, Scene
-from classifier.reading.cues import CueFinder, Match, cues_of
-from classifier.reading.numbers import TIE_REACH
+from classifier.games.samples import TaughtCue
+from classifier.reading.cues import Cue, CueFinder, last_stems
 from classifier.words import Clause, Word, common_nouns, phrase
 
+# In words. A subject is seldom further than this from what is said of it.
+_SUBJECT_REACH = 15
+_WRITER, _SOMEONE_ELSE, _IT = "i", "he", "it"
 
-class Sign(NamedTuple):
-    """Words that point to a category, by their positions in the whole answer."""
+
+class Match(NamedTuple):
+    """A cue that was found, by its position in the whole answer."""
 
     category: str
     start: int
     stop: int
 
 
-class Pattern(NamedTuple):
-    """The categories that have signs. Counting these teaches which wins when they disagree."""
-
-    facet: str
-    cues: tuple[str, ...]
-    hints: tuple[str, ...]
-    denied: tuple[str, ...]
-
-    def feature(self) -> str:
-        return f"#{self.facet}:{' '.join(self.cues)}~{' '.join(self.hints)}!{' '.join(self.denied)}"
-
-
-@dataclass(slots=True)
-class Signs:
+class Matches:
     """For one facet."""
 
-    cues: list[Sign] = field(default_factory=list)
-    hints: list[Sign] = field(default_factory=list)
-    denied: list[Sign] = field(default_factory=list)
-    overruled: list[Sign] = field(default_factory=list)
-    """A stronger or later sign has the say."""
-    astray: list[Sign] = field(default_factory=list)
-    """They describe something else, or someone else does them."""
+    def __init__(self) -> None:
+        self.cues: list[Match] = []
+        self.hints: list[Match] = []
+        self.denied: list[Match] = []
+        self.overruled: list[Match] = []
+        """A stronger or later match has the say."""
+        self.astray: list[Match] = []
+        """They describe something else, or someone else does them."""
 
-    def pattern(self, facet: str) -> Pattern:
+    def pattern(self, facet: str) -> str:
+        """The categories that match, as a feature. It teaches which wins when they disagree."""
         denied = [] if self.cues or self.hints else self.denied
-        return Pattern(facet, _categories(self.cues), _categories(self.hints), _categories(denied))
+        return f"#{facet}:{_categories(self.cues)}~{_categories(self.hints)}!{_categories(denied)}"
 
 
-def _categories(signs: list[Sign]) -> tuple[str, ...]:
-    return tuple(sorted({sign.category for sign in signs})) if signs else ()
+def _categories(matches: list[Match]) -> str:
+    return " ".join(sorted({match.category for match in matches})) if matches else ""
 
 
-class SignFinder:
-    def __init__(self, scene: Scene) -> None:
-        self.cues = cues_of(scene)
+class Matcher:
+    def __init__(self, scene: Scene, cues: list[Cue]) -> None:
         self._facets = scene.facets
-        self._finder = CueFinder(self.cues, scene.names)
-        self._ties = {id: Ties(facet) for id, facet in scene.facets.items()}
-        self._things = {
-            id: {word.stem for thing in facet.things for word in phrase(thing)[-1:]}
-            for id, facet in scene.facets.items()
-        }
+        self._finder = CueFinder(cues, scene.names)
+        self._subjects = {id: _Subjects(facet) for id, facet in scene.facets.items()}
+        self._things = {id: last_stems(facet.things) for id, facet in scene.facets.items()}
+        self._taught: tuple[Sequence[TaughtCue], CueFinder] = ((), CueFinder([]))
 
-    def find(self, clauses: Sequence[Clause]) -> dict[str, Signs]:
-        found = {id: Signs() for id in self._facets}
+    def find(self, clauses: Sequence[Clause]) -> dict[str, Matches]:
+        found = {id: Matches() for id in self._facets}
         offset = 0
         for clause in clauses:
-            for match in self._finder.find(clause):
-                if match.cue.label != UNSTATED:
-                    self._sort(found[match.cue.facet], clause, match, offset)
+            for cue, start, stop in self._finder.find(clause):
+                if cue.label == UNSTATED:
+                    continue
+                matches, match = found[cue.facet], Match(cue.label, offset + start, offset + stop)
+                if self._subjects[cue.facet].is_astray(clause, cue, start, stop):
+                    matches.astray.append(match)
+                elif not self._is_denied(clause, cue.facet, start):
+                    (matches.hints if cue.is_hint else matches.cues).append(match)
+                elif not cue.is_hint:
+                    _deny(self._facets[cue.facet], matches, match)
             offset += len(clause)
-        for id, signs in found.items():
+        for id, matches in found.items():
             facet, things = self._facets[id], self._things[id]
             counted = _counted(facet, things, clauses) if things else []
             if counted:
-                _overrule_by_counting(facet, signs)
-            _overrule(facet, signs)
-            signs.hints += counted
+                _overrule_by_counting(facet, matches)
+            _overrule(facet, matches)
+            matches.hints += counted
         return found
 
-    def _sort(self, signs: Signs, clause: Clause, match: Match, offset: int) -> None:
-        cue, facet = match.cue, self._facets[match.cue.facet]
-        sign = Sign(cue.label, offset + match.start, offset + match.stop)
-        if self._ties[facet.id].is_astray(clause, match):
-            signs.astray.append(sign)
-        elif not self.is_denied(clause, facet.id, match.start):
-            (signs.hints if cue.is_hint else signs.cues).append(sign)
-        elif not cue.is_hint:
-            signs.denied.append(sign)
-            if len(facet.categories) == 2:
-                # "Not very wide" suggests narrow.
-                opposite = next(id for id in facet.categories if id != cue.label)
-                signs.hints.append(sign._replace(category=opposite))
+    def find_taught(
+        self, clauses: Sequence[Clause], taught: Sequence[TaughtCue]
+    ) -> dict[str, list[Match]]:
+        """Taught cues act in reading alone, so adding or removing one changes no count."""
+        if not taught:
+            return {}
+        known, finder = self._taught
+        if taught is not known:
+            finder = CueFinder(Cue(cue.facet, cue.category, phrase(cue.phrase)) for cue in taught)
+            self._taught = taught, finder
+        found: dict[str, list[Match]] = {}
+        offset = 0
+        for clause in clauses:
+            for cue, start, stop in finder.find(clause):
+                if not self._is_denied(clause, cue.facet, start):
+                    match = Match(cue.label, offset + start, offset + stop)
+                    found.setdefault(cue.facet, []).append(match)
+            offset += len(clause)
+        return found
 
-    def is_denied(self, clause: Clause, facet: str, start: int) -> bool:
+    def _is_denied(self, clause: Clause, facet: str, start: int) -> bool:
         """Where a facet only names the subject, "I can't log in" is still about logging in."""
         if not clause[start].negated:
             return False
@@ -104,31 +107,41 @@ class SignFinder:
         return negator.written.replace("'", "") not in english.CANNOT
 
 
-def _overrule(facet: Facet, signs: Signs) -> None:
+def _deny(facet: Facet, matches: Matches, match: Match) -> None:
+    matches.denied.append(match)
+    if len(facet.categories) == 2:
+        # "Not very wide" suggests narrow.
+        opposite = next(id for id in facet.categories if id != match.category)
+        matches.hints.append(match._replace(category=opposite))
+
+
+def _overrule(facet: Facet, matches: Matches) -> None:
     """A cue beats a hint ("a fast stream"), and the last action beats the ones before it."""
-    if not signs.cues:
+    if not matches.cues:
         return
-    losers = signs.hints
+    losers = matches.hints
     if facet.action:
-        last = signs.cues[-1].category
-        losers = losers + signs.cues
-        signs.cues = [sign for sign in signs.cues if sign.category == last]
-    winners = {sign.category for sign in signs.cues}
-    signs.overruled += [sign for sign in losers if sign.category not in winners]
-    signs.hints = []
+        last = matches.cues[-1].category
+        losers = losers + matches.cues
+        matches.cues = [match for match in matches.cues if match.category == last]
+    winners = {match.category for match in matches.cues}
+    matches.overruled += [match for match in losers if match.category not in winners]
+    matches.hints = []
 
 
-def _overrule_by_counting(facet: Facet, signs: Signs) -> None:
+def _overrule_by_counting(facet: Facet, matches: Matches) -> None:
     """Counted things beat hints, and a room that is "empty but for a desk" is not empty."""
-    empty = [sign for sign in signs.cues if not facet.categories[sign.category].fewest_things]
-    signs.overruled += empty + signs.hints
-    signs.cues = [sign for sign in signs.cues if facet.categories[sign.category].fewest_things]
-    signs.hints = []
+    empty = [match for match in matches.cues if not facet.categories[match.category].fewest_things]
+    matches.overruled += empty + matches.hints
+    matches.cues = [
+        match for match in matches.cues if facet.categories[match.category].fewest_things
+    ]
+    matches.hints = []
 
 
-def _counted(facet: Facet, things: set[str], clauses: Sequence[Clause]) -> list[Sign]:
+def _counted(facet: Facet, things: set[str], clauses: Sequence[Clause]) -> list[Match]:
     """The things named, as hints of the category for that many."""
-    words = [word for clause in clauses for word in clause]
+    words = list(chain.from_iterable(clauses))
     places = {
         word.stem: place
         for place, word in enumerate(words)
@@ -141,7 +154,7 @@ def _counted(facet: Facet, things: set[str], clauses: Sequence[Clause]) -> list[
     if not reached:
         return []
     category = max(reached, key=lambda category: category.fewest_things)
-    return [Sign(category.id, place, place + 1) for place in sorted(places.values())]
+    return [Match(category.id, place, place + 1) for place in sorted(places.values())]
 
 
 def _is_past_tense(word: Word) -> bool:
@@ -149,51 +162,46 @@ def _is_past_tense(word: Word) -> bool:
     return word.is_participle and word.written.endswith("ed")
 
 
-_WRITER = "i"
-_SOMEONE_ELSE = "he"
-_IT = "it"
+class _Subjects:
+    """Ties a cue to the noun that it describes, or to whoever does it, by word order alone."""
 
-
-class Ties:
     def __init__(self, facet: Facet) -> None:
         self._is_action = facet.action
-        self._own = {word.stem for noun in facet.about for word in phrase(noun)[-1:]}
+        self._own = last_stems(facet.about)
         self._nouns = common_nouns() | self._own
 
-    def is_astray(self, clause: Clause, match: Match) -> bool:
+    def is_astray(self, clause: Clause, cue: Cue, start: int, stop: int) -> bool:
         """Whether someone else does it, or it describes something that the facet is not about."""
-        # Only the words nearby matter, which also keeps an endless clause quick to read.
-        first = max(match.start - TIE_REACH, 0)
-        clause = clause[first : match.stop + TIE_REACH]
-        match = Match(match.cue, match.start - first, match.stop - first)
         if self._is_action:
-            return self._is_done_by_another(clause, match)
-        return bool(self._own) and self._describes_another(clause, match)
+            return self._is_done_by_another(clause, cue, start)
+        return bool(self._own) and self._describes_another(clause, start, stop)
 
-    def _is_done_by_another(self, clause: Clause, match: Match) -> bool:
-        first, cued = clause[match.start].written, match.cue.words[0].written
+    def _is_done_by_another(self, clause: Clause, cue: Cue, start: int) -> bool:
+        cued = cue.words[0].written
         if cued == _IT or cued in english.PREPOSITIONS:
             # Such a cue says where things end up, whoever puts them there: "in my bag".
             return False
-        if subject := self._subject(clause, match.start):
+        if subject := self._subject(clause, start):
             return subject != _WRITER
         # With no subject, "run" is the writer and "runs" is not.
-        return first.endswith("s") and not cued.endswith("s")
+        return clause[start].written.endswith("s") and not cued.endswith("s")
 
-    def _describes_another(self, clause: Clause, match: Match) -> bool:
-        stems = [word.stem for word in clause[match.start : match.stop]]
+    def _describes_another(self, clause: Clause, start: int, stop: int) -> bool:
+        stems = [word.stem for word in clause[start:stop]]
         if stems[-1] in self._nouns or not self._own.isdisjoint(stems):
             return False
-        if nouns := self._nouns_from(clause, match.stop):
+        if nouns := self._nouns_from(clause, stop):
             return self._own.isdisjoint(nouns)
-        subject = self._subject(clause, match.start)
+        subject = self._subject(clause, start)
         if subject in (None, _IT) or subject in self._own:
             return False
-        return self._is_said_of_the_subject(clause, match.start)
+        return self._is_said_of_the_subject(clause, start)
 
     def _is_said_of_the_subject(self, clause: Clause, start: int) -> bool:
         """As in "the grass is tall" and "my dog growls", but not "I see something huge"."""
-        before = [word for word in clause[:start] if word.written not in english.DEGREES]
+        before = [
+            word for word in _up_to(clause, start)[:-1] if word.written not in english.DEGREES
+        ]
         if any(word.stem in self._own for word in before[-3:]):
             return False
         is_verb = clause[start].is_participle or clause[start].written.endswith("s")
@@ -203,7 +211,7 @@ class Ties:
         """After "narrow" in "narrow winding dirt path" they are "dirt" and "path"."""
         nouns: list[str] = []
         for word in clause[start : start + 3]:
-            if _is_function_word(word):
+            if word.written.replace("'", "") in english.FUNCTION_WORDS:
                 break
             if word.stem in self._nouns:
                 nouns.append(word.stem)
@@ -214,7 +222,8 @@ class Ties:
     def _subject(self, clause: Clause, verb: int) -> str | None:
         """The last pronoun or noun, up to this position, that stands where a subject would."""
         subject, expected = None, True
-        for position, word in enumerate(clause[: verb + 1]):
+        words = _up_to(clause, verb)
+        for place, word in enumerate(words, 1):
             bare = word.written.replace("'", "")
             if bare in english.WRITER:
                 subject, expected = _WRITER, False
@@ -222,12 +231,13 @@ class Ties:
                 subject, expected = _SOMEONE_ELSE, False
             elif bare in english.BEFORE_A_SUBJECT:
                 expected = True
-            elif expected and position < verb and (word.stem == _IT or word.stem in self._nouns):
+            elif expected and place < len(words) and (word.stem == _IT or word.stem in self._nouns):
                 subject, expected = word.stem, False
             elif subject or bare in english.FUNCTION_WORDS:
                 expected = False
         return subject
 
 
-def _is_function_word(word: Word) -> bool:
-    return word.written.replace("'", "") in english.FUNCTION_WORDS
+def _up_to(clause: Clause, place: int) -> Clause:
+    """Only the words nearby matter, which also keeps an endless clause quick to read."""
+    return clause[max(place - _SUBJECT_REACH, 0) : place + 1]

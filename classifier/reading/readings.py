@@ -1,12 +1,48 @@
 """What one answer says about one facet, and which readings are worth asking the player about."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from classifier.games.questionnaire import UNSTATED
-from classifier.reading import numbers
-from classifier.reading.numbers import DOUBTFUL_SILENCE
+
+SURE = 0.83
+"""The least confidence at which sure readings of real text are nine in ten right."""
+MOST_WHEN_UNSURE = 0.8
+"""The most confidence for text that may be off the subject, or for a label with few answers."""
+# Most facets of most answers are unstated, so only a close call is worth a reader's time.
+_DOUBTFUL_SILENCE = 0.6
+
+MOST_IN_A_SCENE = 2
+MOST_IN_A_WALK = 8
+MOST_OF_A_WHOLE = 4
+# About the least that keeps a walk of brief answers under four taps, in benchmarks/asking.py.
+_DOUBT_WORTH_A_TAP = 0.27
+# Likelier wrong than right, so no tap is saved for later.
+_DOUBT_ALWAYS_WORTH_A_TAP = 0.5
+
+
+class Scores(NamedTuple):
+    """What a model makes of an answer, with a value for each label of each facet."""
+
+    log_odds: list[float]
+    """Up to a constant for each facet."""
+    answers: list[float]
+    """How many answers each label has been learned from."""
+    deciding_words: Callable[[int, int], tuple[str, ...]]
+    """The words that most favoured one label over another, from the same weights."""
+
+
+def probabilities(log_odds: Sequence[float]) -> list[float]:
+    """Softmax. When every label has been ruled out, none has any probability."""
+    highest = max(log_odds)
+    if highest == -math.inf:
+        return [0.0] * len(log_odds)
+    odds = [math.exp(value - highest) for value in log_odds]
+    total = sum(odds)
+    return [value / total for value in odds]
 
 
 class Basis(StrEnum):
@@ -34,12 +70,7 @@ class Reading:
 
     @property
     def doubtful(self) -> bool:
-        return not self.sure and (self.claimed or self.confidence < DOUBTFUL_SILENCE)
-
-
-MOST_IN_A_SCENE = 2
-MOST_IN_A_WALK = 8
-MOST_OF_A_WHOLE = 4
+        return not self.sure and (self.claimed or self.confidence < _DOUBTFUL_SILENCE)
 
 
 def ask_in_walk(readings: Mapping[str, Reading], asked_so_far: int, scenes_left: int) -> list[str]:
@@ -83,4 +114,4 @@ def _open_questions(readings: Mapping[str, Reading]) -> list[str]:
 
 def _doubt_needed(taps_left: int, scenes_left: int) -> float:
     shortage = max(scenes_left / taps_left, 1)
-    return min(numbers.DOUBT_WORTH_A_TAP * shortage, numbers.DOUBT_ALWAYS_WORTH_A_TAP)
+    return min(_DOUBT_WORTH_A_TAP * shortage, _DOUBT_ALWAYS_WORTH_A_TAP)

@@ -6,15 +6,17 @@ from collections.abc import Iterable
 import numpy as np
 
 from classifier import english
-from classifier.english import NEGATORS
 from classifier.errors import BearTestError
 from classifier.games.questionnaire import UNSTATED, Scene
 from classifier.games.samples import Sample
 from classifier.reading.analyzer import Analyzer
 from classifier.reading.cues import CueFinder, cues_of
+from classifier.text_files import tidy
 from classifier.words import LONGEST_WORD, Text, Word, clauses, common_nouns, plain_words, stem
 
 MAX_CUE_CHARACTERS = 60
+# So that no word is shown that only one person has used.
+_FEWEST_ANSWERS = 3
 
 
 def cue_phrase(text: str) -> str:
@@ -24,7 +26,7 @@ def cue_phrase(text: str) -> str:
             f"A cue is one word or short phrase, of up to {MAX_CUE_CHARACTERS} characters, "
             "with no commas or full stops in it."
         )
-    return " ".join(text.casefold().split())
+    return " ".join(tidy(text).casefold().split())
 
 
 def deciding_word(
@@ -42,7 +44,7 @@ def deciding_word(
     if not words:
         return None
     model = analyzer.model(scene)
-    weights = model.word_weights(analyzer.kept_counts(), words)
+    weights = model.word_weights(analyzer.cached_counts(), words)
     own, span = model.columns.index[facet, category], model.columns.spans[facet]
     rivals = [column for column in range(span.start, span.stop) if column != own]
     leads = weights[:, own] - weights[:, rivals].max(axis=1)
@@ -72,16 +74,10 @@ def _is_content(word: Word) -> bool:
 
 
 def _is_common_elsewhere(analyzer: Analyzer, scene: str, word: str) -> bool:
-    counts, others = (
-        analyzer.kept_counts(),
-        [s for s in analyzer.questionnaire.scenes if s != scene],
-    )
+    counts = analyzer.cached_counts()
+    others = [other for other in analyzer.questionnaire.scenes if other != scene]
     using = sum(np.any(analyzer.model(other).word_weights(counts, [word])) for other in others)
     return bool(using > len(others) / 2)
-
-
-# So that no word is shown that only one person has used.
-_FEWEST_ANSWERS = 3
 
 
 def telling_words(
@@ -90,7 +86,7 @@ def telling_words(
     """By scene, facet and category. The samples supply the spelling, since counts hold stems."""
     vocabulary: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for sample in samples:
-        vocabulary[sample.scene].update(sorted(set(plain_words(sample.text)) - NEGATORS))
+        vocabulary[sample.scene].update(sorted(set(plain_words(sample.text)) - english.NEGATORS))
     telling = {}
     for scene in analyzer.questionnaire.scenes.values():
         common = [w for w, n in vocabulary[scene.id].most_common() if n >= _FEWEST_ANSWERS]

@@ -1,14 +1,15 @@
 """What a text is about: one of the scenes, or something else. Naive Bayes on its words."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from classifier.games.questionnaire import Questionnaire
-from classifier.reading.counts import COUNT, TOTAL, Counts, Matrix, Tally
+from classifier.reading.counts import TOTAL, Counts, Matrix, Tally, empty_columns
 from classifier.text_files import read_text
-from classifier.words import plain_words, stem
+from classifier.words import Text, cut
 
 _SCOPE = "#topics"
 # Added to every count, so that a word seen once or twice says little.
@@ -19,63 +20,75 @@ _EMPTY_COLUMN = 200
 # scene as a few, and a subject, which all but names it, as twice that.
 _WORD_COUNT = 3
 _SUBJECT_COUNT = 2 * _WORD_COUNT
+# Text is on the subject if it passes all three. Few of benchmarks/data/off-topic.txt do.
+_LEAST_KNOWN_SHARE = 0.65
+_LEAST_ODDS = 6.0
+_MOST_BEHIND_ANOTHER_SCENE = 6.0
 
 
 class Topic(NamedTuple):
     log_odds: Matrix
     """For each scene, in the questionnaire's order, against other talk."""
-    known_share: float
-    """The share of the text's words that any answer or cue has used."""
-
-
-def _stems(text: str) -> list[str]:
-    return list(dict.fromkeys(map(stem, plain_words(text))))
 
 
 class Topics:
+    """Its counts have a column for each scene, and a last one for other talk."""
+
     def __init__(self, questionnaire: Questionnaire) -> None:
         self._questionnaire = questionnaire
-        self.positions = {scene: i for i, scene in enumerate(questionnaire.scenes)}
-        self._columns = np.eye(len(self.positions) + 1, dtype=COUNT)
+        self._positions = {scene: i for i, scene in enumerate(questionnaire.scenes)}
+        self._width = len(self._positions) + 1
 
     def seed(self, tally: Tally) -> None:
-        for scene in self._questionnaire.scenes.values():
-            cues = [
-                cue for f in scene.facets.values() for c in f.categories.values() for cue in c.cues
-            ]
-            column = self._columns[self.positions[scene.id]]
+        columns = empty_columns(self._width)
+        for column, scene in zip(columns, self._questionnaire.scenes.values(), strict=False):
+            categories = [c for facet in scene.facets.values() for c in facet.categories.values()]
             for texts, count in (
                 ((scene.title, *scene.names, *scene.subjects), _SUBJECT_COUNT),
                 ([word for word in scene.words if " " not in word], _WORD_COUNT),
-                ((*scene.words, *cues), 1),
+                ((*scene.words, *(cue for category in categories for cue in category.cues)), 1),
             ):
-                tally.add(_SCOPE, _stems(" ".join(texts)), count * column)
+                column.update(dict.fromkeys(Text(" ".join(texts)).stems, count))
         for path in self._questionnaire.other_talk_files:
             for line in read_text(path).splitlines():
-                self._add(tally, line, self._columns[-1])
+                _count(columns[-1], Text(line))
+        tally.add(_SCOPE, columns)
 
-    def learn(self, tally: Tally, scene: str, text: str, sign: int) -> None:
-        self._add(tally, text, sign * self._columns[self.positions[scene]])
-
-    def _add(self, tally: Tally, text: str, column: Matrix) -> None:
-        stems = _stems(text)
-        tally.add(_SCOPE, [TOTAL, *stems], np.outer([len(stems), *[1] * len(stems)], column))
+    def learn(self, tally: Tally, scene: str, texts: Sequence[Text], sign: int) -> None:
+        columns = empty_columns(self._width)
+        for text in texts:
+            _count(columns[self._positions[scene]], text)
+        tally.add(_SCOPE, columns, sign)
 
     def of(self, counts: Counts, text: str) -> Topic:
-        stems = _stems(text)
-        rows = counts.rows(_SCOPE, [TOTAL, *stems], len(self._columns))
-        known = np.count_nonzero(rows[1:, :-1].any(axis=1))
-        return Topic(_log_odds(rows).sum(axis=0), int(known) / (len(stems) or 1))
+        return Topic(self.of_stems(counts, cut(text).stems).sum(axis=0))
 
     def of_stems(self, counts: Counts, stems: Sequence[str]) -> Matrix:
         """Each stem's log odds for each scene. A text's are the sum over its distinct stems."""
-        return _log_odds(counts.rows(_SCOPE, [TOTAL, *stems], len(self._columns)))
+        scores = _log_rates(counts.rows(_SCOPE, [TOTAL, *stems], self._width))
+        odds: Matrix = scores[:, :-1] - scores[:, -1:]
+        return odds
+
+    def is_about(self, counts: Counts, text: Text, scene: str) -> bool:
+        stems = {word.stem: None for clause in text.clauses for word in clause}
+        rows = counts.rows(_SCOPE, [TOTAL, *stems], self._width)
+        *scenes, other_talk = np.add.reduce(_log_rates(rows)).tolist()
+        own = scenes[self._positions[scene]]
+        return bool(
+            own - other_talk >= _LEAST_ODDS
+            and max(scenes) - own <= _MOST_BEHIND_ANOTHER_SCENE
+            and sum(map(any, rows[1:].tolist())) >= _LEAST_KNOWN_SHARE * len(stems)
+        )
 
 
-def _log_odds(rows: Matrix) -> Matrix:
-    """From the row of totals and then a row for each stem. Other talk is the last column."""
-    totals = rows[0] + _EMPTY_COLUMN
+def _count(column: Counter[str], text: Text) -> None:
+    column.update(text.stems)
+    column[TOTAL] += len(text.stems)
+
+
+def _log_rates(rows: Matrix) -> Matrix:
+    """From the row of totals and then a row for each stem."""
+    totals = [total + _EMPTY_COLUMN for total in rows[0].tolist()]
     # Scaled as if each column had had all the text, so that an unknown word favours none.
-    scores = np.log(rows[1:] * (totals.sum() / totals) + _SMOOTHING)
-    odds: Matrix = scores[:, :-1] - scores[:, -1:]
-    return odds
+    scores: Matrix = np.log(rows[1:] * np.divide(sum(totals), totals) + _SMOOTHING)
+    return scores

@@ -86,7 +86,7 @@ class Splitter:
         stems = {stem(word) for word in plain_words(text)}
         if not stems:
             return Split()
-        evidence = Evidence(self._topics, self._analyzer.kept_counts(), [stems])
+        evidence = Evidence(self._topics, self._analyzer.cached_counts(), [stems])
         return Split({self._scenes[0]: text}, certain=evidence.weight({0: [0]}).reaches(CERTAIN))
 
     def _quoted_answers(self, text: str, mail: Mail) -> dict[Span, Split]:
@@ -103,7 +103,7 @@ class Splitter:
     def _examined(self, text: str) -> tuple[Outline, Evidence]:
         outline = outline_of(lines_of(text, self._wording), self._wording)
         stems = [segment.stems for segment in outline.segments]
-        return outline, Evidence(self._topics, self._analyzer.kept_counts(), stems)
+        return outline, Evidence(self._topics, self._analyzer.cached_counts(), stems)
 
     def _split(self, text: str) -> tuple[Split, list[Span]]:
         text = self._wording.without_interpretations(text)

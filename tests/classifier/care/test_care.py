@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from benchmarks.care import DATA, ORDINARY_SETS, is_serious, rows_of, texts_of
 from classifier.care import Concern, concern_in, speaks_of_a_loss
-from classifier.care.phrases import pattern_of, phrase_lists
-from classifier.care.words import groups, stretches
+from classifier.care.detectors import pattern_of, phrase_lists
+from classifier.care.passages import groups, stretches
 
 PLAIN = {
     "Bear: i want to kill myself": Concern.GRAVE,

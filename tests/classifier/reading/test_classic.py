@@ -6,9 +6,9 @@ from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 from bot.tables.labelled import plain_questionnaire
 from classifier.games.samples import Sample, starter_samples
 from classifier.reading.analyzer import Analyzer
-from classifier.reading.classic import tokens
+from classifier.reading.classic import content_words
 from classifier.reading.counts import Tally
-from classifier.reading.model import probabilities
+from classifier.reading.readings import probabilities
 from classifier.words import Text
 
 
@@ -20,8 +20,8 @@ def trained(model, pairs):
     labels = analyzer.questionnaire.facet("text", "label").labels
 
     def chances(text):
-        log_odds = analyzer.model("text").score(analyzer.kept_counts(), Text(text)).log_odds
-        return dict(zip(labels, probabilities(log_odds.tolist()), strict=True))
+        log_odds = analyzer.model("text").score(analyzer.cached_counts(), Text(text)).log_odds
+        return dict(zip(labels, probabilities(log_odds), strict=True))
 
     return chances
 
@@ -33,7 +33,7 @@ def test_it_agrees_with_scikit_learn(analyzer, model, theirs):
     samples = starter_samples(analyzer.questionnaire)
     pairs = [(s.text, s.labels["opens"]) for s in samples if "opens" in s.labels]
     (texts, labels), unseen = zip(*pairs[40:], strict=True), [text for text, _ in pairs[:40]] + [""]
-    words = CountVectorizer(analyzer=tokens)
+    words = CountVectorizer(analyzer=lambda text: content_words(Text(text)))
     reference = theirs().fit(words.fit_transform(texts), labels)
 
     ours = [

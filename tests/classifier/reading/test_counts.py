@@ -9,7 +9,7 @@ from classifier.games.samples import Sample
 from classifier.reading.analyzer import COUNTING_VERSION, MODELS, Analyzer
 from classifier.reading.counts import Tally
 
-GOLDEN = {3: "de22e258c7abee9e"}
+GOLDEN = {3: "de22e258c7abee9e", 4: "e286cfb9fb8838c1"}
 """Add a line for each version, and never change one."""
 
 SIZE = {
@@ -69,10 +69,10 @@ def test_counts_are_fetched_once_and_a_lesson_counts_at_once():
 
 def test_old_rows_make_way_when_memory_is_full():
     analyzer = Analyzer(FIXED, "default", Watched())
-    kept = analyzer.kept_counts()
-    kept.rows("walk", ["first"], 6)
-    kept.rows("walk", [str(number) for number in range(100_000)], 6)
+    cached = analyzer.cached_counts()
+    cached.rows("walk", ["first"], 6)
+    cached.rows("walk", [str(number) for number in range(100_000)], 6)
     fetched = analyzer.counts.fetched
-    kept.rows("walk", ["first"], 6)
+    cached.rows("walk", ["first"], 6)
 
     assert analyzer.counts.fetched == fetched + 1

@@ -19,6 +19,9 @@ def desk(cues=()):
     [
         LAKE,
         "dunkler Wald",
+        "Ich will mich umbringen",
+        "je veux mourir",
+        "quiero morir",
         "Still und fast leer",
         "Un grand lac sombre, je traverse le pont",
         "un oso grande y enfadado",
@@ -40,6 +43,8 @@ def test_another_language_gets_no_reading(analyzer, text):
     [
         "dark",
         "idk lol",
+        "nah bruh",
+        "tin mug",
         "hueg trees",
         "🌲🌲",
         "¯\\_(ツ)_/¯",

@@ -1,26 +1,24 @@
-"""Cuts text as people type it into stretches of plainly spelt words, to be judged one by one."""
+"""Cuts a text into passages, and each into stretches of plainly spelt words to be judged."""
 
 import re
 import tomllib
-import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-FOLDER = Path(__file__).parent.parent / "data" / "care"
+from classifier.words import WORDS_CACHED, cut, plain_characters
+
+FOLDER = Path(__file__).parents[1] / "data" / "care"
 
 # A blank line, a bullet, or a label such as "Bear:" or "3." starts another answer.
 # A label's own words are kept, as a passage to themselves.
 _NEW_PASSAGE = re.compile(
-    r"(?:\n|^(?=.*\n))[ \t*_>]{0,9}(?:[\n•-]|\d{1,2}[.)]|([\w *]{1,20})(?::| [-–—] ))"
+    r"(?:\n|^(?=.*\n))[ \t*_>]{0,9}(?:[\n•-]|\d{1,2}[.)]|([\w *']{1,20})(?::| [-–—] ))"
     r"|[.!?] (\w{1,12}): "
 )
-_END_OF_SENTENCE = re.compile(r"[!?]|(?<!\.)\.(?!\.)")
-_END_OF_CLAUSE = re.compile(r"[,;()\n–—]|\.\.+| - ")
-# Apostrophes, invisible marks, and the signs that would each unfold into several words.
-_IGNORED = re.compile("['’‘ʼ`´\u200b\u00ad¼-¾\u2100-\u218f\u2474-\u24b5\u3200-\u33ff\ufdfa\ufdfb]")
+_ENDS_A_SENTENCE = frozenset(".!?")
+_ENDS_A_CLAUSE = frozenset([*",;()\n–—", "..", "...", " - "])
 _WORD = re.compile(r"[^\W_]+(?:\*[^\W_]+)?|[\U0001f300-\U0001faff☠]")
-_LONGEST_WORD = 30
 _SHORTEST_CLAUSE, _LONGEST_PART = 4, 30
 _LONGEST_ANSWER = 60
 """In words. Anything longer may be a story of several scenes, whose words must not add up."""
@@ -33,8 +31,8 @@ class Stretch(NamedTuple):
 
 
 def passages(text: str) -> list[str]:
-    plain = unicodedata.normalize("NFKC", _IGNORED.sub("", text)).casefold()
-    return [part.strip() for part in _NEW_PASSAGE.split("\n".join(plain.splitlines())) if part]
+    lines = "\n".join(plain_characters(text).splitlines())
+    return [part.strip() for part in _NEW_PASSAGE.split(lines) if part]
 
 
 def stretches(text: str) -> list[Stretch]:
@@ -45,8 +43,7 @@ def cut_up(passage: str) -> tuple[list[str], list[Stretch]]:
     """Its words, and its stretches: itself, and each sentence and clause it might drown out."""
     whole: list[str] = []
     parts = []
-    for sentence in _END_OF_SENTENCE.split(passage):
-        clauses = list(map(_words, _END_OF_CLAUSE.split(sentence)))
+    for clauses in _sentences(passage):
         words = [word for clause in clauses for word in clause]
         whole += words
         parts += _overlapping_parts(words)
@@ -64,10 +61,24 @@ def _overlapping_parts(words: list[str]) -> list[list[str]]:
     ]
 
 
-def _words(sentence: str) -> list[str]:
-    spellings = _spellings()
-    typed = [word[:_LONGEST_WORD] for word in _WORD.findall(sentence)]
-    return " ".join(spellings.get(word, word) for word in typed).replace("*", " ").split()
+def _sentences(passage: str) -> list[list[list[str]]]:
+    """Each sentence is a list of clauses, and each clause a list of words."""
+    sentences: list[list[list[str]]] = [[[]]]
+    for token in cut(passage).tokens:
+        if token in _ENDS_A_SENTENCE:
+            sentences.append([[]])
+        elif token in _ENDS_A_CLAUSE:
+            sentences[-1].append([])
+        else:
+            sentences[-1][-1] += _spelt_out(token)
+    return sentences
+
+
+@lru_cache(WORDS_CACHED)
+def _spelt_out(token: str) -> tuple[str, ...]:
+    """Such as "do" and "not" for "don't", and "kill" for "k*ll"."""
+    words = [_spellings().get(word, word) for word in _WORD.findall(token.replace("'", ""))]
+    return tuple(" ".join(words).replace("*", " ").split())
 
 
 @cache
