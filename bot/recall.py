@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from classifier.games.questionnaire import Facet
-from classifier.reading.numbers import MOST_WHEN_UNSURE
-from classifier.reading.readings import Basis, Reading
+from classifier.reading.readings import MOST_WHEN_UNSURE, Basis, Reading
 from storage.labels import Label
 
 _PEOPLE_WHO_SETTLE_IT = 2
