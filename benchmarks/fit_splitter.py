@@ -1,4 +1,4 @@
-"""Fits the splitter's weights, and writes them into classifier/splitting/tuning.py.
+"""Fits the splitter's weights, and writes them into classifier/splitting/placing.py.
 
 The model is a conditional random field. A case says where some of its passages belong, so the fit
 makes all the ways of splitting that agree with it as likely as it can. No dev set is used.
@@ -15,10 +15,10 @@ from scipy.optimize import minimize
 from benchmarks.common import fresh_analyzer
 from benchmarks.made_up_submissions import made_up_cases
 from benchmarks.splitting import submissions
-from classifier.splitting import Splitter, tuning
+from classifier.splitting import Splitter, placing
 
 FITTED_ON = ("more", "page", "awkward", "varied")
-# Pulls each weight towards zero, so that a clue seen in a few cases cannot outweigh the rest.
+# Pulls each weight towards zero, so that a feature seen in a few cases cannot outweigh the rest.
 SHRINKAGE = 0.3
 # A scene that nobody answered is worse than a passage left out, which the sender can put back. So
 # the right split has to beat one that invents a scene by these odds.
@@ -26,26 +26,26 @@ INVENTION_HANDICAP = 5
 
 
 class Example(NamedTuple):
-    clues: np.ndarray
-    """By segment, place before, place and clue."""
+    features: np.ndarray
+    """By segment, place before, place and feature."""
     allowed: np.ndarray
     right: np.ndarray
 
 
 def example_of(splitter: Splitter, case: dict) -> tuple[list[str], Example]:
-    outline, clues = splitter.clues_in(case["text"])
-    size = len(clues.places.ids)
+    outline, moves = splitter.moves_in(case["text"])
+    size = len(moves.places.ids)
     shape = (len(outline.segments), size, size)
     named = {
-        name: np.broadcast_to(kind * clue, shape)
-        for kind, named_clues in clues.by_move()
-        for name, clue in named_clues.items()
+        name: np.broadcast_to(kind * feature, shape)
+        for kind, named_features in moves.features()
+        for name, feature in named_features.items()
     }
-    allowed = np.broadcast_to(clues.allowed(), shape)
-    right = [[_agrees(case, s.text, place) for place in clues.places.ids] for s in outline.segments]
+    allowed = np.broadcast_to(moves.allowed(), shape)
+    right = [[_agrees(case, s.text, place) for place in moves.places.ids] for s in outline.segments]
     stacked = np.stack(list(named.values()), axis=-1).astype(float)
-    invented = clues.places.scene & [place not in case["expect"] for place in clues.places.ids]
-    handicap = np.where(invented & ~clues.places.same, INVENTION_HANDICAP, 1)
+    invented = moves.places.scene & [place not in case["expect"] for place in moves.places.ids]
+    handicap = np.where(invented & ~moves.places.same, INVENTION_HANDICAP, 1)
     return list(named), Example(stacked, allowed * handicap, allowed & np.array(right)[:, None, :])
 
 
@@ -58,8 +58,8 @@ def _agrees(case: dict, segment: str, place: str) -> bool:
     return place.startswith("#") or (place in case["expect"] and not overlaps(case["never"]))
 
 
-def expected_clues(example: Example, odds: np.ndarray) -> tuple[float, np.ndarray]:
-    """The log of the summed odds of all paths, and each clue's mean on them (forward-backward)."""
+def expected_features(example: Example, odds: np.ndarray) -> tuple[float, np.ndarray]:
+    """The log of the summed odds of all paths, and each feature's mean, by forward-backward."""
     count, size, _ = odds.shape
     forward, backward = np.zeros((count + 1, size)), np.ones((count + 1, size))
     forward[0, -1] = 1
@@ -71,15 +71,15 @@ def expected_clues(example: Example, odds: np.ndarray) -> tuple[float, np.ndarra
     for i in reversed(range(count)):
         backward[i] = odds[i] @ backward[i + 1] / scales[i]
     chances = forward[:-1, :, None] * odds * backward[1:, None, :] / scales[:, None, None]
-    return np.log(scales).sum(), np.tensordot(chances, example.clues, 3)
+    return np.log(scales).sum(), np.tensordot(chances, example.features, 3)
 
 
 def loss(weights: np.ndarray, examples: list[Example]) -> tuple[float, np.ndarray]:
     total, slope = SHRINKAGE * weights @ weights / 2, SHRINKAGE * weights
     for example in examples:
-        odds = np.exp(example.clues @ weights)
-        of_all, mean_of_all = expected_clues(example, odds * example.allowed)
-        of_right, mean_of_right = expected_clues(example, odds * example.right)
+        odds = np.exp(example.features @ weights)
+        of_all, mean_of_all = expected_features(example, odds * example.allowed)
+        of_right, mean_of_right = expected_features(example, odds * example.right)
         total += of_all - of_right
         slope += mean_of_all - mean_of_right
     return total, slope
@@ -95,7 +95,7 @@ def is_reachable(example: Example) -> bool:
 
 def fitted(cases: list[tuple[Splitter, dict]]) -> dict[str, float]:
     found = [
-        example_of(splitter, case) for splitter, case in cases if splitter.clues_in(case["text"])
+        example_of(splitter, case) for splitter, case in cases if splitter.moves_in(case["text"])
     ]
     names, examples = found[0][0], [example for _, example in found if is_reachable(example)]
     best = minimize(loss, np.zeros(len(names)), (examples,), "L-BFGS-B", jac=True, tol=1e-5)
@@ -121,7 +121,7 @@ def main() -> None:
     written = [(splitter, c) for name in FITTED_ON for c in submissions(name) if c["expect"]]
     weights = fitted([*written, *with_last_answer_broken(written), *made_up_cases(analyzer)])
     table = "".join(f'    "{name}": {weight},\n' for name, weight in weights.items())
-    path = Path(tuning.__file__)
+    path = Path(placing.__file__)
     source = re.sub(r"(?<=WEIGHTS = {\n)[^}]*", table, path.read_text("utf-8"))
     path.write_text(source, "utf-8")
 

@@ -39,7 +39,7 @@ def made_up_cases(analyzer: Analyzer) -> Iterator[tuple[Splitter, dict]]:
 def _finds_something_else(sample: Sample, wording: Wording) -> bool:
     """Such an answer could fairly be split in two."""
     mentions = wording.mentions(sample.text)
-    return any(m.thing != sample.scene and m.role == Role.FOUND for m in mentions)
+    return any(m.thing != sample.scene and m.role == Role.INTRODUCED for m in mentions)
 
 
 def _opens_with_its_name(sample: Sample, wording: Wording) -> bool:

@@ -11,36 +11,36 @@ WORD_LISTS = ("foreign", "loans", "nouns")
 def word_list(name: str) -> frozenset[str]:
     """The words of a file in data/words, without its comments."""
     lines = (_FOLDER / f"{name}.txt").read_text("utf-8").splitlines()
-    return _words(" ".join(line for line in lines if not line.startswith("#")))
+    return word_set(" ".join(line for line in lines if not line.startswith("#")))
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-ARTICLES = _words("a an the my our")
-CANNOT = _words("cannot cant couldnt unable")
-NOT = CANNOT | _words(
+ARTICLES = word_set("a an the my our")
+CANNOT = word_set("cannot cant couldnt unable")
+NOT = CANNOT | word_set(
     "not neither nor dont doesnt didnt isnt arent aint wasnt werent wont wouldnt shouldnt hasnt "
     "havent hadnt"
 )
-NEGATORS = _words("not no nothing nobody barely hardly scarcely never without none instead")
-DEGREES = _words(
+NEGATORS = word_set("not no nothing nobody barely hardly scarcely never without none instead")
+DEGREES = word_set(
     "very too so that all really quite particularly exactly even just right straight rather "
     "pretty fairly super also"
 )
-PASS_NEGATION_ON = DEGREES | _words("to or of at any be want dare bother going gonna")
+PASS_NEGATION_ON = DEGREES | word_set("to or of at any be want dare bother going gonna")
 """They do not use up a negation's reach: "not really all that big", "don't want to climb it"."""
 
-WRITER = _words("i im id ill ive we weve wed")
-OTHER_PEOPLE = _words("he hes she shes they theyre theyd someone somebody everyone everybody who")
-IT = _words("it its him his her them this one thing")
-JOINING = _words("and but then so or though")
-LINKING_VERBS = _words("is am im hes shes he she be been get look seem feel")
-BEFORE_A_SUBJECT = JOINING | _words(
+WRITER = word_set("i im id ill ive we weve wed")
+OTHER_PEOPLE = word_set("he hes she shes they theyre theyd someone somebody everyone everybody who")
+IT = word_set("it its him his her them this one thing")
+JOINING = word_set("and but then so or though")
+LINKING_VERBS = word_set("is am im hes shes he she be been get look seem feel")
+BEFORE_A_SUBJECT = JOINING | word_set(
     "that which when while as if until till because where after before since once now suddenly"
 )
-PREPOSITIONS = _words(
+PREPOSITIONS = word_set(
     "of in on at by for with to from into onto over under through across along around round near "
     "beside behind between above below up down off out about past against like than inside outside "
     "within during among beyond toward towards onto upon"
@@ -53,7 +53,7 @@ FUNCTION_WORDS = (
     | OTHER_PEOPLE
     | BEFORE_A_SUBJECT
     | PREPOSITIONS
-    | _words(
+    | word_set(
         "it its him her them this these those there theres here me us you your his their is are "
         "was were am be been being has have had do does did can could will would should very too "
         "some any all just what how why also really every each"
@@ -64,7 +64,7 @@ NEW_MEANINGS = ("ly", "ful", "ble", "ive", "ers")
 
 SAME_WORD = dict(
     pair.split(":")
-    for pair in _words(
+    for pair in word_set(
         "we:i us:me ourselves:myself was:is were:is are:is had:have has:have could:can went:go "
         "goes:go came:come ran:run took:take swam:swim hid:hide fled:flee fought:fight threw:throw "
         "saw:see felt:feel kept:keep stood:stand sat:sit got:get gave:give made:make held:hold "

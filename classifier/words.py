@@ -17,7 +17,7 @@ LONGEST_WORD = 40
 WORDS_CACHED = 20_000
 """In each cache of words: an everyday vocabulary, in about 4 MB."""
 # Enough for the answers of a few submissions, as they pass from splitting to care to reading.
-_TEXTS_CACHED, _LONGEST_CACHED_TEXT = 64, 1000
+_TEXTS_CACHED, _LONGEST_CACHED_TEXT = 128, 1000
 # In words: "no big trees" denies both, and a third is usually about something else.
 _NEGATION_REACH = 2
 # No writing stacks more accents on one letter, and Unicode's stream-safe format has the same limit.

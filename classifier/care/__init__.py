@@ -13,7 +13,7 @@ from classifier.care.detectors import CERTAIN, GRAVE, LOSS, SERIOUS, lists_match
 from classifier.care.passages import Stretch, cut_up, passages
 
 # In log odds. `python -m benchmarks.care choose` shows what other values give.
-POSSIBLE_ALONE = -1.25
+POSSIBLE_ALONE = -1.3
 PLAIN_WITH_A_PHRASE = -0.5
 PLAIN_ALONE = 3.0
 CLEARLY_OF_A_KIND = 1.5

@@ -1,31 +1,30 @@
-"""Cuts a line into sentences, and tells the player's from the test's."""
+"""Cuts a line into sentences, and tells the player's from the game's."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from classifier.splitting import english, patterns
-from classifier.splitting.mentions import Role
-from classifier.splitting.tuning import MOST_SEGMENTS, OPENING_WORDS, PHRASE_WORDS
-from classifier.splitting.wording import Voice, Wording, words_of
+from classifier.splitting.layout import MOST_SEGMENTS
+from classifier.splitting.mentions import SECOND_PERSON, Role
+from classifier.splitting.wording import HABIT, SENTENCE_END, Voice, Wording, words_of
 
-_THE_TEST = (Voice.ASKS, Voice.EXPLAINS)
+_CLAUSE_END = re.compile(
+    r" (?:(?<=[,;:] )|(?<!\band )(?=(?:and|but|then|till|until|when|where|before) ))"
+)
+# Where an answer may follow its question in one sentence.
+_RUN_ON = re.compile(r": | [-–—]{1,2} |[,;] (?=(?:and |but |so )?(?:mine|my|I)\b)")
+# Where an explanation may follow an answer in one sentence.
+_AFTERTHOUGHT = re.compile(r" (?:[-–—]{1,2}|->|→) ")
 
 
 @dataclass
 class Sentence:
     text: str
-    words: list[str]
     voice: Voice
 
-    def is_the_tests(self) -> bool:
-        return self.voice in _THE_TEST
-
-    def is_question(self) -> bool:
-        return is_question(self.text)
-
-    def is_greeting(self) -> bool:
-        return len(self.words) < PHRASE_WORDS and english.greets(self.words)
+    def is_the_games(self) -> bool:
+        return self.voice in (Voice.ASKS, Voice.EXPLAINS)
 
 
 def is_question(text: str) -> bool:
@@ -33,39 +32,29 @@ def is_question(text: str) -> bool:
 
 
 def sentences_of(text: str, wording: Wording) -> list[Sentence]:
-    parts = filter(None, patterns.SENTENCE_END.split(text, MOST_SEGMENTS))
+    parts = filter(None, SENTENCE_END.split(text, MOST_SEGMENTS))
     return [sentence for part in parts for sentence in _by_voice(part, wording)]
-
-
-def _sentence(text: str, wording: Wording) -> Sentence:
-    words = words_of(text)
-    return Sentence(text, words, wording.voice_of(text, words))
 
 
 def _by_voice(text: str, wording: Wording) -> list[Sentence]:
     """Parts "Describe what you see: a lake", and "rusty - this is your career"."""
-    whole = _sentence(text, wording)
-    joint = patterns.RUN_ON.search(text)
-    if joint and not wording.is_word_for_word(whole.words):
-        lead = _sentence(text[: joint.end()].rstrip(), wording)
-        if lead.is_the_tests() and (":" not in joint[0] or _heads_an_answer(lead, wording)):
-            return [lead, _sentence(text[joint.end() :], wording)]
-    if joint := patterns.AFTERTHOUGHT.search(text):
-        first = _sentence(text[: joint.start()], wording)
-        last = _sentence(text[joint.end() :], wording)
-        if last.voice == Voice.EXPLAINS and not wording.scene_of_label(first.text):
-            return [first, last]
-    return [whole]
 
+    def sentence(part: str) -> Sentence:
+        return Sentence(part, wording.voice_of(part))
 
-def _heads_an_answer(lead: Sentence, wording: Wording) -> bool:
-    """As "You described the cup as:" does, but not "You can see for miles:"."""
-    without_colon = _sentence(lead.text[:-1], wording)
-    return without_colon.is_the_tests() or bool(wording.scenes_named(lead.text))
+    if (joint := _RUN_ON.search(text)) and not wording.is_word_for_word(words_of(text)):
+        lead = sentence(text[: joint.end()].rstrip())
+        if lead.is_the_games():
+            return [lead, sentence(text[joint.end() :])]
+    if joint := _AFTERTHOUGHT.search(text):
+        last = sentence(text[joint.end() :])
+        if last.voice == Voice.EXPLAINS:
+            return [sentence(text[: joint.start()]), last]
+    return [sentence(text)]
 
 
 def free_sentences(text: str, wording: Wording, awaited: bool) -> list[Sentence]:
-    """A line's sentences. Those of doubtful voice go to the test if they stand among its own.
+    """A line's sentences. Those of doubtful voice go to the game if they stand among its own.
 
     `awaited` says that the line comes straight after a question or a heading.
     """
@@ -74,96 +63,72 @@ def free_sentences(text: str, wording: Wording, awaited: bool) -> list[Sentence]
     own = voices.index(Voice.OWN) if Voice.OWN in voices else len(voices)
     for sentence in sentences[own:]:
         # In the middle of a story, "you" is mostly the reader, or anyone.
-        if sentence.voice == Voice.ASKS and not wording.is_familiar(sentence.words):
+        if sentence.voice == Voice.ASKS and not wording.is_familiar(words_of(sentence.text)):
             sentence.voice = Voice.PLAIN
     asked = [i for i in range(own) if voices[i] in (Voice.ASKS, Voice.WONDERS)]
     if Voice.EXPLAINS in voices[:own]:
         # An explanation runs on until the player speaks.
-        _give(sentences[voices.index(Voice.EXPLAINS) : own], Voice.EXPLAINS)
-    elif asked and _is_all_question(sentences, asked, awaited):
-        _give(sentences, Voice.ASKS)
-    _settle_questions(sentences, awaited)
-    for sentence, after in pairwise(sentences):
+        for sentence in sentences[voices.index(Voice.EXPLAINS) : own]:
+            sentence.voice = Voice.EXPLAINS
+    elif asked and (not awaited or Voice.ASKS in voices):
+        # "Something glints. It is a key. What does it open? (Be brief.)" is all one question.
+        after = [sentence.text for sentence in sentences[asked[-1] + 1 :]]
+        if all(is_question(text) or text.startswith("(") for text in after):
+            return [Sentence(sentence.text, Voice.ASKS) for sentence in sentences]
+    # A question is the game's if it starts a line, or follows one of the game's.
+    among_questions = not awaited
+    for sentence in sentences:
+        if sentence.voice == Voice.WONDERS and among_questions:
+            sentence.voice = Voice.ASKS
+        among_questions = sentence.is_the_games() or sentences[0].voice == Voice.ASKS
+    for sentence, following in pairwise(sentences):
         # "Then there's a cup. What kind?"
-        leads_in = sentence.voice == Voice.PLAIN and after.voice == Voice.ASKS
-        if (
-            leads_in
-            and wording.things_among(sentence.words)
-            and wording.is_familiar(sentence.words)
-        ):
+        leads_in = sentence.voice == Voice.PLAIN and following.voice == Voice.ASKS
+        if leads_in and wording.is_familiar(words_of(sentence.text)):
             sentence.voice = Voice.ASKS
     return sentences
 
 
-def _is_all_question(sentences: list[Sentence], asked: list[int], awaited: bool) -> bool:
-    """As in "Something glints. It is a key. What does it open? (Be brief.)"."""
-    after = sentences[asked[-1] + 1 :]
-    if not all(s.is_question() or s.text.startswith("(") for s in after):
-        return False
-    return not awaited or any(s.voice == Voice.ASKS for s in sentences)
-
-
-def _settle_questions(sentences: list[Sentence], awaited: bool) -> None:
-    """A question is the test's if it starts a line, or follows one of the test's."""
-    among_questions = not awaited
-    is_interview = False
-    for i, sentence in enumerate(sentences):
-        asks = sentence.is_question() and sentence.voice != Voice.OWN
-        follows_one = asks and among_questions and i > 0
-        if follows_one or (sentence.voice == Voice.WONDERS and (among_questions or is_interview)):
-            sentence.voice = Voice.ASKS
-        among_questions = sentence.is_the_tests()
-        is_interview = sentences[0].voice == Voice.ASKS
-
-
-def labelled_sentences(text: str, wording: Wording) -> list[Sentence]:
-    """After a scene's label, only what is beyond doubt is the test's."""
+def labelled_answer(text: str, wording: Wording) -> str:
+    """What follows a scene's label, less only what is beyond doubt the game's."""
     sentences = sentences_of(text, wording)
-    # An explanation with no answer beside it is all that the player has given us.
-    answered = any(sentence.voice == Voice.OWN for sentence in sentences)
+    kept: list[str] = []
     for sentence in sentences:
         if sentence.voice == Voice.EXPLAINS:
-            addressed = not english.SECOND_PERSON.isdisjoint(sentence.words)
-            is_the_tests = answered and addressed and bool(patterns.EXPLAINS.search(sentence.text))
-        else:
-            is_the_tests = _is_echo(sentence, wording)
-        if is_the_tests:
-            sentence.voice = Voice.EXPLAINS if sentence.voice == Voice.EXPLAINS else Voice.ASKS
-        else:
-            sentence.voice, answered = Voice.PLAIN, True
-    return sentences
+            # An explanation with no answer beside it is all that the player has given us.
+            answered = kept or any(other.voice == Voice.OWN for other in sentences)
+            if answered and not SECOND_PERSON.isdisjoint(words_of(sentence.text)):
+                continue
+        elif sentence.voice in (Voice.ASKS, Voice.WONDERS) and _is_echo(sentence.text, wording):
+            continue
+        kept.append(sentence.text)
+    return " ".join(kept)
 
 
-def _is_echo(sentence: Sentence, wording: Wording) -> bool:
+def _is_echo(sentence: str, wording: Wording) -> bool:
     """Not "Is it comfortable?", for "Not at all" would make no sense without it."""
-    if wording.is_word_for_word(sentence.words) and len(sentence.words) > OPENING_WORDS:
-        return True
-    if sentence.voice not in (Voice.ASKS, Voice.WONDERS) or not wording.is_familiar(sentence.words):
+    words = words_of(sentence)
+    if len(words) < HABIT or not wording.is_familiar(words):
         return False
-    if not sentence.is_question():
-        return bool(wording.scenes_named(sentence.text))
-    is_open = sentence.words[0] in ("what", "whats", "how") and len(sentence.words) >= OPENING_WORDS
-    return is_open or "you" in sentence.words
+    if wording.is_word_for_word(words) and len(words) > HABIT:
+        return True
+    if not is_question(sentence):
+        return bool(wording.scenes_named(sentence))
+    return words[0] in ("what", "whats", "how") or "you" in words
 
 
-def _give(sentences: list[Sentence], voice: Voice) -> None:
-    for sentence in sentences:
-        sentence.voice = voice
-
-
-def clauses_of(sentence: Sentence, wording: Wording) -> Iterator[str]:
+def clauses_of(sentence: str, wording: Wording) -> Iterator[str]:
     """A sentence stays whole, unless it names one thing and then turns to another."""
-    if len(wording.things_among(sentence.words)) < 2:
-        yield sentence.text
+    if len(wording.things_named(sentence)) < 2:
+        yield sentence
         return
     held: list[str] = []
     current: set[str] = set()
-    for clause in patterns.CLAUSE_END.split(sentence.text, MOST_SEGMENTS):
-        mentions = wording.mentions(clause)
-        new = [m for m in mentions if m.thing not in current and m.role > Role.PASSING]
-        if new and current:
+    for clause in _CLAUSE_END.split(sentence, MOST_SEGMENTS):
+        named = {m.thing for m in wording.mentions(clause) if m.role > Role.PASSING}
+        if current and not named <= current:
             yield " ".join(held)
             held, current = [], set()
         held.append(clause)
-        current.update(m.thing for m in mentions if m.role > Role.PASSING)
+        current |= named
     yield " ".join(held)

@@ -1,24 +1,98 @@
-"""Recognises the words round answers: labels, questions and interpretations."""
+"""Knows the game's own words, and so tells its labels, questions and explanations from answers."""
 
 import re
-from difflib import get_close_matches
 from enum import Enum, auto
+from itertools import pairwise
 
+from classifier.english import word_set
 from classifier.games.questionnaire import Questionnaire
-from classifier.splitting import english, patterns
-from classifier.splitting.mentions import OTHER_THING, Mention, mentions_in
-from classifier.splitting.tuning import (
-    FAMILIAR_SHARE,
-    HABIT,
-    MOST_SENTENCE_CHARACTERS,
-    OPENING_WORDS,
+from classifier.splitting.mentions import (
+    FIRST_PERSON,
+    LITTLE_WORDS,
+    OTHER_THING,
+    OTHER_THINGS,
     PHRASE_WORDS,
-    TYPO_LIKENESS,
+    SECOND_PERSON,
+    Mention,
+    mentions_in,
 )
-from classifier.words import plain_words, stem
+from classifier.words import Text, cut, plain_words, stem
 
-# These say what a thing stands for wherever they are used. "Shows" and "means" need not.
-_SYMBOLISM = ("represent", "symbol", "signif", "stand")
+HABIT = 3
+"""Two of anything may be chance. Three questions, labels or brackets are a habit."""
+# A question is the game's own if few of its words are missing from the questionnaire's questions.
+_FAMILIAR_SHARE = 0.7
+# In characters. Only so much of a sentence is examined, which bounds the work on an endless one.
+_LONGEST_SENTENCE = 600
+
+LABEL_FILLER = word_set(
+    """the my your scene part step question answer for re q description response and first next then
+    last finally"""
+)
+_ASPECTS = """action reaction response description details appearance look feeling feel size height
+    colour color material type kind condition behaviour behavior smell sound weather season
+    temperature location contents use purpose decision choice why extra also"""
+# What games of this kind say that their scenes stand for.
+_MEANINGS = word_set(
+    """adults parents romance libido outlook childhood adolescence adulthood life death dying
+    afterlife love sex sexuality passion marriage relationship relationships partner career ambition
+    ambitions future problems friends friendship family children ego self personality"""
+)
+_GAME_WORDS = word_set(
+    """quiz psychology psychological psychoanalyse psychoanalyze analyse analyze analysis accurate
+    interpretation interpretations meanings answers results personality spoiler spoilers thanks
+    tagged doomed yours edit ps thx redo cheers reveals"""
+)
+_GAME_PAIRS = frozenset(
+    tuple(pair.split())
+    for pair in """this test, the test, this game, this exercise, the questions, the bot, thank you,
+    about me, all means, this means, heres mine, is mine, are mine, heres my, here goes, heres what,
+    thats all, as far, hope you, hope this, hope that, me know, was fun, how fun, i tag, everyone
+    else, your turn, sorry this, sorry for, hope thats, hope i, the rest, you asked, i expected, no
+    problem, the others, will send, will do, be gentle, judge me, curious what, go easy, have fun,
+    gotta go, gotta run""".split(",")  # noqa: SIM905
+)
+
+# It starts with the space itself, which is far quicker to look for than what comes before it.
+SENTENCE_END = re.compile(r" (?:(?<=[.!?…] )|(?<=[.!?][\"”’)*_] )|(?<=[.!?]\*\* ))")
+_BRACKET = re.compile(r"(?P<bracket>\([^()]{0,400}\)|\[[^\[\]]{0,400}\])(?P<stop>[.,;:]?)")
+_LINE_END = re.compile(r"[ \t\r]*+$", re.MULTILINE)
+
+# How the game speaks. These are matched against lower case.
+_LEAD_IN = (
+    r"\W*(?:(?:and|but|now|next|then|first|last|lastly|finally|so|ok|okay|please|suddenly"
+    r"|eventually|soon)\W{1,3}){0,3}"
+)
+_ASKS = re.compile(
+    rf"{_LEAD_IN}(?:what|whats|how|which|where|who|why|is|are|was|were|do|does|did|can|would|will"
+    r"|has|have|any|if)\b"
+)
+_INSTRUCTS = re.compile(
+    rf"{_LEAD_IN}(?:describe|(?:picture|imagine|visuali[sz]e|think (?:of|about))"
+    r" (?:a|an|the|your|yourself|you|that)|tell (?:me|us)|write down|close your eyes)\b"
+)
+# In the present tense only: "You took the cup" is a form giving back an answer.
+_SETS_A_SCENE = re.compile(
+    rf"{_LEAD_IN}(?:[^,.]{{0,70}}, |(?:as|after|at|further|a little|later) [^,.]{{0,50}} )?(?:"
+    r"(?:you|u)(?: (?:now|then|next|soon|also|suddenly|finally|eventually))?"
+    r"(?:['’]re| are| have (?:come|reached)| (?:see|find|come|reach|enter|walk|step|meet|notice"
+    r"|spot|wake|arrive|continue|keep|carry|encounter|discover|stumble|run|approach|follow|leave"
+    r"|go|look|open|hit|emerge|move|head))\b"
+    r"|.{0,60}\b(?:(?:brings|leads|takes|before|ahead of|in front of) you|your (?:way|path))\b)"
+)
+# The first kind says what a thing stands for wherever it is used. "Shows" and "means" need not.
+_LINKS = re.compile(
+    r"\b(?:(?P<symbolises>represent(?:s|ed|ative|ation)?|symboli[sz]e[sd]?|symbol(?:ic)? of"
+    r"|signif(?:y|ies)|stands? for(?! (?:a |an )?(?:moment|while|second|minute|bit|long|ages)))"
+    r"|indicat(?:es?|ive|ion)|means?|meaning|reflects?|suggests?|impl(?:y|ies)|reveals?|shows?"
+    r"|tells?|(?P<equates>(?:is|are) (?:how|the way|your(?! (?:basic|typical|average|standard"
+    r"|classic|usual|ordinary|everyday|regular)))))\b|(?P<equals>=)"
+)
+_OF_CHARACTER = re.compile(
+    r"\b(?:how (?:\w+ ){0,4}you|you(?:['’]re| are| were| tend| feel| have| value| want)"
+    r"|your (?:view|attitude|outlook|approach|feelings|sense|desire|level|need))\b"
+)
+_GENERALISES = ("people who ", "those who ", "this implies ", "this suggests ", "this indicates ")
 
 
 class Voice(Enum):
@@ -26,82 +100,75 @@ class Voice(Enum):
     """The player, saying "I"."""
     PLAIN = auto()
     WONDERS = auto()
-    """A question that either the player or the test might ask."""
+    """A question that either the player or the game might ask."""
     ASKS = auto()
-    """The test, setting a scene or asking about it."""
+    """The game, setting a scene or asking about it."""
     EXPLAINS = auto()
-    """The test, saying what a scene means."""
+    """The game, saying what a scene means."""
 
 
-def words_of(text: str) -> list[str]:
-    return plain_words(text[:MOST_SENTENCE_CHARACTERS])
+def examined(sentence: str) -> Text:
+    return cut(sentence[:_LONGEST_SENTENCE])
+
+
+def words_of(sentence: str) -> list[str]:
+    return examined(sentence).words
+
+
+def is_about_the_game(words: list[str]) -> bool:
+    return not _GAME_WORDS.isdisjoint(words) or not _GAME_PAIRS.isdisjoint(pairwise(words))
+
+
+def instructs(sentence: str) -> bool:
+    return bool(_INSTRUCTS.match(sentence.lower()))
 
 
 class Wording:
-    """The questionnaire's own names and questions."""
-
     def __init__(self, questionnaire: Questionnaire) -> None:
         scenes = questionnaire.scenes.values()
         facets = [facet for s in scenes for facet in s.facets.values()]
-        self._names = {name.casefold(): s.id for s in scenes for name in (*s.names, s.title, s.id)}
-        self._labels = {word: s.id for s in scenes for word in s.subjects} | self._names
-        self._things = dict.fromkeys(english.OTHER_THINGS - self._labels.keys(), OTHER_THING) | {
-            noun: scene for name, scene in self._names.items() for noun in plain_words(name)[-1:]
+        names = {name.casefold(): s.id for s in scenes for name in (*s.names, s.title, s.id)}
+        self._labels = {word: s.id for s in scenes for word in s.subjects} | names
+        self._things = dict.fromkeys(OTHER_THINGS - self._labels.keys(), OTHER_THING) | {
+            noun: scene for name, scene in names.items() for noun in plain_words(name)[-1:]
         }
-        self._thing_stems = _stems(*self._things)
         self._subjects = {stem(word): s.id for s in scenes for word in s.subjects}
         self._cues = {cue for *_, category in questionnaire.categories() for cue in category.cues}
-        self._meanings = (
-            english.MEANINGS
-            | {word for s in scenes for word in plain_words(s.stands_for)} - english.FUNCTION_WORDS
-        )
+        stood_for = {word for s in scenes for word in plain_words(s.stands_for)}
+        self._meanings = _MEANINGS | (stood_for - LITTLE_WORDS)
         self._title = " ".join(plain_words(questionnaire.title)).removeprefix("the ")
         asked = [text for s in scenes for text in (s.prompt, *s.questions)]
         asked += [facet.choice for facet in facets]
         told = [*asked, *(s.story for s in scenes), *(facet.question for facet in facets)]
-        sentences = [part for text in told for part in patterns.SENTENCE_END.split(text)]
-        self._questions = {" ".join(plain_words(text)) for text in sentences} - {""}
+        sentences = [part for text in told for part in SENTENCE_END.split(text)]
+        self._questions = {tuple(plain_words(text)) for text in sentences} - {()}
         self._question_stems = _stems(*asked)
-        aspects = _stems(*english.ASPECTS, *(f"{f.id} {f.title}" for f in facets))
+        aspects = _stems(_ASPECTS, *(f"{f.id} {f.title}" for f in facets))
         self._aspects = {
             s.id: aspects | _stems(s.prompt, *s.questions, *s.subjects, *s.words) for s in scenes
         }
-        self.inline_label = patterns.inline_label(self._things)
 
     def scene_of_label(self, label: str) -> str | None:
         """The scene that a label is a name for, "Scene 2 (the woods)" included."""
-        for text in (patterns.BRACKET.sub("", label), label):
-            words = [w for w in words_of(text) if w not in english.LABEL_FILLER and w.isalpha()]
-            if scene := self._labels.get(" ".join(words)):
+        for text in (_BRACKET.sub("", label), label):
+            words = [word for word in words_of(text) if word not in LABEL_FILLER and word.isalpha()]
+            scenes = set(map(self._labels.get, words))
+            if scene := self._labels.get(" ".join(words)) or (len(scenes) == 1 and scenes.pop()):
                 return scene
-            scenes = {self._names.get(word) for word in words}
-            if len(scenes) == 1 and None not in scenes:
-                return scenes.pop()
         return None
 
-    def scene_of_typo(self, label: str) -> str | None:
-        names = [name for name in self._names if name[:1] == label[:1].casefold()]
-        nearest = get_close_matches(label.casefold(), names, n=1, cutoff=TYPO_LIKENESS)
-        return self._names[nearest[0]] if nearest else None
-
     def mentions(self, text: str) -> list[Mention]:
-        return mentions_in(text[:MOST_SENTENCE_CHARACTERS], self._things)
-
-    def may_mention(self, stems: set[str]) -> bool:
-        return not self._thing_stems.isdisjoint(stems)
+        return mentions_in(examined(text), self._things)
 
     def things_named(self, text: str) -> list[str]:
-        return self.things_among(words_of(text))
-
-    def things_among(self, words: list[str]) -> list[str]:
-        return list(dict.fromkeys(self._things[word] for word in words if word in self._things))
+        return list(dict.fromkeys(filter(None, map(self._things.get, words_of(text)))))
 
     def scenes_named(self, text: str) -> list[str]:
         return [thing for thing in self.things_named(text) if thing != OTHER_THING]
 
-    def scenes_implied(self, stems: set[str]) -> set[str]:
+    def scenes_implied(self, stems: list[str]) -> set[str]:
         """The scenes of which the words name a part or a kind: a bed, oaks, a flask."""
-        return {self._subjects[root] for root in stems & self._subjects.keys()}
+        return set(filter(None, map(self._subjects.get, stems)))
 
     def is_aspect(self, label: str, scene: str) -> bool:
         """Whether a label is for one side of a scene, such as its colour."""
@@ -111,115 +178,85 @@ class Wording:
         return label.casefold() in self._cues
 
     def names_the_test(self, text: str) -> bool:
-        if " " not in self._title or self._title.split()[-1] not in text.lower():
-            return False
-        return self._title in " ".join(words_of(text))
+        return " " in self._title and self._title in " ".join(words_of(text))
+
+    def is_word_for_word(self, words: list[str]) -> bool:
+        """Whether they are a sentence of the questionnaire's."""
+        return tuple(words) in self._questions
+
+    def is_familiar(self, words: list[str]) -> bool:
+        known = [word for word in words if stem(word) in self._question_stems]
+        return self.is_word_for_word(words) or len(known) > _FAMILIAR_SHARE * len(words)
 
     def is_prompt(self, sentence: str) -> bool:
-        return self.voice_of(sentence, words_of(sentence)) in (Voice.ASKS, Voice.WONDERS)
+        return self.voice_of(sentence) in (Voice.ASKS, Voice.WONDERS)
 
-    def voice_of(self, sentence: str, words: list[str]) -> Voice:
-        sentence = sentence[:MOST_SENTENCE_CHARACTERS].strip('*_"“”() ')
-        if patterns.INSTRUCTS.match(sentence) or self.is_word_for_word(words):
+    def voice_of(self, sentence: str) -> Voice:
+        words = words_of(sentence)
+        sentence = sentence[:_LONGEST_SENTENCE].strip('*_"“”() ').lower()
+        if _INSTRUCTS.match(sentence) or self.is_word_for_word(words):
             return Voice.OWN if "i" in words else Voice.ASKS
-        if not english.FIRST_PERSON.isdisjoint(words) and "tell me" not in sentence:
+        if not FIRST_PERSON.isdisjoint(words):
             return Voice.OWN
-        addressed = not english.SECOND_PERSON.isdisjoint(words)
+        addressed = not SECOND_PERSON.isdisjoint(words)
         if sentence.endswith("?"):
-            return self._voice_of_question(sentence, words, addressed)
+            asks = words and (_ASKS.match(sentence) or self.is_familiar(words))
+            if not asks or sentence.endswith("??"):
+                return Voice.PLAIN
+            return Voice.ASKS if addressed else Voice.WONDERS
         if addressed and sentence.endswith(":"):
             return Voice.ASKS
         if self._explains(sentence, words, addressed):
             return Voice.EXPLAINS
-        if addressed and patterns.SETS_A_SCENE.match(sentence):
-            return Voice.ASKS
-        return Voice.PLAIN
-
-    def _voice_of_question(self, sentence: str, words: list[str], addressed: bool) -> Voice:
-        if sentence.endswith("??") or not words:
-            return Voice.PLAIN
-        asks = patterns.ASKS.match(sentence)
-        if addressed and (asks or self.is_familiar(words) or len(words) > PHRASE_WORDS):
-            return Voice.ASKS
-        named = len(words) < PHRASE_WORDS and words[-1] in self._things
-        return Voice.WONDERS if asks or named or self.is_familiar(words) else Voice.PLAIN
-
-    def is_word_for_word(self, words: list[str]) -> bool:
-        """Whether they are a sentence of the questionnaire's."""
-        return " ".join(words) in self._questions
-
-    def is_familiar(self, words: list[str]) -> bool:
-        if self.is_word_for_word(words):
-            return True
-        known = [word for word in words if stem(word) in self._question_stems]
-        return len(known) > FAMILIAR_SHARE * len(words)
+        return Voice.ASKS if addressed and _SETS_A_SCENE.match(sentence) else Voice.PLAIN
 
     def _explains(self, sentence: str, words: list[str], addressed: bool) -> bool:
         # A reader's report speaks of "the subject" where a quiz says "you".
-        if "the subject" in sentence.lower() or english.generalises(sentence):
+        if "the subject" in sentence or sentence.startswith(_GENERALISES):
             return True
-        link = patterns.EXPLAINS.search(sentence)
-        if link is None:
-            return self._equates(words)
-        subject = words_of(sentence[: link.start()])
-        # "An old key that represents freedom" is still a description of a key.
-        if subject[-1:] in (["that"], ["which"]) and len(subject) > 1:
+        meaning = not self._meanings.isdisjoint(words)
+        if not (addressed or meaning or words[:1] == ["the"]):
             return False
-        # "It represents love" is what a player might say of their own cup.
-        meaning = not self._meanings.isdisjoint(words) and subject != ["it"]
-        if link[0].lower().startswith(_SYMBOLISM):
-            return addressed or meaning or (subject[:1] == ["the"] and len(subject) <= HABIT)
-        if link["equates"] or link[0] == "=":
+        link = _LINKS.search(sentence)
+        if link is None:
+            match words:
+                case ["the", thing, "is", stood_for, *_]:  # "The cup is romance"
+                    return thing in self._things and stood_for in self._meanings
+            return meaning and "you" in words[:HABIT] and "can" not in words
+        if link["symbolises"]:
+            # "It represents love" is what a player might say of their own cup.
+            return addressed or words[0] != "it"
+        if link["equates"] or link["equals"]:
             return addressed or meaning
-        return addressed and (meaning or bool(patterns.OF_CHARACTER.search(sentence)))
-
-    def _equates(self, words: list[str]) -> bool:
-        """As in "The cup is romance", "You had a calm life"."""
-        if "you" in words[:OPENING_WORDS] and "can" not in words and "love" not in words:
-            return not self._meanings.isdisjoint(words)
-        match words:
-            case ["the", thing, "is", meaning, *_]:
-                return thing in self._things and meaning in self._meanings
-        return False
+        return addressed and (meaning or bool(_OF_CHARACTER.search(sentence)))
 
     def gives_a_meaning(self, text: str) -> bool:
         """A looser test, for a bracket or for a label that is repeated in a key to the game."""
         words = words_of(text)
         if "like" in words or "can" in words or "cant" in words:
             return False
-        if not english.FIRST_PERSON.isdisjoint(words) and not patterns.EXPLAINS.search(text):
-            return len(words) < PHRASE_WORDS and not self._meanings.isdisjoint(words)
-        told = patterns.EXPLAINS.search(text) or not english.SECOND_PERSON.isdisjoint(words)
-        return bool(told) or not self._meanings.isdisjoint(words)
+        told = _LINKS.search(text.lower()) or not SECOND_PERSON.isdisjoint(words)
+        is_own = not FIRST_PERSON.isdisjoint(words) and len(words) >= PHRASE_WORDS
+        return bool(told) or not (is_own or self._meanings.isdisjoint(words))
 
-    def without_interpretations(self, text: str) -> str:
-        """Blanks the brackets that give a scene's meaning or repeat its question."""
-        if not patterns.BRACKET.search(text):
-            return text
-        line_ends = [m for line in text.splitlines() for m in _last_bracket(line)]
-        meanings = [bracket for bracket in line_ends if self.gives_a_meaning(bracket)]
-        # When most lines end in an interpretation, so do the rest, however they are worded.
-        habitual = len(line_ends) >= HABIT and 2 * len(meanings) >= len(line_ends)
-        unwanted = set(line_ends) if habitual else set()
-        brackets = [match["bracket"] for match in patterns.BRACKET.finditer(text)]
-        meanings = [bracket for bracket in brackets if self.gives_a_meaning(bracket)]
+    def without_explanations(self, text: str) -> str:
+        """Blanks the brackets that give a scene's meaning."""
+        found = list(_BRACKET.finditer(text))
+        brackets = [match["bracket"] for match in found]
+        meanings = list(filter(self.gives_a_meaning, brackets))
+        unwanted = {one for one in brackets if self.voice_of(one[1:-1]) == Voice.EXPLAINS}
         if len(meanings) >= HABIT:
             unwanted.update(meanings)
+        # When most lines end in a meaning, so do the rest, however they are worded.
+        line_ends = {match["bracket"] for match in found if _LINE_END.match(text, match.end())}
+        if len(line_ends) >= HABIT and 2 * len(line_ends.intersection(meanings)) >= len(line_ends):
+            unwanted.update(line_ends)
 
         def blanked(match: re.Match[str]) -> str:
-            bracket = match["bracket"]
-            voice = self.voice_of(bracket[1:-1], words_of(bracket))
-            asks = voice == Voice.ASKS and bracket.endswith(("?)", "?]"))
-            if bracket in unwanted or asks or voice == Voice.EXPLAINS:
-                return match["stop"].ljust(len(match[0]))
-            return match[0]
+            return match["stop"].ljust(len(match[0])) if match["bracket"] in unwanted else match[0]
 
-        return patterns.BRACKET.sub(blanked, text)
-
-
-def _last_bracket(line: str) -> list[str]:
-    return [m["bracket"] for m in patterns.BRACKET.finditer(line) if m.end() >= len(line.rstrip())]
+        return _BRACKET.sub(blanked, text)
 
 
 def _stems(*texts: str) -> set[str]:
-    return {stem(word) for text in texts for word in plain_words(text)}
+    return set(Text(" ".join(texts)).stems)

@@ -16,7 +16,7 @@ def splitter(analyzer):
 
 @pytest.mark.parametrize(
     ("name", "least"),
-    [("dev", 29), ("more", 116), ("dev-real", 8), ("page", 128), ("awkward", 112), ("varied", 104)],
+    [("dev", 29), ("more", 116), ("dev-real", 8), ("page", 135), ("awkward", 114), ("varied", 108)],
 )
 def test_most_submissions_are_split_right(splitter, name, least):
     cases = submissions(name)
@@ -85,6 +85,7 @@ def test_text_under_a_label_stays_there_whatever_it_says(splitter, layout, answe
         ("A rusty key.\nWhat does it open? a mailbox", {"key": "A rusty key.\na mailbox"}),
         ("Cup: my mum died\n\ni miss her", {"cup": "my mum died\ni miss her"}),
         ("Forest:\n> gloomy yews", {"forest": "gloomy yews"}),
+        ("Forest:\n- dark\n- odd\nKey: old", {"forest": "dark\nodd", "key": "old"}),
     ],
 )
 def test_a_sub_label_or_a_further_question_stays_with_its_scene(splitter, text, answers):
@@ -170,9 +171,19 @@ def test_a_quotation_amid_what_is_left_out_is_given_back_once(splitter):
     assert "".join(splitter.split(text).left_out).count("grizzly") == 1
 
 
-def test_forwarded_answers_are_read_when_the_sender_gives_none(splitter):
-    text = f"Look at these\n\n---------- Forwarded message ----------\n{STORY}"
+@pytest.mark.parametrize(
+    "announcement",
+    [
+        "---------- Forwarded message ----------",
+        "Begin forwarded message:",
+        "From: Jo Marsh\nSent: Monday\nSubject: mine",
+        "On Monday, Jo wrote:",
+    ],
+)
+def test_forwarded_answers_are_read_only_when_the_sender_gives_none(splitter, announcement):
+    text = f"Look at these\n\n{announcement}\n{STORY}"
 
+    assert list(splitter.split(f"Bear: asleep\n{announcement}\n{STORY}").answers) == ["bear"]
     assert list(splitter.split(text).answers) == ["forest", "key"]
 
 
@@ -187,6 +198,17 @@ def test_the_prompts_of_the_first_release_are_known_too(splitter):
     [case] = [case for case in submissions("awkward") if case["layout"] == "released-prompts"]
 
     assert is_split_right(case, splitter.split(case["text"]).answers)
+
+
+def test_a_line_that_mail_has_wrapped_is_joined_again(splitter):
+    lines = ["The trees are very tall, and under them it is not at", "all dark."]
+
+    assert splitter.split("Forest: " + "\n".join(lines)).answers == {"forest": " ".join(lines)}
+
+
+@pytest.mark.parametrize("text", ["Forest: dark, Key: old", "forest - dark | key - old"])
+def test_several_labels_may_share_a_line(splitter, text):
+    assert splitter.split(text).answers == {"forest": "dark", "key": "old"}
 
 
 def test_the_limit_is_exact(splitter):
