@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from benchmarks.common import DATA, fresh_analyzer, labelled
-from classifier.analyzer import MODELS, Analyzer
-from classifier.evaluation import outcomes_of, report, without
-from classifier.samples import Sample, starter_samples
+from classifier.games.samples import Sample, starter_samples
+from classifier.reading.analyzer import MODELS, Analyzer
+from classifier.reading.evaluation import outcomes_of, report, without
 
 
 def score(name: str, analyzer: Analyzer, samples: list[Sample]) -> None:
@@ -19,7 +19,7 @@ def score(name: str, analyzer: Analyzer, samples: list[Sample]) -> None:
 def main() -> None:
     for model in MODELS:
         analyzer = fresh_analyzer(model)
-        for name in ("dev-real", "dev-chat", "dev-short", "dev-stories", "untidy"):
+        for name in ("dev-real", "dev-real-more", "dev-chat", "dev-short", "dev-stories", "untidy"):
             score(f"{model}, {name}", analyzer, labelled(name))
 
     analyzer = fresh_analyzer()

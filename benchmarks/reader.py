@@ -28,10 +28,10 @@ from bot.features.desk.actions import Approve
 from bot.features.desk.cards import words_for
 from bot.features.desk.queue import take_second_looks
 from bot.settings import load_settings
-from classifier.analyzer import DEFAULT_MODEL
-from classifier.evaluation import Outcome, report
-from classifier.questionnaire import UNSTATED
-from classifier.samples import Sample
+from classifier.games.questionnaire import UNSTATED
+from classifier.games.samples import Sample
+from classifier.reading.analyzer import DEFAULT_MODEL
+from classifier.reading.evaluation import Outcome, report
 
 _STREAM = ("untidy", "dev-short", "dev-stories")
 _RUNS = 10

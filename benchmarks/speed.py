@@ -21,9 +21,9 @@ from bot.app import Purpose, open_game
 from bot.cli.importing import add_samples
 from bot.core.game import Game
 from bot.settings import load_settings
-from classifier.analyzer import DEFAULT_MODEL, Analyzer
-from classifier.questionnaire import UNSTATED
-from classifier.samples import Sample, TaughtCue, starter_samples
+from classifier.games.questionnaire import UNSTATED
+from classifier.games.samples import Sample, TaughtCue, starter_samples
+from classifier.reading.analyzer import DEFAULT_MODEL, Analyzer
 from tests.running import BEAR_TEST
 
 Reader = Callable[[str, str], object]

@@ -12,9 +12,9 @@ from bot.core.game import Game, NoWorkspace, Workspace
 from bot.core.timings import Timings
 from bot.features.care.traces import seal_stored_answers
 from bot.settings import Settings
-from classifier.analyzer import Analyzer
 from classifier.errors import BearTestError
-from classifier.questionnaire_file import load_questionnaire
+from classifier.games.loading import load_questionnaire
+from classifier.reading.analyzer import Analyzer
 from classifier.splitting import Splitter
 from storage.store import Clock, Store
 from storage.store_file import is_served, lock_for_serving

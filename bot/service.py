@@ -21,7 +21,7 @@ from bot.slack.client.people import People
 from bot.slack.handlers import on_slack_job
 from bot.slack.listeners import Listeners
 from bot.slack.painting import Painter
-from classifier.picture import check_layers
+from classifier.portrait.picture import check_layers
 from storage.queues import Job
 from storage.store_file import StoreError
 

@@ -9,8 +9,8 @@ from typing import Any
 
 import msgspec
 
-from classifier.readings import Basis, Reading
-from classifier.samples import Sample
+from classifier.games.samples import Sample
+from classifier.reading.readings import Basis, Reading
 from storage.table import Table
 
 _PAGE = 2000

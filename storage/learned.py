@@ -9,8 +9,8 @@ from uuid import uuid4
 import msgspec
 import numpy as np
 
-from classifier.counts import COUNT, Matrix, Tally
-from classifier.samples import TaughtCue
+from classifier.games.samples import TaughtCue
+from classifier.reading.counts import COUNT, Matrix, Tally
 from storage.connection import Connection
 from storage.table import Table
 

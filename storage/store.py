@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from classifier.errors import BearTestError
-from classifier.samples import TaughtCue
+from classifier.games.samples import TaughtCue
 from storage.answers import Answer, Answers, Question, Questions
 from storage.connection import Connection
 from storage.consents import Consents, StoredConsent

@@ -10,8 +10,8 @@ from bot.cli import files, importing, output, terminal
 from bot.cli.options import FILE, opened, store_options
 from bot.core.wording import counted
 from classifier.errors import BearTestError
-from classifier.questionnaire import Questionnaire
-from classifier.samples import live_part
+from classifier.games.questionnaire import Questionnaire
+from classifier.games.samples import live_part
 from storage.store_file import lock_for_importing
 
 if TYPE_CHECKING:

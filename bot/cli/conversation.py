@@ -27,8 +27,8 @@ from bot.features.corrections.actions import WITHDRAW, Correct, picks_of
 from bot.features.desk.actions import Approve
 from bot.features.privacy.actions import keep_only_lessons_of
 from bot.features.walk.actions import Steer
-from classifier.emoji import CONFIRM_EMOJI
 from classifier.errors import BearTestError
+from classifier.games.emoji import CONFIRM_EMOJI
 from classifier.text_files import tidy
 
 _CONFIRMATIONS = ("yes", f":{CONFIRM_EMOJI}:", "\N{WHITE HEAVY CHECK MARK}")

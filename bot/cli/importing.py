@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from bot.core import learning
 from bot.core.game import Game
-from classifier.counts import Tally
-from classifier.samples import Sample
+from classifier.games.samples import Sample
+from classifier.reading.counts import Tally
 from storage.answers import Answer, Label
 from storage.votes import Role, Vote, VoteKind
 

@@ -16,8 +16,8 @@ from bot.core.small_talk import Topic
 from bot.features.answers.submitting import Chat
 from bot.features.care.actions import Heard, SayIfReal
 from bot.features.walk.actions import CarriedOn, SceneTold, Tap, WalkPaused, asked_in
-from classifier.emoji import glyph
-from classifier.questionnaire import UNSTATED
+from classifier.games.emoji import glyph
+from classifier.games.questionnaire import UNSTATED
 from storage.messages import Message
 from storage.submissions import Care, Problem
 

@@ -18,7 +18,7 @@ from bot.features.desk import statistics
 from bot.features.privacy.actions import forget_at_once
 from bot.settings import SLACK_ID
 from classifier.errors import BearTestError
-from classifier.questionnaire_file import BUILT_IN
+from classifier.games.loading import BUILT_IN
 
 
 @click.command()

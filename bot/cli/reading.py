@@ -16,9 +16,9 @@ from bot.core.care import care_for, gravest, is_plain, serious_together
 from bot.core.game import Game
 from bot.core.results import Result, read, without_words
 from bot.features.desk import statistics
-from classifier.emoji import glyph
 from classifier.errors import BearTestError, suggestion
-from classifier.samples import starter_samples
+from classifier.games.emoji import glyph
+from classifier.games.samples import starter_samples
 from classifier.splitting import MAX_CHARACTERS, TooLong
 from classifier.text_files import decode
 from storage.submissions import Care, Problem

@@ -12,7 +12,7 @@ import click
 from bot.core import care_wording, wording
 from bot.core.game import Game
 from bot.core.results import Result
-from classifier.emoji import glyph
+from classifier.games.emoji import glyph
 from classifier.portrait import Portrait
 from storage.submissions import Care
 

@@ -10,7 +10,7 @@ from bot.core.election import time_after
 from bot.core.game import Game
 from bot.core.jobs import RetryLater
 from bot.core.results import Result, read
-from classifier.readings import Basis, Reading
+from classifier.reading.readings import Basis, Reading
 from storage.answers import Answer
 from storage.submissions import Care, Piece, Submission
 from storage.votes import BY_TYPING, Vote, VoteKind

@@ -12,7 +12,7 @@ from bot.core.game import Game
 from bot.core.jobs import Step
 from bot.core.notices import Notice, notice_in
 from classifier.care import Concern, concern_in
-from classifier.questionnaire import Questionnaire
+from classifier.games.questionnaire import Questionnaire
 from storage.messages import Message
 from storage.submissions import Care, Piece, Stop, Submission
 

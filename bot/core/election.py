@@ -7,9 +7,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from classifier.numbers import MOST_WHEN_UNSURE
-from classifier.questionnaire import Facet, Questionnaire
-from classifier.readings import Basis, Reading
+from classifier.games.questionnaire import Facet, Questionnaire
+from classifier.reading.readings import MOST_WHEN_UNSURE, Basis, Reading
 from storage.answers import Label
 from storage.votes import BY_FORM, BY_TAP, Role, Vote, VoteKind
 

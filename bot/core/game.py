@@ -7,8 +7,8 @@ from typing import Any, Protocol
 
 from bot.core.timings import Timings
 from bot.settings import Settings
-from classifier.analyzer import Analyzer
-from classifier.questionnaire import Questionnaire
+from classifier.games.questionnaire import Questionnaire
+from classifier.reading.analyzer import Analyzer
 from classifier.splitting import Splitter
 from storage.messages import Message
 from storage.store import Clock, Store

@@ -8,11 +8,11 @@ from bot.core import outbox
 from bot.core.election import elect
 from bot.core.game import Game
 from bot.core.results import readings_of
-from classifier.counts import Tally
-from classifier.cues import Cue, CueFinder
-from classifier.questionnaire import Questionnaire, Scene
-from classifier.readings import Basis, Reading
-from classifier.samples import Sample, TaughtCue
+from classifier.games.questionnaire import Questionnaire, Scene
+from classifier.games.samples import Sample, TaughtCue
+from classifier.reading.counts import Tally
+from classifier.reading.cues import Cue, CueFinder
+from classifier.reading.readings import Basis, Reading
 from classifier.words import clauses, phrase
 from storage.answers import Answer, Label
 from storage.store import Store

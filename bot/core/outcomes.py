@@ -17,8 +17,8 @@ from bot.core.results import (
     submission_of,
     without_words,
 )
-from classifier.picture import layers_of
 from classifier.portrait import Portrait
+from classifier.portrait.picture import layers_of
 from storage.consents import Consent, Postcard
 from storage.messages import Message, Picture
 from storage.submissions import Audience, Care, Piece, Submission

@@ -7,8 +7,8 @@ from bot.core import outbox
 from bot.core.game import Game
 from bot.core.notices import Ask
 from bot.core.results import Result
-from classifier.asking import MOST_IN_A_SCENE, MOST_OF_A_WHOLE, ask_of_whole
-from classifier.questionnaire import Category, Facet
+from classifier.games.questionnaire import Category, Facet
+from classifier.reading.readings import MOST_IN_A_SCENE, MOST_OF_A_WHOLE, ask_of_whole
 from storage.answers import Question
 from storage.submissions import Submission
 

@@ -5,10 +5,9 @@ from dataclasses import dataclass, field, replace
 
 from bot.core.election import elect, recalled, writers_word
 from bot.core.game import Game
-from classifier.paragraphs import paragraph
-from classifier.portrait import Portrait, portrait_of
-from classifier.questionnaire import UNSTATED, Category, Facet, Questionnaire, Scene
-from classifier.readings import Reading
+from classifier.games.questionnaire import UNSTATED, Category, Facet, Questionnaire, Scene
+from classifier.portrait import Portrait, paragraph, portrait_of
+from classifier.reading.readings import Reading
 from storage.answers import Answer
 from storage.submissions import Care, Submission
 from storage.votes import BY_TYPING, Role, Vote, VoteKind

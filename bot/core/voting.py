@@ -8,7 +8,7 @@ from bot.core.election import time_after
 from bot.core.game import Game
 from bot.core.permissions import SET_ASIDE
 from bot.core.results import Result, result_of, submission_of
-from classifier.readings import Basis
+from classifier.reading.readings import Basis
 from storage.answers import Answer
 from storage.votes import Role, Vote, VoteKind
 

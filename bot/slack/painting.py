@@ -14,7 +14,7 @@ from bot.core.timings import MINUTE
 from bot.slack.client import files
 from bot.slack.client.api import Api, Refused
 from bot.slack.handlers import on_slack_job
-from classifier.picture import alt_text, draw_apart
+from classifier.portrait.picture import alt_text, draw_apart
 from storage.messages import Picture, PicturesDue
 from storage.queues import Job
 from storage.store_file import StoreError

@@ -10,8 +10,8 @@ from bot.slack import blocks
 from bot.slack.handlers import under_a_result
 from bot.slack.markup import Json, clip, escape
 from bot.slack.names import COMMAND, OPEN_IN_PRIVATE, PLACE, READ_NEXT_SET, TAP, WALK
-from classifier.emoji import CONFIRM_EMOJI
-from classifier.questionnaire import UNSTATED, Category, Facet
+from classifier.games.emoji import CONFIRM_EMOJI
+from classifier.games.questionnaire import UNSTATED, Category, Facet
 from storage.reviews import Reason
 
 ANSWER_SHOWN = 300

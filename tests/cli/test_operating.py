@@ -8,7 +8,7 @@ import yaml
 from bot.app import load_features
 from bot.slack.handlers import on_event
 from bot.slack.names import SHORTCUT
-from classifier.questionnaire_file import BUILT_IN
+from classifier.games.loading import BUILT_IN
 from tests.answers import DARK_FOREST
 from tests.conftest import ROOT, SUPPORT
 from tests.fake_slack.ids import MIRA, RANDOM, READER, REVIEW

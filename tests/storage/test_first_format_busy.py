@@ -13,7 +13,7 @@ import pytest
 
 from bot.app import Purpose, open_game
 from bot.settings import load_settings
-from classifier.analyzer import DEFAULT_MODEL
+from classifier.reading.analyzer import DEFAULT_MODEL
 from storage.store import Store
 from storage.store_file import StoreError, lock_for_serving
 from tests.conftest import ROOT, json_lines

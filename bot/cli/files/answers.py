@@ -9,7 +9,7 @@ from bot.cli.files.formats import Row
 from bot.cli.files.forms import Form
 from bot.cli.files.labelled import checked_text, scene_named
 from bot.cli.files.table import Table, Wanted, numbered
-from classifier.questionnaire import Questionnaire
+from classifier.games.questionnaire import Questionnaire
 from classifier.splitting import Splitter
 
 _ROLES = ("scene", "text")

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 
 from bot.cli.files.table import Table, plain_name
-from classifier.questionnaire import Questionnaire, Scene
+from classifier.games.questionnaire import Questionnaire, Scene
 from classifier.splitting.wording import Wording
 from classifier.words import stem
 

@@ -11,10 +11,10 @@ from bot.cli.files.formats import KEEP_AS_IS, Row, as_csv
 from bot.cli.files.table import Table, Wanted, plain_name
 from bot.cli.output import json_line
 from classifier.errors import BearTestError, suggestion
-from classifier.questionnaire import UNSTATED, Category, Facet, Questionnaire, Scene
-from classifier.samples import Sample, TaughtCue
+from classifier.games.questionnaire import UNSTATED, Category, Facet, Questionnaire, Scene
+from classifier.games.samples import Sample, TaughtCue
+from classifier.reading.teaching import cue_phrase
 from classifier.splitting import MAX_CHARACTERS
-from classifier.taught_phrase import cue_phrase
 from classifier.text_files import mend
 
 CUE_COLUMNS = ("scene", "facet", "category", "phrase")

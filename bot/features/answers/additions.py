@@ -9,7 +9,7 @@ from bot.core.answering import LIKELY, key_of
 from bot.core.game import Game
 from bot.core.jobs import Command, Step, nothing
 from bot.core.results import Result, results_of
-from classifier.questionnaire import UNSTATED
+from classifier.games.questionnaire import UNSTATED
 from classifier.splitting import Split
 from storage.queues import Job
 from storage.submissions import Audience, Piece, Submission

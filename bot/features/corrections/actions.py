@@ -13,14 +13,14 @@ from bot.core.notices import Notice, takes_votes
 from bot.core.outcomes import Outcome
 from bot.core.results import Result, result_of, results_of
 from bot.core.voting import Opinion
-from classifier.emoji import (
+from classifier.games.emoji import (
     CONFIRM_EMOJI,
     UNSTATED_EMOJI,
     plain_name,
     primary_name,
     with_primary_name,
 )
-from classifier.questionnaire import UNSTATED
+from classifier.games.questionnaire import UNSTATED
 from storage.messages import Message, Reaction
 from storage.queues import Job
 from storage.submissions import Submission

@@ -15,7 +15,7 @@ from bot.features.corrections.actions import React, has_meaning
 from bot.slack.client.api import Api, Refused
 from bot.slack.handlers import on_event, on_slack_job
 from bot.slack.markup import Json
-from classifier.emoji import with_primary_name
+from classifier.games.emoji import with_primary_name
 from storage.messages import Message, Reaction
 from storage.queues import Job, Priority
 

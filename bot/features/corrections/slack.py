@@ -42,10 +42,10 @@ from bot.slack.handlers import (
 )
 from bot.slack.markup import Json, escape
 from bot.slack.names import CORRECT_CARD, WHY
-from classifier.emoji import UNSTATED_EMOJI
 from classifier.errors import BearTestError
-from classifier.questionnaire import UNSTATED
-from classifier.taught_phrase import MAX_CUE_CHARACTERS, cue_phrase
+from classifier.games.emoji import UNSTATED_EMOJI
+from classifier.games.questionnaire import UNSTATED
+from classifier.reading.teaching import MAX_CUE_CHARACTERS, cue_phrase
 from storage.messages import Message
 
 _CORRECT, _CORRECT_SCENE, _PUT_BACK = "bear_correct", "bear_correct_scene", "bear_put_back"

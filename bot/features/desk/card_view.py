@@ -13,8 +13,8 @@ from bot.slack.client.api import Api
 from bot.slack.handlers import Press, Response, draws, on_button, on_slack_job
 from bot.slack.markup import Json, clip, escape
 from bot.slack.names import CORRECT_CARD
-from classifier.emoji import UNSTATED_EMOJI
-from classifier.samples import TaughtCue
+from classifier.games.emoji import UNSTATED_EMOJI
+from classifier.games.samples import TaughtCue
 from storage.answers import Answer
 from storage.messages import Message
 from storage.queues import Job

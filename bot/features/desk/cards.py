@@ -10,10 +10,10 @@ from bot.core.outbox import SlackJob
 from bot.core.results import Result
 from bot.core.runner import EVERY_TICK, ONCE, chore
 from bot.core.timings import HOUR, MINUTE
-from classifier.emoji import UNSTATED_EMOJI
-from classifier.questionnaire import UNSTATED, Category, Facet
-from classifier.samples import TaughtCue
-from classifier.suggesting import deciding_word
+from classifier.games.emoji import UNSTATED_EMOJI
+from classifier.games.questionnaire import UNSTATED, Category, Facet
+from classifier.games.samples import TaughtCue
+from classifier.reading.teaching import deciding_word
 from storage.messages import Message
 from storage.queues import Priority
 from storage.reviews import Reason

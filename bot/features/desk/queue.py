@@ -11,9 +11,9 @@ from bot.core.learning import sample_of
 from bot.core.results import Result, result_of
 from bot.core.runner import EVERY_TICK, chore
 from bot.features.desk.cards import Card, seed
-from classifier.evaluation import without
-from classifier.readings import Basis
-from classifier.samples import Sample
+from classifier.games.samples import Sample
+from classifier.reading.evaluation import without
+from classifier.reading.readings import Basis
 from storage.answers import Answer
 from storage.reviews import DISPUTE_RANK, Reason, Review
 from storage.submissions import Submission

@@ -10,8 +10,8 @@ from cachetools import TTLCache, cached
 from bot.core.game import Game
 from bot.core.timings import DAY, HOUR, MINUTE
 from bot.core.wording import counted
-from classifier.samples import starter_samples
-from classifier.telling_words import telling_words
+from classifier.games.samples import starter_samples
+from classifier.reading.teaching import telling_words
 from storage.reviews import VoterRecord
 
 TITLE = "Can I stop reading these?"

@@ -21,9 +21,9 @@ from bot.features.rounds.players import agreed_by, counted_in, riddle_in
 from bot.slack import blocks
 from bot.slack.handlers import Press, Response, draws, number, on_button
 from bot.slack.markup import Json, clip, escape
+from classifier.games.questionnaire import Category, steady_number
 from classifier.portrait import Portrait
-from classifier.questionnaire import Category, steady_number
-from classifier.team import Division, Pair, Team, team_of
+from classifier.portrait.team import Division, Pair, Team, team_of
 from storage.messages import Message
 from storage.rounds import Round
 

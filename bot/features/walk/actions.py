@@ -16,7 +16,7 @@ from bot.core.origins import Line, Origin, begin_submission, heard_once, used_up
 from bot.core.questions import OpenQuestion, first_open, is_sober
 from bot.core.results import Result, result_of, results_of, without_words
 from bot.core.small_talk import WalkMove
-from classifier.asking import ask_in_walk
+from classifier.reading.readings import ask_in_walk
 from storage.answers import Question
 from storage.messages import Message
 from storage.queues import Job

@@ -20,7 +20,7 @@ from bot.slack.handlers import (
 )
 from bot.slack.markup import Json, escape
 from bot.slack.names import CARRY_ON, TAP, WALK
-from classifier.questionnaire import UNSTATED, Facet
+from classifier.games.questionnaire import UNSTATED, Facet
 from storage.messages import Message
 from storage.submissions import Walk
 

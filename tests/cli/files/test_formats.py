@@ -6,7 +6,7 @@ import pytest
 from openpyxl.styles import Font
 
 from classifier.errors import BearTestError
-from classifier.samples import Sample
+from classifier.games.samples import Sample
 from tests.cli.files.making import delimited, workbook, zipped
 from tests.conftest import ROOT, json_lines
 

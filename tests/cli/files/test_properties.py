@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from bot.cli.files.formats import guarded
 from bot.cli.files.labelled import to_csv, to_json_lines
 from classifier.errors import BearTestError
-from classifier.samples import Sample
+from classifier.games.samples import Sample
 from classifier.text_files import mend, tidy
 from tests.cli.files.making import delimited, zipped
 from tests.cli.files.test_forms import CUP, EXPORTS, FOREST

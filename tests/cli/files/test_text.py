@@ -8,7 +8,7 @@ import pytest
 
 from bot.cli.files.labelled import to_csv, to_json_lines
 from classifier.errors import BearTestError
-from classifier.samples import Sample
+from classifier.games.samples import Sample
 from classifier.text_files import decode, read_text
 from tests.cli.files.making import delimited, workbook
 from tests.conftest import ROOT, json_lines

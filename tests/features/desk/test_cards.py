@@ -7,7 +7,7 @@ import pytest
 from benchmarks.common import as_message, json_lines
 from bot.core.results import Result
 from bot.features.desk.queue import worth
-from classifier.readings import Reading
+from classifier.reading.readings import Reading
 from tests.answers import DARK_FOREST, VAGUE_FOREST, WHOLE_WALK
 from tests.fake_slack.ids import MIRA, OTTO, READER, REVIEW, SECOND_READER
 from tests.fake_slack.workspace import buttons_of
