@@ -109,9 +109,16 @@ def test_the_readmes_exchange_is_real(cli):
     assert cli("analyze", "--why", input=exchange[1]).stdout.split() == exchange[2].split()
 
 
-def test_the_readmes_type_and_link_are_real(cli):
+def test_the_readmes_type_is_real(cli):
     readme = (ROOT / "README.md").read_text()
     quoted = " ".join(re.findall(r"(?m)^> (.*)", readme)).replace("**", "")
 
     assert cli("portrait", input=WHOLE_WALK).stdout.replace("\n", " ").startswith(quoted)
-    assert f"[new-app]: {cli('manifest', '--link').stdout}" in readme
+
+
+def test_the_link_that_makes_the_app_is_real_and_stands_once(cli):
+    assert (
+        MANUAL.count("manifest_json=")
+        == MANUAL.count(cli("manifest", "--link").stdout.strip())
+        == 1
+    )
