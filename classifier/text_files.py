@@ -11,6 +11,8 @@ _BUILT_IN_DATA = Path(__file__).with_name("data")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 # The second form is how the mark reads in a file that is taken for Windows-1252.
 _BYTE_ORDER_MARKS = re.compile("^(?:\ufeff|ï»¿)+")
+# What an apostrophe becomes when Mac Roman is taken for Windows-1252, or the other way round.
+_MISREAD_APOSTROPHE = re.compile(r"[a-zI]Õ[a-z]|nít\b")
 _CODE_FENCE = re.compile(r"```\w*(\n.*\n)```\s*", re.DOTALL)
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 # ftfy goes over a text until nothing changes, so a long run such as ÂÂÂ…© costs it minutes.
@@ -44,6 +46,11 @@ def text_and_encoding(data: bytes, name: str) -> tuple[str, str]:
     if "\0" in text:
         raise BearTestError(
             f"{name} holds NUL bytes, so it is not text, or is UTF-16 with no byte-order mark. "
+            "Save it as UTF-8 and try again."
+        )
+    if not encoding.startswith("utf") and _MISREAD_APOSTROPHE.search(text):
+        raise BearTestError(
+            f"{name} is not UTF-8, and I can't tell Mac Roman from Windows-1252 in it. "
             "Save it as UTF-8 and try again."
         )
     text = _BYTE_ORDER_MARKS.sub("", text).replace("\r\n", "\n").replace("\r", "\n")

@@ -55,7 +55,7 @@ def test_a_macintosh_csv_is_read(read_answers):
 
 def test_a_table_whose_encoding_is_a_guess_is_said_to_be(read_answers):
     table = "scene,text\ncup,I don’t\n"
-    (remark,) = read_answers(table.encode("mac-roman")).remarks
+    (remark,) = read_answers(table.encode("cp1252")).remarks
 
     assert "is not UTF-8" in remark
     assert read_answers(table).remarks == set()
@@ -66,6 +66,8 @@ def test_a_table_whose_encoding_is_a_guess_is_said_to_be(read_answers):
     [
         ("pines".encode("utf-16-le"), "byte-order mark"),
         ("pines".encode("utf-16")[:-1], "cut short"),
+        ("Cup: I don’t take it\r\n".encode("mac-roman"), "Mac Roman"),
+        ("Cup: I don’t take it\r".encode("cp1252"), "Windows-1252"),
     ],
 )
 def test_text_that_cannot_be_decoded_names_the_cause(data, cause):
