@@ -18,7 +18,7 @@ from sklearn.naive_bayes import MultinomialNB
 
 from benchmarks.common import as_message, filled_store, walks
 from bot.app import Purpose, open_game
-from bot.cli.importing import add_samples
+from bot.cli.archives import add_samples
 from bot.core.game import Game
 from bot.settings import load_settings
 from classifier.games.questionnaire import UNSTATED

@@ -16,11 +16,11 @@ from bot.core.outbox import SlackJob, Sync
 from bot.core.runner import CHORES, EVERY_TICK, Chore, Runner, Upkeep
 from bot.settings import Settings
 from bot.slack import syncing
-from bot.slack.client.api import Api, Refused, new_client
-from bot.slack.client.people import People
+from bot.slack.api import Api, Refused, new_client
 from bot.slack.handlers import on_slack_job
 from bot.slack.listeners import Listeners
 from bot.slack.painting import Painter
+from bot.slack.people import People
 from classifier.portrait.picture import check_layers
 from storage.queues import Job
 from storage.store_file import StoreError

@@ -14,13 +14,12 @@ from bot.cli import (
     cues,
     evaluate,
     operating,
-    portrait,
     reading,
     votes,
 )
+from bot.cli.logs import progress_on_stderr
 from bot.cli.options import slack_options, store_options
 from bot.cli.terminal import printable
-from bot.logs import progress_on_stderr
 from classifier.errors import BearTestError
 
 
@@ -45,7 +44,7 @@ class _Commands(click.Group):
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     commands=[
         *(reading.analyze, classify.classify, reading.categories, conversation.try_it),
-        *(portrait.portrait, votes.votes),
+        *(reading.portrait, votes.votes),
         *(archives.import_answers, archives.export, cues.cues, evaluate.evaluate, check.check),
         *(operating.serve, operating.manifest, operating.questionnaire, operating.stats),
         *(operating.backup, operating.rebuild, operating.forget, operating.failed),

@@ -1,23 +1,32 @@
 """`import` and `export`."""
 
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from bot.app import Purpose
-from bot.cli import files, importing, output, terminal
+from bot.cli import files, output, terminal
 from bot.cli.options import FILE, opened, store_options
+from bot.core import learning
+from bot.core.game import Game
 from bot.core.wording import counted
 from classifier.errors import BearTestError
 from classifier.games.questionnaire import Questionnaire
-from classifier.games.samples import live_part
+from classifier.games.samples import Sample, live_part
+from classifier.reading.counts import Tally
+from storage.answers import Answer, Label
 from storage.store_file import lock_for_importing
+from storage.votes import Role, Vote, VoteKind
 
 if TYPE_CHECKING:
     from bot.cli.files.labelled import Archive
 
 _LABELS_SHOWN = 200
+# Few enough that a running bot waits for the store for only a moment.
+_BATCH = 500
 
 
 @click.command("import")
@@ -35,10 +44,10 @@ def import_answers(file: Path, columns: dict[str, str], dry_run: bool, skip_bad:
     with opened(Purpose.READ if dry_run else Purpose.WRITE) as game:
         archive = _checked(game.questionnaire, file, columns, skip_bad)
         with lock_for_importing(game.settings.db):
-            new = importing.new_labels(game, archive.samples)
-            _warn_of_clashes(importing.count_differing(game, new))
-            for batch in [] if dry_run else terminal.progress(importing.batches(new), "Learning"):
-                importing.add_samples(game, batch)
+            new = new_labels(game, archive.samples)
+            _warn_of_clashes(count_differing(game, new))
+            for batch in [] if dry_run else terminal.progress(batches(new), "Learning"):
+                add_samples(game, batch)
     labels = counted(sum(len(sample.labels) for sample in new), "label")
     summary = [
         f"{'Would add' if dry_run else 'Added'} {counted(len(new), 'answer')} with {labels}."
@@ -107,3 +116,48 @@ def export(file: Path | None, chosen_format: str | None) -> None:
     output.write(text, file, sparing=[game.settings.db])
     if file:
         terminal.remark(f"Wrote {counted(len(samples), 'answer')} to {file}.")
+
+
+def new_labels(game: Game, samples: Iterable[Sample]) -> list[Sample]:
+    """What the store lacks. A text that is in the file twice is two samples, as in Slack."""
+    unmatched: dict[tuple[str, str], Counter[tuple[str, str]]] = {}
+    new, answers = [], game.store.answers
+    for sample in samples:
+        key = (sample.scene, sample.text)
+        stored = unmatched[key] if key in unmatched else answers.count_labels_of_text(*key)
+        labels = {facet: x for facet, x in sample.labels.items() if stored[facet, x] <= 0}
+        if stored:
+            stored.subtract(sample.labels.items())
+            unmatched[key] = stored
+        if labels:
+            new.append(sample if labels == sample.labels else Sample(*key, labels))
+    return new
+
+
+def count_differing(game: Game, samples: Iterable[Sample]) -> int:
+    """How many of their labels go against the one that the same text has now."""
+    differing = 0
+    for sample in samples:
+        stored = game.store.answers.labels_of_text(sample.scene, sample.text)
+        for facet, category in sample.labels.items():
+            differing += facet in stored and stored[facet][0].category != category
+    return differing
+
+
+def batches(samples: Sequence[Sample]) -> list[Sequence[Sample]]:
+    return [samples[start : start + _BATCH] for start in range(0, len(samples), _BATCH)]
+
+
+def add_samples(game: Game, samples: Sequence[Sample]) -> None:
+    """Each label is stored as a vote by nobody, so that a reader can outvote it."""
+    store, change = game.store, game.analyzer.learn(Tally(), samples)
+    with store.transaction():
+        for sample in samples:
+            answer, labels = store.answers.add(Answer(None, sample.scene, sample.text)), {}
+            for facet, category in sample.labels.items():
+                vote = Vote(
+                    answer.id, facet, category, VoteKind.LABEL, "", Role.READER, "import", 0
+                )
+                labels[facet] = Label(category, store.votes.add(vote).id, by_reader=True)
+            store.answers.set_labels(answer, labels)
+        learning.add_to_counts(game, change)

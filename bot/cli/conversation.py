@@ -4,14 +4,15 @@ import os
 import signal
 import sys
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from uuid import uuid4
 
 import click
 
 from bot.app import Purpose
-from bot.cli import typed_corrections
 from bot.cli.narration import HELP, Narrator
 from bot.cli.options import opened, store_options
 from bot.cli.terminal import say
@@ -28,9 +29,13 @@ from bot.features.desk.actions import Approve
 from bot.features.privacy.actions import keep_only_lessons_of
 from bot.features.walk.actions import Steer
 from classifier.errors import BearTestError
-from classifier.games.emoji import CONFIRM_EMOJI
+from classifier.games.emoji import CONFIRM_EMOJI, glyph
+from classifier.games.questionnaire import Facet
+from classifier.splitting import Splitter
 from classifier.text_files import tidy
 
+_A_SLIP = 0.8
+_NOT_PART_OF_A_NAME = str.maketrans(dict.fromkeys(":.=\N{VARIATION SELECTOR-16}", " "))
 _CONFIRMATIONS = ("yes", f":{CONFIRM_EMOJI}:", "\N{WHITE HEAVY CHECK MARK}")
 _LEARNED = "Learned. I will read this answer that way, and lean that way on others like it.\n"
 
@@ -136,9 +141,7 @@ class Conversation:
         return bool(scene and unplaced)
 
     def _correct(self, line: str) -> bool:
-        correction = typed_corrections.correction_in(
-            line, self.narrator.results(), self.game.splitter
-        )
+        correction = correction_in(line, self.narrator.results(), self.game.splitter)
         if correction is None:
             return False
         result, facet, label = correction
@@ -180,3 +183,37 @@ def _ask(prompt: str) -> str | None:
     except EOFError:
         return None
     return None if line.casefold() in ("quit", "exit") else line
+
+
+def correction_in(
+    line: str, shown: Sequence[Result], splitter: Splitter
+) -> tuple[Result, str, str] | None:
+    """The result, facet and label in "dim", "⛅" or "forest.light dim". None if it is not one."""
+    places = [(result, facet) for result in shown for facet in result.scene.facets.values()]
+    meanings = [
+        (result, facet.id, label)
+        for result, facet in places
+        for label in facet.labels
+        if _words(line) in map(_words, _ways_to_say(result.scene.id, facet, label))
+    ]
+    if len(meanings) > 1:
+        choices = (f"{result.scene.id}.{facet} {label}" for result, facet, label in meanings)
+        raise BearTestError(f"Which one? Type one of: {', '.join(choices)}.")
+    if meanings:
+        return meanings[0]
+    labels = [label for _, facet in places for label in facet.labels]
+    near = get_close_matches(line.casefold(), labels, n=1, cutoff=_A_SLIP)
+    if near and " " not in line and not splitter.split(line).certain:
+        raise BearTestError(f"That is no answer or category. Did you mean '{near[0]}'?")
+    return None
+
+
+def _ways_to_say(scene: str, facet: Facet, label: str) -> list[str]:
+    ways = [f"{prefix} {label}" for prefix in ("", facet.id, facet.title, f"{scene} {facet.id}")]
+    if category := facet.categories.get(label):
+        ways += [category.emoji, glyph(category.emoji)]
+    return ways
+
+
+def _words(text: str) -> list[str]:
+    return text.casefold().translate(_NOT_PART_OF_A_NAME).split()

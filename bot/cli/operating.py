@@ -30,7 +30,7 @@ def serve(http: str | None) -> None:
 
     It needs SLACK_BOT_TOKEN, and SLACK_APP_TOKEN or, with --http, SLACK_SIGNING_SECRET.
     """
-    from bot.logs import log_to_stderr
+    from bot.cli.logs import log_to_stderr
     from bot.plugin import attach
     from bot.slack.setup import serving
 

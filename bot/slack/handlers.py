@@ -11,7 +11,7 @@ from bot.core.outbox import SlackJob
 from bot.core.outcomes import Outcome, shown_in
 from bot.core.permissions import GONE, Refusal, require_correctable
 from bot.core.results import Result
-from bot.slack.client.api import Api
+from bot.slack.api import Api
 from bot.slack.markup import Json
 from classifier.text_files import tidy
 from storage.messages import Message

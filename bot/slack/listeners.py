@@ -13,7 +13,7 @@ from bot.core.game import Game
 from bot.core.jobs import RetryLater, describe, enqueue
 from bot.core.permissions import Refusal
 from bot.slack import blocks
-from bot.slack.client.api import Api, Refused
+from bot.slack.api import Api, Refused
 from bot.slack.handlers import (
     FieldError,
     Press,

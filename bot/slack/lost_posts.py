@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.core import outbox
 from bot.core.game import Game
 from bot.core.outbox import ClearDm, SlackJob
-from bot.slack.client.api import Api, Refused
+from bot.slack.api import Api, Refused
 from bot.slack.handlers import on_slack_job
 from bot.slack.markup import Json
 from storage.messages import Message

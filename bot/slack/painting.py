@@ -11,8 +11,8 @@ from bot.core.jobs import RetryLater, describe
 from bot.core.outbox import DeletePicture
 from bot.core.outcomes import pictures_wanted
 from bot.core.timings import MINUTE
-from bot.slack.client import files
-from bot.slack.client.api import Api, Refused
+from bot.slack import files
+from bot.slack.api import Api, Refused
 from bot.slack.handlers import on_slack_job
 from classifier.portrait.picture import alt_text, draw_apart
 from storage.messages import Picture, PicturesDue

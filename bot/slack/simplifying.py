@@ -8,7 +8,7 @@ from slack_sdk.web import SlackResponse
 
 from bot.core.game import Game
 from bot.slack import blocks
-from bot.slack.client.api import Api, Refused
+from bot.slack.api import Api, Refused
 from bot.slack.markup import Json, clip
 
 log = logging.getLogger("bear_test")

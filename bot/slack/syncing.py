@@ -13,7 +13,7 @@ from bot.core.jobs import RetryLater, Step, nothing, steps
 from bot.core.notices import NotRemoved, Reply, Text, kind_of, notice_in
 from bot.core.outbox import Acknowledge, PublishHome, Sync
 from bot.slack import blocks, lost_posts
-from bot.slack.client.api import Api, InDoubt, Refused
+from bot.slack.api import Api, InDoubt, Refused
 from bot.slack.handlers import draws, on_home, on_slack_job
 from bot.slack.markup import Json
 from bot.slack.simplifying import send_or_simplify

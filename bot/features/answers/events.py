@@ -10,11 +10,11 @@ from bot.core.origins import Origin
 from bot.features.answers import submitting
 from bot.features.answers.actions import MessageDeleted, hear, submission_above
 from bot.features.answers.contents import authors_of, contents_of, forwards
-from bot.slack.client.files import may_be_text
-from bot.slack.client.people import SYSTEM_USERS
+from bot.slack.files import may_be_text
 from bot.slack.handlers import on_event
 from bot.slack.markup import Json, without_surrogates
 from bot.slack.names import SHORTCUT
+from bot.slack.people import SYSTEM_USERS
 from classifier.errors import BearTestError
 from storage.queues import Job
 

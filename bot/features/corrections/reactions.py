@@ -12,7 +12,7 @@ from bot.core.outbox import SlackJob
 from bot.core.runner import chore
 from bot.core.timings import DAY, HOUR
 from bot.features.corrections.actions import React, has_meaning
-from bot.slack.client.api import Api, Refused
+from bot.slack.api import Api, Refused
 from bot.slack.handlers import on_event, on_slack_job
 from bot.slack.markup import Json
 from classifier.games.emoji import with_primary_name

@@ -9,7 +9,7 @@ from bot.features.desk import cards
 from bot.features.desk.actions import Approve, NextCard, SetJunk, TeachWord, WordSuggested
 from bot.features.desk.cards import Card, Doubt, Seed
 from bot.slack import blocks, syncing, views
-from bot.slack.client.api import Api
+from bot.slack.api import Api
 from bot.slack.handlers import Press, Response, draws, on_button, on_slack_job
 from bot.slack.markup import Json, clip, escape
 from bot.slack.names import CORRECT_CARD

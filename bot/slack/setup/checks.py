@@ -6,9 +6,9 @@ from slack_sdk.socket_mode.builtin.connection import Connection
 
 from bot.core.jobs import RetryLater
 from bot.settings import Settings
-from bot.slack.client.api import SILENT_LOG, Api, Refused, header
-from bot.slack.client.people import People
+from bot.slack.api import SILENT_LOG, Api, Refused, header
 from bot.slack.markup import Json
+from bot.slack.people import People
 from bot.slack.setup import credentials
 from bot.slack.setup.manifest import FEWEST_SCOPES, SCOPES
 from classifier.errors import BearTestError

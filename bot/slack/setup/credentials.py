@@ -6,7 +6,7 @@ from slack_sdk import WebClient
 from slack_sdk.web import SlackResponse
 
 from bot.core.jobs import RetryLater
-from bot.slack.client.api import Api, Refused, new_client
+from bot.slack.api import Api, Refused, new_client
 from classifier.errors import BearTestError
 
 BOT_TOKEN, APP_TOKEN, SIGNING_SECRET = "SLACK_BOT_TOKEN", "SLACK_APP_TOKEN", "SLACK_SIGNING_SECRET"

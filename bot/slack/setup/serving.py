@@ -19,7 +19,7 @@ from slack_bolt.adapter.socket_mode import SocketModeHandler
 from slack_bolt.adapter.wsgi import SlackRequestHandler
 from slack_bolt.authorization import AuthorizeResult
 
-from bot.slack.client.api import Api
+from bot.slack.api import Api
 from bot.slack.markup import Json
 from bot.slack.setup import credentials
 from bot.slack.setup.manifest import EVENTS_PATH

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.slack.client.api import Api, new_client
+from bot.slack.api import Api, new_client
 from tests.fake_slack.ids import BOT_TOKEN
 from tests.fake_slack.server import Wire
 

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.core.jobs import RetryLater
-from bot.slack.client.api import InDoubt, Refused, reasons_in
+from bot.slack.api import InDoubt, Refused, reasons_in
 from tests.fake_slack.ids import BEARS, MIRA
 from tests.fake_slack.server import CUT_OFF, EMPTY_BODY, HANG_UP, LANDS_LATER
 

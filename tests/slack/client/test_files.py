@@ -1,7 +1,7 @@
 import pytest
 
 from bot.core.jobs import RetryLater
-from bot.slack.client.files import is_file_host, text_of
+from bot.slack.files import is_file_host, text_of
 from classifier.errors import BearTestError
 from tests.fake_slack.server import HANG_UP
 

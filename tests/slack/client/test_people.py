@@ -1,6 +1,6 @@
 from datetime import UTC, datetime, timedelta
 
-from bot.slack.client.people import People
+from bot.slack.people import People
 from tests.fake_slack.ids import MIRA, OTHER_BOT, OUTSIDER
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from bot.core.jobs import RetryLater
-from bot.slack.client import files
-from bot.slack.client.api import Refused
+from bot.slack import files
+from bot.slack.api import Refused
 from tests.fake_slack.ids import BEARS
 from tests.fake_slack.server import HANG_UP
 

@@ -6,7 +6,7 @@ import threading
 import pytest
 from slack_bolt import App, BoltResponse
 
-from bot.slack.client.api import new_client
+from bot.slack.api import new_client
 from bot.slack.setup.serving import socket_handler
 from tests.fake_slack.ids import APP_TOKEN, BOT_TOKEN, MIRA
 from tests.fake_slack.workspace import payload

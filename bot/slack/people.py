@@ -10,8 +10,8 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from cachetools import TTLCache
 
 from bot.core.jobs import RetryLater
-from bot.slack.client import files
-from bot.slack.client.api import Api, Refused
+from bot.slack import files
+from bot.slack.api import Api, Refused
 from bot.slack.markup import Json
 from classifier.text_files import tidy
 

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from urllib.request import HTTPRedirectHandler, HTTPSHandler, ProxyHandler, Request, build_opener
 
 from bot.core.jobs import RetryLater
-from bot.slack.client.api import TIMEOUT, Api, Refused
+from bot.slack.api import TIMEOUT, Api, Refused
 from bot.slack.markup import Json
 from classifier.errors import BearTestError
 from classifier.text_files import decode, tidy

@@ -1,1 +1,0 @@
-"""Calls to Slack, and what to make of their failures."""
