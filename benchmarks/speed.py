@@ -7,6 +7,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -17,9 +18,11 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import MultinomialNB
 
 from benchmarks.common import as_message, filled_store, walks
+from benchmarks.traffic import made_up_messages
 from bot.game import Game
 from bot.settings import load_settings
 from bot.wiring import Purpose, open_game
+from classifier.care import concern_in
 from classifier.games.questionnaire import UNSTATED
 from classifier.games.samples import Sample, TaughtCue, starter_samples
 from classifier.reading.analyzer import DEFAULT_MODEL, Analyzer
@@ -77,7 +80,7 @@ def read_all(read: Reader, submissions: list[dict[str, str]]) -> object:
 
 
 def reading(game: Game) -> None:
-    """Weights stay in memory, so text that has been read before is timed apart from new text."""
+    """Counts stay in memory, so text that has been read before is timed apart from new text."""
     readers = {"ours": game.analyzer.read, "scikit-learn": scikit_learn(game), "River": river(game)}
     again, new = walks(), walks("untidy")
 
@@ -86,8 +89,14 @@ def reading(game: Game) -> None:
 
     ms = race(15, **{name: partial(read_all, read, again) for name, read in readers.items()})
     show("Reading a submission again", {name: x / len(again) for name, x in ms.items()}, "River")
-    jobs = {name: partial(read_next, read, [*new]) for name, read in readers.items()}
-    show("Reading a new submission", race(len(new), **jobs), "River")
+    for job in ("Reading a new submission, just after starting", "The same, just after a lesson"):
+        jobs = {name: partial(read_next, read, [*new]) for name, read in readers.items()}
+        show(job, race(len(new), **jobs), "River")
+        # A bot that has run for a while has its cues sorted, but a lesson drops its cached counts.
+        for sample in list(starter_samples(game.analyzer.questionnaire))[::3]:
+            game.analyzer.read(sample.scene, sample.text)
+        game.actions.importing.add_samples([Sample("forest", job, {"light": "unstated"})])
+        read_all(game.analyzer.read, again)
 
 
 def show(job: str, ms: dict[str, float], yardstick: str) -> None:
@@ -96,18 +105,22 @@ def show(job: str, ms: dict[str, float], yardstick: str) -> None:
 
 
 def whole_path(game: Game) -> None:
-    def split_read_and_explain(messages: list[str]) -> None:
-        for message in messages:
-            for scene, text in game.splitter.split(message).answers.items():
-                game.analyzer.read(scene, text, explain=True)
-
-    forms = {
-        "labelled": [as_message(walk) for walk in walks()],
-        "as a story": [" ".join(walk.values()) for walk in walks()],
-    }
-    jobs = {name: partial(split_read_and_explain, messages) for name, messages in forms.items()}
-    for name, ms in race(9, **jobs).items():
-        print(f"Splitting, reading and explaining, {name}: {ms / len(forms[name]):.2f} ms")
+    """What the classifier does for a new submission of about 900 characters."""
+    times = defaultdict(list)
+    for message in islice(made_up_messages(seed=0), 400):
+        start = time.process_time()
+        answers = game.splitter.split(message).answers
+        split = time.process_time()
+        for text in (message, *answers.values()):
+            concern_in(text)
+        checked = time.process_time()
+        for scene, text in answers.items():
+            game.analyzer.read(scene, text, explain=True)
+        times["splitting"].append(split - start)
+        times["care"].append(checked - split)
+        times["reading"].append(time.process_time() - checked)
+    parts = (f"{name} {1000 * median(seconds):.1f} ms" for name, seconds in times.items())
+    print(f"A new submission: {', '.join(parts)}")
 
 
 def taught_words(game: Game) -> None:

@@ -18,6 +18,7 @@ AWKWARD = (
     *("a dark forest. ", "dark\n", "a\n", "a. ", "Room: ", "Room: a\n", "Key:\n", "a:b\n", "1. "),
     *("(", "(a)", "* ", "a, ", "the bear, the key, ", "x", " ", "> a\n\n", "Why?\n", "you "),
     *("\ufdfa", "\ufdfa. ", "\ufdfa\n", "From: a@b\n"),
+    *("\n", "\u0301\u0316", "On a ", "-", "a - ", "a wrote:\n", "a (b)\n", "\ud800"),
 )
 # Run in each checkout, on a new store. For each line of input: the CPU time for one text.
 TIMER = """

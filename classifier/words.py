@@ -105,6 +105,13 @@ def phrase(text: str) -> Clause:
     return _clause(_tokens(text))
 
 
+def first_stem(text: str) -> str:
+    """That of the phrase's first word, found without cutting up the rest where that can be done."""
+    first = text.partition(" ")[0]
+    word = _word(first.lower()) if first.isascii() and first.isalpha() else None
+    return word.stem if word else next((word.stem for word in phrase(text)), "")
+
+
 def normalize(form: Literal["NFC", "NFKC"], text: str) -> str:
     """As `unicodedata.normalize`, which alone takes seconds to sort a long run of accents."""
     marks = {c for c in set(text) if unicodedata.combining(unicodedata.normalize("NFKD", c)[0])}

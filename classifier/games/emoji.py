@@ -2,7 +2,10 @@
 
 import re
 from functools import cache
-from typing import Any
+from importlib.util import find_spec
+from pathlib import Path
+
+import msgspec
 
 CONFIRM_EMOJI = "white_check_mark"
 UNSTATED_EMOJI = "heavy_minus_sign"
@@ -17,6 +20,18 @@ _MAN_OR_WOMAN = re.compile("^1F46[89]-200D")
 _PERSON = "1F9D1-200D"
 
 
+class _Emoji(msgspec.Struct):
+    short_name: str
+    short_names: list[str]
+    unified: str
+    """Its code points, in hexadecimal and with dashes between."""
+    added_in: str
+
+    @property
+    def glyph(self) -> str:
+        return "".join(chr(int(point, 16)) for point in self.unified.split("-"))
+
+
 def plain_name(name: str) -> str:
     """What an emoji means, whatever its alias, gender or skin tone. Custom names pass through."""
     primary = primary_name(name)
@@ -27,7 +42,7 @@ def primary_name(name: str) -> str:
     """An emoji's own name, whatever its alias or skin tone. It keeps its gender."""
     bare = name.strip(":").partition("::")[0]
     known = _look_up(bare)
-    return str(known.short_name) if known else bare
+    return known.short_name if known else bare
 
 
 def with_primary_name(reaction: str) -> str:
@@ -39,7 +54,7 @@ def with_primary_name(reaction: str) -> str:
 def glyph(name: str) -> str:
     """The character itself, for a terminal. A custom emoji has none and keeps its name."""
     known = _look_up(name)
-    return str(known.char) if known else f":{name}:"
+    return known.glyph if known else f":{name}:"
 
 
 def is_custom(name: str) -> bool:
@@ -53,25 +68,36 @@ def is_recent(name: str) -> bool:
 
 @cache
 def names_by_glyph() -> dict[str, str]:
-    from emoji_data_python import emoji_data
-
-    return {emoji.char.rstrip("\ufe0f"): emoji.short_name for emoji in emoji_data}
+    return {emoji.glyph.rstrip("\ufe0f"): emoji.short_name for emoji in _every_emoji()}
 
 
-def _look_up(name: str) -> Any:
-    # Imported on use: its table takes longer to load than a submission takes to read.
-    from emoji_data_python import emoji_short_names
+def _look_up(name: str) -> _Emoji | None:
+    return _by_name().get(name.replace("-", "_"))
 
-    return emoji_short_names.get(name.replace("-", "_")) or emoji_short_names.get(name)
+
+@cache
+def _by_name() -> dict[str, _Emoji]:
+    """An emoji's own name wins over another's alias."""
+    aliases = {name: emoji for emoji in _every_emoji() for name in emoji.short_names}
+    named = aliases | {emoji.short_name: emoji for emoji in _every_emoji()}
+    return {name.replace("-", "_"): emoji for name, emoji in named.items()}
+
+
+@cache
+def _every_emoji() -> list[_Emoji]:
+    """From the table of emoji-data-python. Importing that package takes several times as long."""
+    package = find_spec("emoji_data_python")
+    if package is None or package.origin is None:
+        raise ModuleNotFoundError("emoji-data-python is not installed.")
+    table = Path(package.origin).with_name("data") / "emoji.json"
+    return msgspec.json.decode(table.read_bytes(), type=list[_Emoji])
 
 
 @cache
 def _neutral_names() -> dict[str, str]:
     """Such as "swimmer" for "woman-swimming"."""
-    from emoji_data_python import emoji_data
-
     # FE0F only asks for colour, and comes and goes between an emoji's forms.
-    names = {emoji.unified.replace("-FE0F", ""): emoji.short_name for emoji in emoji_data}
+    names = {emoji.unified.replace("-FE0F", ""): emoji.short_name for emoji in _every_emoji()}
     neutral_names = {}
     for code_points, name in names.items():
         if "200D" in code_points:

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from dataclasses import fields, replace
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
@@ -58,15 +59,20 @@ class _Mistake(Exception):
 
 def load_questionnaire(path: Path | None = None) -> Questionnaire:
     """The questionnaire in this file, or the built-in Bear Test."""
-    source = path or BUILT_IN
+    if path is None:
+        return _built_in()
     try:
-        questionnaire = _questionnaire(_parse(source), source.parent)
-        # The tests check the built-in file, which spares every command the emoji table.
-        return _with_plain_emoji(questionnaire) if path else questionnaire
+        return _with_plain_emoji(_questionnaire(_parse(path), path.parent))
     except _Mistake as mistake:
-        raise BearTestError(f"{source}: {mistake}") from None
+        raise BearTestError(f"{path}: {mistake}") from None
     except OSError as error:
-        raise BearTestError(f"{source}: cannot use {error.filename}: {error.strerror}.") from None
+        raise BearTestError(f"{path}: cannot use {error.filename}: {error.strerror}.") from None
+
+
+@cache
+def _built_in() -> Questionnaire:
+    """The tests check its emoji, which spares every command the loading of their table."""
+    return _questionnaire(_parse(BUILT_IN), DATA)
 
 
 def _parse(path: Path) -> dict[str, Any]:

@@ -4,11 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
-from typing import NamedTuple
 
 from classifier import english
 from classifier.games.questionnaire import UNSTATED, Scene
-from classifier.words import WORDS_CACHED, Clause, Word, common_nouns, phrase
+from classifier.words import WORDS_CACHED, Clause, Word, common_nouns, first_stem, phrase
 
 _REPEATS = re.compile(r"(.)\1+")
 _VOWELS = frozenset("aeiou")
@@ -17,11 +16,15 @@ _SHORTEST_TYPO = 4
 _SHORTEST_WITH_A_WRONG_VOWEL = 7
 
 
-class Cue(NamedTuple):
-    facet: str
-    label: str
-    words: Clause
-    is_hint: bool = False
+class Cue:
+    def __init__(self, facet: str, label: str, words: Clause | str, is_hint: bool = False) -> None:
+        self.facet, self.label, self.is_hint = facet, label, is_hint
+        self.written = words if isinstance(words, str) else " ".join(x.written for x in words)
+
+    @cached_property
+    def words(self) -> Clause:
+        """Cut up on first use, for a game has thousands of cues and an answer reaches few."""
+        return phrase(self.written)
 
 
 def cues_of(scene: Scene) -> list[Cue]:
@@ -29,12 +32,12 @@ def cues_of(scene: Scene) -> list[Cue]:
     cues = []
     for facet in scene.facets.values():
         for category in facet.categories.values():
-            cues += [Cue(facet.id, category.id, phrase(cue)) for cue in category.cues]
+            cues += [Cue(facet.id, category.id, cue) for cue in category.cues]
         for category in facet.categories.values():
             hints = [*category.hints, f":{category.emoji}:"] if category.emoji else category.hints
-            cues += [Cue(facet.id, category.id, phrase(hint), is_hint=True) for hint in hints]
-        cues += [Cue(facet.id, UNSTATED, phrase(decoy)) for decoy in facet.decoys]
-    return [cue for cue in cues if cue.words]
+            cues += [Cue(facet.id, category.id, hint, is_hint=True) for hint in hints]
+        cues += [Cue(facet.id, UNSTATED, decoy) for decoy in facet.decoys]
+    return cues
 
 
 class _Branch:
@@ -65,7 +68,10 @@ class _Branch:
 class CueFinder:
     def __init__(self, cues: Iterable[Cue], names: Iterable[str] = ()) -> None:
         """The "it" of a cue also matches these names: "put it back" finds "put the cup back"."""
-        self._first = _Branch(list(cues), depth=0).following
+        by_stem = defaultdict(list)
+        for cue in cues:
+            by_stem[first_stem(cue.written)].append(cue)
+        self._first = {stem: _Branch(own, depth=1) for stem, own in by_stem.items()}
         self._names = last_stems(names)
         self._it = self._names | english.IT
 
@@ -139,22 +145,30 @@ class Speller:
     """Finds the cue that a typo was meant to be: "hueg", "prety", "daaark", "comfortible"."""
 
     def __init__(self, cues: list[Cue]) -> None:
-        self._known = {word.stem for cue in cues for word in cue.words} | common_nouns()
-        self._by_outline: dict[tuple[str, frozenset[str]], list[Word]] = {}
-        for word in (cue.words[0] for cue in cues if len(cue.words) == 1):
-            self._by_outline.setdefault(_outline(word.written), []).append(word)
+        self._cues = cues
+        self._by_outline = defaultdict(list)
+        for written in (cue.written.lower() for cue in cues if cue.written.isalpha()):
+            self._by_outline[_outline(written)].append(written)
         self.meant = lru_cache(WORDS_CACHED // 10)(self._look_up)
 
+    @cached_property
+    def _real_stems(self) -> frozenset[str]:
+        in_cues = set(" ".join(cue.written for cue in self._cues).split())
+        return common_nouns().union(word.stem for word in phrase(" ".join(in_cues)))
+
     def _look_up(self, word: Word) -> Word | None:
-        written = word.written
-        if len(written) < _SHORTEST_TYPO or word.stem in self._known:
+        typed = word.written
+        if (
+            len(typed) < _SHORTEST_TYPO
+            or typed in english.FUNCTION_WORDS
+            or typed in english.DEGREES
+        ):
             return None
-        if written in english.FUNCTION_WORDS or written in english.DEGREES:
+        alike = self._by_outline.get(_outline(typed), [])
+        meant = None if typed in alike else next((x for x in alike if _is_typo(typed, x)), None)
+        if meant is None or word.stem in self._real_stems:
             return None
-        for cue in self._by_outline.get(_outline(written), ()):
-            if _is_typo(written, cue.written):
-                return cue._replace(negated=word.negated)
-        return None
+        return next((cue._replace(negated=word.negated) for cue in phrase(meant)), None)
 
 
 def _outline(word: str) -> tuple[str, frozenset[str]]:

@@ -8,7 +8,7 @@ from classifier import english
 from classifier.games.questionnaire import UNSTATED, Facet, Scene
 from classifier.games.samples import TaughtCue
 from classifier.reading.cues import Cue, CueFinder, last_stems
-from classifier.words import Clause, Word, common_nouns, phrase
+from classifier.words import Clause, Word, common_nouns
 
 # In words. A subject is seldom further than this from what is said of it.
 _SUBJECT_REACH = 15
@@ -85,7 +85,7 @@ class Matcher:
             return {}
         known, finder = self._taught
         if taught is not known:
-            finder = CueFinder(Cue(cue.facet, cue.category, phrase(cue.phrase)) for cue in taught)
+            finder = CueFinder(Cue(cue.facet, cue.category, cue.phrase) for cue in taught)
             self._taught = taught, finder
         found: dict[str, list[Match]] = {}
         offset = 0

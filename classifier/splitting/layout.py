@@ -124,12 +124,14 @@ def lines_of(text: str, wording: Wording) -> list[Line]:
         quoted, body = body.startswith(">"), body.lstrip("> ")
         if not body.strip(_RULE_CHARACTERS):
             gap = Gap.PARAGRAPH
-        elif len(lines) > MOST_SEGMENTS and ":" not in body and not lines[-1].label:
-            lines[-1].text += f"\n{body}"
-        else:
+        elif len(lines) <= MOST_SEGMENTS or ":" in body:
             for piece in _pieces(body, wording):
                 lines.append(_line(piece, gap, quoted, raw.startswith(("  ", "\t"))))
                 gap = Gap.LINE
+        elif lines[-1].label:
+            lines.append(Line(body, Gap.LINE))
+        else:
+            lines[-1].text += f"\n{body}"
     items = [line for line in lines if line.gap == Gap.ITEM]
     if sum(not item.is_indented for item in items) > 1:
         # An indented item is one more line of the item above.

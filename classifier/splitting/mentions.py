@@ -42,7 +42,6 @@ _PASSING = word_set(
     above below around past down up out outside against towards toward about beyond after"""
 )
 _JOINING = word_set("and but so then when where while till until because if though although")
-_BEING = word_set("is was are were")
 _AMOUNTS = word_set(
     "body kind sort type stretch pool patch bit expanse edge bank shore foot trickle ribbon"
 )
@@ -63,9 +62,7 @@ class Role(IntEnum):
     """I am in the forest, I follow the path."""
     SUBJECT = 2
     """The path bends, I come to the wall."""
-    DESCRIBED = 3
-    """My cup was tin."""
-    INTRODUCED = 4
+    INTRODUCED = 3
     """There is a key, I find a key."""
 
 
@@ -118,9 +115,8 @@ def _role(tokens: Sequence[str], noun: int) -> Role:
         return Role.SETTING if article in _INDEFINITE else Role.PASSING
     if article in _INDEFINITE:
         return Role.SETTING if article == "some" else Role.INTRODUCED
-    if _starts_a_clause(before):
-        return Role.DESCRIBED if after in _BEING else Role.SUBJECT
-    return Role.SUBJECT if before in _FINDING or before == "to" else Role.SETTING
+    is_the_subject = _starts_a_clause(before) or before in _FINDING or before == "to"
+    return Role.SUBJECT if is_the_subject else Role.SETTING
 
 
 def _is_denied(phrase: _Phrase) -> bool:

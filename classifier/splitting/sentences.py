@@ -61,10 +61,6 @@ def free_sentences(text: str, wording: Wording, awaited: bool) -> list[Sentence]
     sentences = sentences_of(text, wording)
     voices = [sentence.voice for sentence in sentences]
     own = voices.index(Voice.OWN) if Voice.OWN in voices else len(voices)
-    for sentence in sentences[own:]:
-        # In the middle of a story, "you" is mostly the reader, or anyone.
-        if sentence.voice == Voice.ASKS and not wording.is_familiar(words_of(sentence.text)):
-            sentence.voice = Voice.PLAIN
     asked = [i for i in range(own) if voices[i] in (Voice.ASKS, Voice.WONDERS)]
     if Voice.EXPLAINS in voices[:own]:
         # An explanation runs on until the player speaks.
