@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import shutil
@@ -13,6 +14,7 @@ from bot.settings import load_settings
 from classifier.reading.analyzer import DEFAULT_MODEL
 from tests.fake_slack import ids
 from tests.fake_slack.workspace import Workspace
+from tests.reuse import reuse_slow_steps
 from tests.running import Attached, Served
 
 ROOT = Path(__file__).parents[1]
@@ -30,6 +32,16 @@ def _nothing_real(monkeypatch, tmp_path):
         if name.startswith(("BEAR_TEST_", "SLACK_")) or name.lower().endswith("_proxy"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("BEAR_TEST_DB", str(tmp_path / "store.db"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _quick():
+    # Looking for garbage among pytest's own objects would take a sixth of the run.
+    gc.freeze()
+    gc.set_threshold(20_000)
+    with pytest.MonkeyPatch.context() as patch:
+        reuse_slow_steps(patch)
+        yield
 
 
 @pytest.fixture(scope="session")

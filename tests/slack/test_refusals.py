@@ -164,5 +164,5 @@ def test_a_display_name_stays_text_when_a_guess_is_repeated_back(bot, slack, nam
     (label,) = [label for label in buttons_of(riddle) if name[:4] in label]
     slack.press(MIRA, riddle, label)
 
-    whisper = wait_for(lambda: slack.api.ephemerals)[-1]
+    (whisper,) = wait_for(lambda: [x for x in slack.api.ephemerals if "guess" in str(x.blocks)])
     assert any(name in text for text in block_kit.texts_in(whisper.blocks, ["plain_text"]))

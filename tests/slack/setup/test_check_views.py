@@ -20,7 +20,14 @@ def test_check_shows_slack_every_form_and_the_main_messages(cli, slack, monkeypa
     assert f"Views: Slack accepts all {len(slack.calls('blocks.validate'))}" in report
     # A result's correction form is a card's, under another id.
     assert [form for form in on_form if f'"{form}"' not in sent] == ["bear_correct_form"]
-    shown = ["Tap instead", "To review", "Count me in", "Whose bear", "Scores", "shared a reading"]
+    shown = [
+        "Tap instead",
+        "Someone disputed",
+        "Count me in",
+        "Whose bear",
+        "Scores",
+        "shared a reading",
+    ]
     assert [words for words in [*shown, "Just the story", '"home"'] if words not in sent] == []
 
 
