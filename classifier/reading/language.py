@@ -43,9 +43,9 @@ class Language:
 
     def _looks_foreign(self, text: Text) -> bool:
         """An English answer may quote a few foreign words, but it has more English than that."""
-        words = text.words
-        if text.written.isascii() and english.word_list("foreign").isdisjoint(words):
+        if text.written.isascii() and english.word_list("foreign").isdisjoint(text.tokens):
             return False
+        words = text.words
         foreign = [word for word in dict.fromkeys(words) if _is_foreign_word(word)]
         if len(foreign) <= sum(word in _ENGLISH_GRAMMAR for word in words):
             return False
