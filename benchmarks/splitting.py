@@ -3,11 +3,6 @@
 Given the path of another checkout, it also times that checkout's splitter, turn and turn about.
 """
 
-import json
-import subprocess
-import sys
-from pathlib import Path
-from statistics import median
 from time import process_time
 
 from benchmarks.common import DATA, fresh_analyzer, json_lines
@@ -20,20 +15,6 @@ AWKWARD = (
     *("\ufdfa", "\ufdfa. ", "\ufdfa\n", "From: a@b\n"),
     *("\n", "\u0301\u0316", "On a ", "-", "a - ", "a wrote:\n", "a (b)\n", "\ud800"),
 )
-# Run in each checkout, on a new store. For each line of input: the CPU time for one text.
-TIMER = """
-import json, sys, tempfile, time
-from bot import wiring
-from bot.settings import load_settings
-opened = getattr(wiring, "open_game", None) or wiring.open_core  # Its name in the first release.
-with tempfile.TemporaryDirectory() as folder:
-    with opened(load_settings(db=folder + "/store.db"), wiring.Purpose.WRITE) as game:
-        for line in sys.stdin:
-            texts, start = json.loads(line), time.process_time()
-            for text in texts:
-                game.splitter.split(text)
-            print((time.process_time() - start) / len(texts), flush=True)
-"""
 
 
 def submissions(name: str) -> list[dict]:
@@ -69,37 +50,25 @@ def awkward_speed(splitter: Splitter) -> None:
     print(f"{MAX_CHARACTERS:,} awkward characters: at worst {seconds[worst]:.2f} s ({worst!r})")
 
 
-def speed(checkouts: list[Path]) -> None:
-    timers = [
-        subprocess.Popen(
-            [sys.executable, "-c", TIMER],
-            cwd=checkout,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            text=True,
-        )
-        for checkout in checkouts
-    ]
+def speed(splitter: Splitter) -> None:
     for layout in ("story", "labels"):
         cases = [case for name in ("dev", "more") for case in submissions(name)]
         texts = [case["text"] for case in cases if case["layout"].startswith(layout)]
-        rounds = [[_timed(timer, texts) for timer in timers] for _ in range(31)]
-        for checkout, seconds in zip(checkouts, zip(*rounds, strict=True), strict=True):
-            print(f"Splitting {layout} in {checkout}: {1000 * median(seconds):.2f} ms")
-    for timer in timers:
-        timer.communicate()
-
-
-def _timed(timer: subprocess.Popen, texts: list[str]) -> float:
-    print(json.dumps(texts), file=timer.stdin, flush=True)
-    return float(timer.stdout.readline())
+        start = time.process_time()
+        # The ending makes each text new, so that none is served from memory.
+        for round in range(30):
+            for text in texts:
+                splitter.split(text + " " * round)
+        print(
+            f"Splitting {layout}: {1000 * (time.process_time() - start) / 30 / len(texts):.2f} ms"
+        )
 
 
 def main() -> None:
     splitter = Splitter(fresh_analyzer())
     accuracy(splitter)
     awkward_speed(splitter)
-    speed([Path(__file__).parents[1], *map(Path, sys.argv[1:])])
+    speed(splitter)
 
 
 if __name__ == "__main__":

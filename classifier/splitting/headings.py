@@ -103,6 +103,9 @@ class _HeadingReader:
             return Heading(Kind.ASPECT)
         if len(words) > HABIT or (" " in line.label and LITTLE_WORDS & {words[0], words[-1]}):
             return None  # "What I do:" belongs to the scene above it.
+        may_be_a_typo = not named and (like_the_others or not self._styles)
+        if may_be_a_typo and (meant := self._wording.scene_of_typo(" ".join(words))):
+            return Heading(Kind.THING, meant)
         if like_the_others:
             return Heading(Kind.THING, named[0] if named else UNKNOWN, tells=bool(named))
         if len(words) == 1 and not line.rest:

@@ -45,6 +45,8 @@ _LABEL = re.compile(
     r"|[*_\]]{1,2}(?= )|(?:\.{1,3}|…)(?= )|[ *_#=~\]-]{0,40}$)"
 )
 _INLINE_NUMBER = re.compile(rf"(?<!\S)[(#\[]?{_NUMBERING}")
+_INLINE_BREAK = re.compile(r" (?:[|/]{1,2} |(?=• ))")
+_INLINE_ANSWER = re.compile(r" (?=[QA][:.] )")
 _INLINE_LABEL = re.compile(
     r"(?<![\w*:])(?<! a )(?<! (?:of|in|on|to|by) )\*?(?:the |body of )?(?P<name>\w++)\*?"
     r" ?(?P<mark>[:=](?![a-z_]+:)|[-–—](?= ))",
@@ -146,13 +148,23 @@ def lines_of(text: str, wording: Wording) -> list[Line]:
 
 def _pieces(line: str, wording: Wording) -> list[str]:
     """A slash command may put a whole list on one line."""
+    if line.startswith(("Q:", "Q.")):
+        return _INLINE_ANSWER.split(line)
     starts = _inline_numbers(line) or _inline_labels(line, wording)
     if not starts and line.count("; ") >= PHRASE_WORDS and ":" not in line:
         return line.split("; ")
     if not starts:
-        return [line]
+        return _INLINE_BREAK.split(line) if _is_divided(line, wording) else [line]
     pieces = (line[start:stop].strip(" ;|/,") for start, stop in pairwise([0, *starts, len(line)]))
     return list(filter(None, pieces))
+
+
+def _is_divided(line: str, wording: Wording) -> bool:
+    """Whether slashes or bars part answers, and not the words of one: "cold / bare / dark"."""
+    breaks = len(_INLINE_BREAK.findall(line))
+    if breaks <= 1 or _INLINE_LABEL.match(line):
+        return False
+    return breaks >= PHRASE_WORDS or len(wording.things_named(line)) > 1
 
 
 def _inline_numbers(line: str) -> list[int]:

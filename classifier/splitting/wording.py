@@ -1,6 +1,7 @@
 """Knows the game's own words, and so tells its labels, questions and explanations from answers."""
 
 import re
+from difflib import get_close_matches
 from enum import Enum, auto
 from itertools import pairwise
 
@@ -18,6 +19,7 @@ from classifier.splitting.mentions import (
 )
 from classifier.words import Text, cut, plain_words, stem
 
+_TYPO_LIKENESS = 0.85
 HABIT = 3
 """Two of anything may be chance. Three questions, labels or brackets are a habit."""
 # A question is the game's own if few of its words are missing from the questionnaire's questions.
@@ -156,6 +158,11 @@ class Wording:
             if scene := self._labels.get(" ".join(words)) or (len(scenes) == 1 and scenes.pop()):
                 return scene
         return None
+
+    def scene_of_typo(self, label: str) -> str | None:
+        names = [name for name in self._labels if name[:1] == label[:1]]
+        nearest = get_close_matches(label, names, n=1, cutoff=_TYPO_LIKENESS)
+        return self._labels[nearest[0]] if nearest else None
 
     def mentions(self, text: str) -> list[Mention]:
         return mentions_in(examined(text), self._things)

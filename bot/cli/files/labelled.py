@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from difflib import get_close_matches
-from unicodedata import normalize
 
 from bot.cli.files.formats import KEEP_AS_IS, Row, as_csv
 from bot.cli.files.table import Table, Wanted, plain_name
@@ -16,6 +15,7 @@ from classifier.games.samples import Sample, TaughtCue
 from classifier.reading.teaching import cue_phrase
 from classifier.splitting import MAX_CHARACTERS
 from classifier.text_files import mend
+from classifier.words import normalize
 
 CUE_COLUMNS = ("scene", "facet", "category", "phrase")
 _COLUMNS = ("scene", "text", "facet", "category")

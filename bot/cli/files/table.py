@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice, zip_longest
 from pathlib import Path
-from unicodedata import normalize
 
 from bot.cli import terminal
 from bot.cli.files import STANDARD_INPUT, formats, workbooks
@@ -17,6 +16,7 @@ from bot.cli.files.formats import KEEP_AS_IS, Record, Row, cell_text
 from bot.core.wording import counted
 from classifier.errors import BearTestError, suggestion
 from classifier.text_files import read_bytes, read_within_limit, text_and_encoding
+from classifier.words import normalize
 
 _SKIP = "skip"
 _SYNONYMS = {"answer": "text", "label": "category"}

@@ -206,6 +206,20 @@ def test_a_line_that_mail_has_wrapped_is_joined_again(splitter):
     assert splitter.split("Forest: " + "\n".join(lines)).answers == {"forest": " ".join(lines)}
 
 
+@pytest.mark.parametrize(
+    ("text", "scenes"),
+    [
+        ("Forrest: lovely", ["forest"]),
+        ("Forest: dark\nPth: odd\nWatter: nice", ["forest", "path", "water"]),
+        ("dark forest / wide path / rusty key, I take it", ["forest", "path", "key"]),
+        ("Q. Describe the forest. A. Lovely. Q. Describe the key. A. Odd", ["forest", "key"]),
+        ("Room: a wall / a key / a bear", ["room"]),
+    ],
+)
+def test_a_hasty_label_or_a_list_on_one_line_is_understood(splitter, text, scenes):
+    assert list(splitter.split(text).answers) == scenes
+
+
 @pytest.mark.parametrize("text", ["Forest: dark, Key: old", "forest - dark | key - old"])
 def test_several_labels_may_share_a_line(splitter, text):
     assert splitter.split(text).answers == {"forest": "dark", "key": "old"}
