@@ -1,7 +1,4 @@
-"""The splitter: how often it is right, how often it takes chatter for answers, and how fast it is.
-
-Given the path of another checkout, it also times that checkout's splitter, turn and turn about.
-"""
+"""The splitter: how often it is right, how often it takes chatter for answers, and its speed."""
 
 from time import process_time
 
@@ -54,14 +51,12 @@ def speed(splitter: Splitter) -> None:
     for layout in ("story", "labels"):
         cases = [case for name in ("dev", "more") for case in submissions(name)]
         texts = [case["text"] for case in cases if case["layout"].startswith(layout)]
-        start = time.process_time()
+        start = process_time()
         # The ending makes each text new, so that none is served from memory.
         for round in range(30):
             for text in texts:
                 splitter.split(text + " " * round)
-        print(
-            f"Splitting {layout}: {1000 * (time.process_time() - start) / 30 / len(texts):.2f} ms"
-        )
+        print(f"Splitting {layout}: {1000 * (process_time() - start) / 30 / len(texts):.2f} ms")
 
 
 def main() -> None:

@@ -114,6 +114,8 @@ def first_stem(text: str) -> str:
 
 def normalize(form: Literal["NFC", "NFKC"], text: str) -> str:
     """As `unicodedata.normalize`, which alone takes seconds to sort a long run of accents."""
+    if text.isascii():
+        return text
     marks = {c for c in set(text) if unicodedata.combining(unicodedata.normalize("NFKD", c)[0])}
     if marks:
         runs = groupby(text, marks.__contains__)

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
 from typing import Any
@@ -59,6 +59,12 @@ def text_key(scene: str, text: str) -> int:
 
 
 class Answers(Table[Answer]):
+    def add_all(self, answers: Sequence[Answer]) -> list[Answer]:
+        """Returns them with their ids."""
+        with self._db.transaction():
+            self._db.insert(self.name, *(vars(answer) | {"id": None} for answer in answers))
+            return self._matching("TRUE ORDER BY id DESC LIMIT ?", len(answers))[::-1]
+
     def readings(self, *ids: int) -> dict[int, dict[str, Reading]]:
         """By answer, and then by facet."""
         sql = "SELECT * FROM readings WHERE answer_id IN (SELECT value FROM json_each(?))"
@@ -159,8 +165,8 @@ def _reading_row(answer: Answer, facet: str, reading: Reading) -> dict[str, Any]
         "sure": reading.sure,
         "doubtful": reading.doubtful,
         "basis": reading.basis,
-        "rivals": reading.rivals,
-        "words": reading.words,
+        "rivals": msgspec.json.encode(reading.rivals).decode(),
+        "words": msgspec.json.encode(reading.words).decode(),
         "recalled_key": text_key(answer.scene, answer.text) if is_recalled else None,
     }
 

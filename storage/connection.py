@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from sqlite_utils import Database
+from sqlite_utils.db import Table
 
 from storage.migrations import MIGRATION_SET, STEPS, migrate
 from storage.store_file import MAKE_IT_WRITABLE, OWNER_ONLY, StoreError, create_private, is_served
@@ -178,7 +179,10 @@ class Connection:
     def query(self, sql: str, *values: Any) -> list[dict[str, Any]]:
         """Each row by column name."""
         with self._reader() as db:
-            return list(db.query(sql, values))
+            # `db.query` would add a savepoint, which makes three statements of every one.
+            cursor = db.execute(sql, values)
+            names = [name for name, *_ in cursor.description]
+            return [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
 
     def rows(self, sql: str, *values: Any) -> list[Any]:
         """Each row as a tuple."""
@@ -193,8 +197,10 @@ class Connection:
 
     def insert(self, table: str, *rows: dict[str, Any], replace: bool = False) -> int:
         """Returns the id of the new row, if there is just one."""
+        if not rows:
+            return 0
         with self.transaction() as db:
-            return db.table(table).insert_all(rows, replace=replace).last_rowid or 0
+            return Table(db, table).insert_all(rows, replace=replace).last_rowid or 0
 
     def write(self, sql: str, *values: Any) -> int:
         """Run one change, and return how many rows it touched."""

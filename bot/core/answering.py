@@ -67,10 +67,14 @@ def draft(
     known = {*cleared, *(piece.text for piece in before)} - {""}
     screened = [p if p in before or p.text in known else _screened(game, p, sender) for p in pieces]
     drafted = Draft(before, screened)
-    for scene in game.questionnaire.scenes:
-        if _contents(screened, scene) != _contents(before, scene):
-            result = _read_scene(game, drafted, scene, sender)
-            drafted.changed[scene] = result and _with_picks(result, (picks or {}).get(scene, {}))
+    # Each reading makes several queries, which cost far less in one snapshot than apart.
+    with game.store.snapshot():
+        for scene in game.questionnaire.scenes:
+            if _contents(screened, scene) != _contents(before, scene):
+                result = _read_scene(game, drafted, scene, sender)
+                drafted.changed[scene] = result and _with_picks(
+                    result, (picks or {}).get(scene, {})
+                )
     return drafted
 
 
@@ -125,7 +129,7 @@ def save(game: Game, submission: Submission, drafted: Draft) -> list[Result]:
         raise RetryLater("its submission changed while it was being read", 0)
     store.submissions.set_pieces(submission.id, drafted.pieces)
     old = {answer.scene: answer for answer in store.answers.where(submission_id=submission.id)}
-    saved, new_readings = [], {}
+    saved, new = [], []
     for scene, result in drafted.changed.items():
         if scene in old and result and _is_the_same_answer(result, old[scene], drafted):
             _follow_afterthoughts(game, submission, old[scene], drafted)
@@ -134,17 +138,22 @@ def save(game: Game, submission: Submission, drafted: Draft) -> list[Result]:
         if scene in old:
             erasure.erase_answer(game, old[scene], submission.owner)
         if result:
-            new = store.answers.add(
-                Answer(submission.id, scene, result.text, result.other_language)
-            )
-            new_readings[new] = result.readings
-            saved.append(replace(result, answer_id=new.id))
-    store.answers.set_readings(new_readings)
+            new.append(result)
+    saved += _add(game, submission, new)
     _note_what_has_gone(game, submission, drafted)
     care.respond(game, submission, [piece for piece in drafted.new_pieces if piece.withheld])
     if any(piece.other_language for piece in drafted.new_pieces):
         store.note_erasure()
     return saved
+
+
+def _add(game: Game, submission: Submission, results: Sequence[Result]) -> list[Result]:
+    answers = game.store.answers.add_all(
+        [Answer(submission.id, x.scene.id, x.text, x.other_language) for x in results]
+    )
+    pairs = list(zip(answers, results, strict=True))
+    game.store.answers.set_readings({answer: result.readings for answer, result in pairs})
+    return [replace(result, answer_id=answer.id) for answer, result in pairs]
 
 
 def _note_what_has_gone(game: Game, submission: Submission, drafted: Draft) -> None:

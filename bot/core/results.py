@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from bot.core.election import elect, recalled, writers_word
 from bot.core.game import Game
@@ -73,7 +74,7 @@ class Result:
         """What its wordings are chosen by."""
         return "" if self.is_sober else self.text or str(self.answer_id)
 
-    @property
+    @cached_property
     def paragraph(self) -> str:
         unsure = list(filter(self.is_unsure, self.scene.facets))
         return paragraph(self.scene, self.categories, self.seed, unsure)

@@ -39,6 +39,8 @@ _SECONDS_FOR_ACKS = 0.4
 _SECONDS_UNTIL_EXIT = 4.6
 # After every SQL statement a thread may wait out another's turn, which Python makes 5 ms.
 _SECONDS_IN_A_THREADS_TURN = 0.001
+# A submission makes thousands of objects that die by themselves, and Python looks after each 700.
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 class Service(Protocol):
@@ -179,6 +181,7 @@ def _keep_pauses_short() -> None:
     """These hold for the whole process, so they are not for `attach` to set."""
     # A full collection stops every thread, so it is spared what lasts until the end.
     gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     sys.setswitchinterval(_SECONDS_IN_A_THREADS_TURN)
 
 

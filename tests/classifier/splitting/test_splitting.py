@@ -212,7 +212,10 @@ def test_a_line_that_mail_has_wrapped_is_joined_again(splitter):
         ("Forrest: lovely", ["forest"]),
         ("Forest: dark\nPth: odd\nWatter: nice", ["forest", "path", "water"]),
         ("dark forest / wide path / rusty key, I take it", ["forest", "path", "key"]),
-        ("Q. Describe the forest. A. Lovely. Q. Describe the key. A. Odd", ["forest", "key"]),
+        (
+            "Q. Describe the forest. A. Tall and dark. Q. Describe the key. A. Rusty",
+            ["forest", "key"],
+        ),
         ("Room: a wall / a key / a bear", ["room"]),
     ],
 )
