@@ -8,7 +8,9 @@ run: .venv/installed
 	@$(BIN)/bear-test $(if $(SLACK_BOT_TOKEN)$(SLACK_APP_TOKEN),serve,try)
 
 test: .venv/installed-dev
-	$(BIN)/pytest -q -n 4
+	@# Compiled ahead for the many processes that the tests start.
+	@$(BIN)/python -m compileall -q bot classifier storage
+	$(BIN)/pytest -q -n 4 --dist worksteal
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -14,7 +14,7 @@ from bot.settings import load_settings
 from classifier.reading.analyzer import DEFAULT_MODEL
 from tests.fake_slack import ids
 from tests.fake_slack.workspace import Workspace
-from tests.reuse import reuse_slow_steps
+from tests.reuse import made_once, reuse_slow_steps
 from tests.running import Attached, Served
 
 ROOT = Path(__file__).parents[1]
@@ -34,13 +34,20 @@ def _nothing_real(monkeypatch, tmp_path):
     monkeypatch.setenv("BEAR_TEST_DB", str(tmp_path / "store.db"))
 
 
+@pytest.fixture(scope="session")
+def common_folder(tmp_path_factory, worker_id):
+    """One that all of this run's processes share."""
+    own = tmp_path_factory.getbasetemp()
+    return own if worker_id == "master" else own.parent
+
+
 @pytest.fixture(scope="session", autouse=True)
-def _quick():
-    # Looking for garbage among pytest's own objects would take a sixth of the run.
+def _quick(common_folder):
+    # Looking for garbage among pytest's own objects is slow, and finds none.
     gc.freeze()
     gc.set_threshold(20_000)
     with pytest.MonkeyPatch.context() as patch:
-        reuse_slow_steps(patch)
+        reuse_slow_steps(patch, common_folder)
         yield
 
 
@@ -50,10 +57,14 @@ def analyzer():
 
 
 @pytest.fixture(scope="session")
-def fresh_store(tmp_path_factory):
-    path = tmp_path_factory.mktemp("fresh") / "store.db"
-    with open_game(load_settings(db=path, questionnaire="", model=DEFAULT_MODEL), Purpose.WRITE):
-        return path
+def fresh_store(common_folder):
+    def make(path):
+        with open_game(
+            load_settings(db=path, questionnaire="", model=DEFAULT_MODEL), Purpose.WRITE
+        ):
+            pass
+
+    return made_once(common_folder / "fresh.db", make)
 
 
 @pytest.fixture

@@ -1,38 +1,59 @@
-"""Slow steps whose result is always the same are done once in each process, and then reused.
+"""Slow steps whose result is always the same are done once, and then reused.
 
 The real code still does each of them. The tests that start `bear-test` as a process reuse nothing.
 """
 
-from copy import deepcopy
+import pickle
 from functools import cache
 
+from filelock import FileLock
+
+import classifier.splitting
 from bot.slack import painting
 from classifier.games.loading import load_questionnaire
 from classifier.reading import analyzer
-from classifier.reading.analyzer import Analyzer
+from classifier.reading.analyzer import DEFAULT_MODEL, Analyzer
+
+BUILT_IN = load_questionnaire()
 
 
-def reuse_slow_steps(patch):
-    built_in = load_questionnaire()
-    count = Analyzer.starting_counts
-    draw, new_model = painting.draw_apart, analyzer.MODELS[analyzer.DEFAULT_MODEL]
-    counted = {}
+def made_once(path, make):
+    """The first of pytest's processes to need the file makes it, and the others wait."""
+    with FileLock(f"{path}.making"):
+        if not path.exists():
+            make(path)
+    return path
 
-    def starting_counts(self):
-        key = self.fingerprint()
-        if key not in counted:
-            counted[key] = count(self)
-        return deepcopy(counted[key])
 
-    models = cache(lambda id: new_model(built_in.scenes[id]))
-    pictures = cache(lambda layers: draw(built_in, layers))
+def reuse_slow_steps(patch, folder):
+    _reuse_counts(patch, folder)
+    new_model, new_wording = analyzer.MODELS[DEFAULT_MODEL], classifier.splitting.Wording
+    models = {id(scene): new_model(scene) for scene in BUILT_IN.scenes.values()}
+    patch.setitem(analyzer.MODELS, DEFAULT_MODEL, lambda x: models.get(id(x)) or new_model(x))
+    patch.setattr(classifier.splitting, "Wording", _for_the_built_in(new_wording))
+    patch.setattr(painting, "draw_apart", _for_the_built_in(painting.draw_apart))
 
-    def model(scene):
-        return models(scene.id) if scene is built_in.scenes.get(scene.id) else new_model(scene)
 
-    def picture(questionnaire, layers):
-        return pictures(layers) if questionnaire is built_in else draw(questionnaire, layers)
+def _for_the_built_in(function):
+    remembered = cache(lambda *more: function(BUILT_IN, *more))
+    return lambda x, *more: remembered(*more) if x is BUILT_IN else function(x, *more)
 
-    patch.setattr(Analyzer, "starting_counts", starting_counts)
-    patch.setitem(analyzer.MODELS, analyzer.DEFAULT_MODEL, model)
-    patch.setattr(painting, "draw_apart", picture)
+
+def _reuse_counts(patch, folder):
+    count, fingerprint = Analyzer.starting_counts, Analyzer.fingerprint
+    fingerprints = {}
+
+    def reused_fingerprint(self):
+        if self.questionnaire is not BUILT_IN:
+            return fingerprint(self)
+        key = (self.model_name, analyzer.COUNTING_VERSION)
+        return fingerprints.get(key) or fingerprints.setdefault(key, fingerprint(self))
+
+    def reused_counts(self):
+        def make(path):
+            path.write_bytes(pickle.dumps(count(self)))
+
+        return pickle.loads(made_once(folder / self.fingerprint(), make).read_bytes())
+
+    patch.setattr(Analyzer, "fingerprint", reused_fingerprint)
+    patch.setattr(Analyzer, "starting_counts", reused_counts)

@@ -36,7 +36,7 @@ QUICK = Timings(
     last_look_for_twins=0.1,
     players_head_start=0,
     poll=0.02,
-    upkeep_tick=0.02,
+    upkeep_tick=0.05,
     longest_backoff=0.05,
 )
 

@@ -11,16 +11,13 @@ from contextlib import closing
 
 import pytest
 
-from bot.app import Purpose, open_game
-from bot.settings import load_settings
-from classifier.reading.analyzer import DEFAULT_MODEL
 from storage.store import Store
 from storage.store_file import StoreError, lock_for_serving
 from tests.conftest import ROOT, json_lines
 from tests.fake_slack.ids import BEARS, MIRA, OTTO, READER, REVIEW, dm
 from tests.fake_slack.web_api import Posted
 from tests.fake_slack.workspace import text_of
-from tests.storage.stored_moments import go_back_to
+from tests.storage.stored_moments import go_back_to, migrated
 from tests.waiting import wait_for
 
 STORE = ROOT / "tests" / "fixtures" / "format-1-busy.db"
@@ -40,17 +37,9 @@ def as_now(slack, channel, holding=""):
     return slack.api.posts[old.channel, old.ts]
 
 
-@pytest.fixture(scope="module")
-def migrated(tmp_path_factory):
-    """Opened just once, since the counts are slow to rebuild. No job has run yet."""
-    path = shutil.copy(STORE, tmp_path_factory.mktemp("migrated"))
-    with open_game(load_settings(db=path, questionnaire="", model=DEFAULT_MODEL), Purpose.WRITE):
-        return path
-
-
 @pytest.fixture
-def old(unstarted_bot, slack, db, migrated):
-    shutil.copy(migrated, db)
+def old(unstarted_bot, slack, db, common_folder):
+    shutil.copy(migrated(STORE, common_folder), db)
     go_back_to(SHOWN, unstarted_bot, slack)
     return unstarted_bot
 

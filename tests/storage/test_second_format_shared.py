@@ -11,16 +11,13 @@ from contextlib import closing
 
 import pytest
 
-from bot.app import Purpose, open_game
 from bot.core.timings import DAY
-from bot.settings import load_settings
-from classifier.reading.analyzer import DEFAULT_MODEL
 from tests.answers import WHOLE_WALK
 from tests.conftest import ROOT
 from tests.fake_slack.ids import BEARS, REVIEW
 from tests.fake_slack.web_api import Posted
 from tests.players import Player
-from tests.storage.stored_moments import go_back_to
+from tests.storage.stored_moments import go_back_to, migrated
 from tests.waiting import wait_for
 
 STORE = ROOT / "tests" / "fixtures" / "format-2-shared.db"
@@ -35,10 +32,7 @@ RECALLED = """UPDATE readings SET category = 'bright', basis = 'recalled' WHERE 
 """As if U0CAL's forest, which has the same words, had been read from U0SHARER's one vote."""
 
 
-@pytest.fixture(scope="module")
-def migrated(tmp_path_factory):
-    """Opened just once, since the counts are slow to rebuild. No job has run yet."""
-    path = shutil.copy(STORE, tmp_path_factory.mktemp("migrated"))
+def add_what_the_fixture_lacks(path):
     sql = """INSERT INTO inbox (kind, lane, payload, priority, created_at, due_at)
         VALUES (?, ?, ?, 0, ?, 0)"""
     with closing(sqlite3.connect(path)) as old, old:
@@ -46,13 +40,11 @@ def migrated(tmp_path_factory):
             sql, [(x["kind"], x["user"], json.dumps(x), SHOWN["written_at"]) for x in QUEUED]
         )
         old.execute(RECALLED)
-    with open_game(load_settings(db=path, questionnaire="", model=DEFAULT_MODEL), Purpose.WRITE):
-        return path
 
 
 @pytest.fixture
-def old(unstarted_bot, slack, db, migrated):
-    shutil.copy(migrated, db)
+def old(unstarted_bot, slack, db, common_folder):
+    shutil.copy(migrated(STORE, common_folder, add_what_the_fixture_lacks), db)
     go_back_to(SHOWN, unstarted_bot, slack)
     return unstarted_bot
 

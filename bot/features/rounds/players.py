@@ -153,7 +153,7 @@ def _remove(game: Game, player: Player) -> None:
 
 def _take_out_of_the_channel(game: Game, player: Player) -> None:
     if player.stage == Stage.COUNTED_IN:
-        messages = game.store.messages.standing(round_id=player.round_id)
+        messages = _in_its_channel(game, player.round_id)
         outbox.take_out_of(game, [x for x in messages if not Invitation.is_in(x)], player.user)
     round_changed(game, player.round_id)
 
@@ -167,9 +167,13 @@ class Invitation(Notice, frozen=True, tag="invitation"):
 
 def round_changed(game: Game, id: int) -> None:
     """Without each player's private offer, which shows nothing of the others."""
-    for message in game.store.messages.standing(round_id=id):
-        if not RoundOffer.is_in(message):
-            outbox.redraw(game, message)
+    for message in _in_its_channel(game, id):
+        outbox.redraw(game, message)
+
+
+def _in_its_channel(game: Game, round_id: int) -> list[Message]:
+    round = game.store.rounds.get(round_id)
+    return game.store.messages.standing(round_id=round_id, destination=round and round.channel)
 
 
 def cancel(game: Game, round_id: int, asked_by: str | None = None) -> None:

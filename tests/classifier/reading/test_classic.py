@@ -1,7 +1,5 @@
 import numpy as np
 import pytest
-from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 
 from bot.cli.files.labelled import plain_questionnaire
 from classifier.games.samples import Sample, starter_samples
@@ -27,14 +25,18 @@ def trained(model, pairs):
 
 
 @pytest.mark.parametrize(
-    ("model", "theirs"), [("paper", MultinomialNB), ("bernoulli", BernoulliNB)]
+    ("model", "theirs"), [("paper", "MultinomialNB"), ("bernoulli", "BernoulliNB")]
 )
 def test_it_agrees_with_scikit_learn(analyzer, model, theirs):
+    # Imported here, or each of pytest's processes would spend a second on it.
+    from sklearn import naive_bayes
+    from sklearn.feature_extraction.text import CountVectorizer
+
     samples = starter_samples(analyzer.questionnaire)
     pairs = [(s.text, s.labels["opens"]) for s in samples if "opens" in s.labels]
     (texts, labels), unseen = zip(*pairs[40:], strict=True), [text for text, _ in pairs[:40]] + [""]
     words = CountVectorizer(analyzer=lambda text: content_words(Text(text)))
-    reference = theirs().fit(words.fit_transform(texts), labels)
+    reference = getattr(naive_bayes, theirs)().fit(words.fit_transform(texts), labels)
 
     ours = [
         [chances[x] for x in reference.classes_]
