@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from hashlib import blake2b
 from typing import Any
@@ -59,12 +59,6 @@ def text_key(scene: str, text: str) -> int:
 
 
 class Answers(Table[Answer]):
-    def add_all(self, answers: Sequence[Answer]) -> list[Answer]:
-        """Returns them with their ids."""
-        with self._db.transaction():
-            self._db.insert(self.name, *(vars(answer) | {"id": None} for answer in answers))
-            return self._matching("TRUE ORDER BY id DESC LIMIT ?", len(answers))[::-1]
-
     def readings(self, *ids: int) -> dict[int, dict[str, Reading]]:
         """By answer, and then by facet."""
         sql = "SELECT * FROM readings WHERE answer_id IN (SELECT value FROM json_each(?))"
@@ -90,13 +84,15 @@ class Answers(Table[Answer]):
         rows = self._db.query("SELECT * FROM labels WHERE answer_id = ?", id)
         return {row["facet"]: _label(row) for row in rows}
 
-    def set_labels(self, answer: Answer, labels: Mapping[str, Label]) -> None:
-        self._db.write("DELETE FROM labels WHERE answer_id = ?", answer.id)
-        where = {"answer_id": answer.id, "text_key": text_key(answer.scene, answer.text)}
+    def set_labels(self, labels: Mapping[Answer, Mapping[str, Label]]) -> None:
+        """By answer, and then by facet. They take the place of all that those answers had."""
         rows = [
-            vars(label) | where | {"facet": facet, "voters": " ".join(label.voters)}
-            for facet, label in labels.items()
+            _label_row(answer, facet, label)
+            for answer, by_facet in labels.items()
+            for facet, label in by_facet.items()
         ]
+        ids = [(answer.id,) for answer in labels]
+        self._db.write_many("DELETE FROM labels WHERE answer_id = ?", ids)
         self._db.insert("labels", *rows)
 
     def labels_of_text(self, scene: str, text: str, other_than: int = 0) -> dict[str, list[Label]]:
@@ -175,6 +171,15 @@ def _reading(row: dict[str, Any]) -> Reading:
     rivals, words = _STRINGS.decode(row["rivals"]), _STRINGS.decode(row["words"])
     sure, basis = bool(row["sure"]), Basis(row["basis"])
     return Reading(row["category"], row["confidence"], sure, basis, rivals, words)
+
+
+def _label_row(answer: Answer, facet: str, label: Label) -> dict[str, Any]:
+    return vars(label) | {
+        "answer_id": answer.id,
+        "text_key": text_key(answer.scene, answer.text),
+        "facet": facet,
+        "voters": " ".join(label.voters),
+    }
 
 
 def _label(row: dict[str, Any]) -> Label:

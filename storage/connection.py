@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
@@ -206,6 +206,11 @@ class Connection:
         """Run one change, and return how many rows it touched."""
         with self.transaction() as db:
             return db.execute(sql, values).rowcount
+
+    def write_many(self, sql: str, rows: Iterable[tuple[Any, ...]]) -> None:
+        """Run one change for each row of values."""
+        with self.transaction() as db:
+            db.conn.executemany(sql, rows)
 
     @contextmanager
     def between_transactions(self) -> Iterator[None]:

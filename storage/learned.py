@@ -60,15 +60,17 @@ class StoredCounts:
             self._facts.mark_changed("counts_version")
             for scope, features, amounts in change.matrices():
                 totals = (self.rows(scope, features, amounts.shape[1]) + amounts).astype(COUNT)
-                kept = []
+                kept, emptied = [], []
                 used = np.count_nonzero(totals, axis=1)
                 for feature, row, is_used in zip(features, totals, used, strict=True):
                     if is_used:
-                        kept.append({"scope": scope, "feature": feature, "tally": row.tobytes()})
+                        kept.append((scope, feature, row.tobytes()))
                     else:
-                        sql = "DELETE FROM counts WHERE scope = ? AND feature = ?"
-                        self._db.write(sql, scope, feature)
-                self._db.insert("counts", *kept, replace=True)
+                        emptied.append((scope, feature))
+                # Plain SQL, since sqlite-utils takes twice as long over rows this small.
+                sql = "INSERT OR REPLACE INTO counts (scope, feature, tally) VALUES (?, ?, ?)"
+                self._db.write_many(sql, kept)
+                self._db.write_many("DELETE FROM counts WHERE scope = ? AND feature = ?", emptied)
 
     def replace(self, counts: Tally) -> None:
         with self._db.transaction():

@@ -1,5 +1,6 @@
 """A table whose rows are dataclasses. It is the one way that records come and go."""
 
+from collections.abc import Sequence
 from dataclasses import fields, replace
 from typing import Any, Generic, TypeVar, cast
 
@@ -41,6 +42,12 @@ class Table(Generic[Record]):
         """Returns it with the id that it was given."""
         id = self._db.insert(self.name, vars(record) | {"id": None})
         return cast(Record, replace(cast(Any, record), id=id))
+
+    def add_all(self, records: Sequence[Record]) -> list[Record]:
+        """Like `add`, and several times as quick for many."""
+        with self._db.transaction():
+            self._db.insert(self.name, *(vars(record) | {"id": None} for record in records))
+            return self._matching("TRUE ORDER BY id DESC LIMIT ?", len(records))[::-1]
 
     def put(self, record: Record) -> None:
         """For a table with no ids. It takes the place of any row with the same key."""

@@ -1,6 +1,6 @@
 """`import` and `export`."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -152,12 +152,14 @@ def add_samples(game: Game, samples: Sequence[Sample]) -> None:
     """Each label is stored as a vote by nobody, so that a reader can outvote it."""
     store, change = game.store, game.analyzer.learn(Tally(), samples)
     with store.transaction():
-        for sample in samples:
-            answer, labels = store.answers.add(Answer(None, sample.scene, sample.text)), {}
-            for facet, category in sample.labels.items():
-                vote = Vote(
-                    answer.id, facet, category, VoteKind.LABEL, "", Role.READER, "import", 0
-                )
-                labels[facet] = Label(category, store.votes.add(vote).id, by_reader=True)
-            store.answers.set_labels(answer, labels)
+        answers = store.answers.add_all([Answer(None, x.scene, x.text) for x in samples])
+        votes = [
+            Vote(answer.id, facet, category, VoteKind.LABEL, "", Role.READER, "import", 0)
+            for answer, sample in zip(answers, samples, strict=True)
+            for facet, category in sample.labels.items()
+        ]
+        labels: dict[int, dict[str, Label]] = defaultdict(dict)
+        for vote in store.votes.add_all(votes):
+            labels[vote.answer_id][vote.facet] = Label(vote.category, vote.id, by_reader=True)
+        store.answers.set_labels({answer: labels[answer.id] for answer in answers})
         learning.add_to_counts(game, change)

@@ -48,7 +48,7 @@ def _set_labels(game: Game, answer: Answer, labels: Mapping[str, Label]) -> None
     before = game.store.answers.labels(answer.id)
     if not before and not labels:
         return
-    game.store.answers.set_labels(answer, labels)
+    game.store.answers.set_labels({answer: labels})
     old, new = sample_of(answer, before), sample_of(answer, labels)
     if old != new and answer.text:
         change = game.analyzer.learn(Tally(), [old], sign=-1)
@@ -108,19 +108,19 @@ def counts_are_for_another_model(game: Game) -> bool:
 def counts_from_votes(game: Game, store_labels: bool = False) -> Tally:
     """What the counts ought to be, worked out afresh."""
     tally = game.analyzer.starting_counts()
-    for answer in _voted_answers(game.store):
-        labels = _elect(game, answer)
+    for page in _voted_answers(game.store):
+        labels = {answer: _elect(game, answer) for answer in page}
         if store_labels:
-            game.store.answers.set_labels(answer, labels)
-        if answer.text:
-            game.analyzer.learn(tally, [sample_of(answer, labels)])
+            game.store.answers.set_labels(labels)
+        game.analyzer.learn(tally, [sample_of(x, labels[x]) for x in page if x.text])
     return tally
 
 
-def _voted_answers(store: Store) -> Iterator[Answer]:
+def _voted_answers(store: Store) -> Iterator[list[Answer]]:
+    """A page at a time."""
     total, done, last = store.answers.count_voted_on(), 0, 0
     while page := store.answers.voted_on(last, _PAGE):
-        yield from page
+        yield page
         done, last = done + len(page), page[-1].id
         if total > _PAGE:
             log.info("Counted %s of %s labelled answers.", f"{done:,}", f"{total:,}")
