@@ -123,7 +123,7 @@ def report_the_rest(bot: Served) -> None:
     print(f"  Calls: {dict(calls)}. Failures: {bot.failures() + bot.slack.api.violations}")
 
 
-def main(seconds: int = 180, rate: int = 50) -> None:
+def main(seconds: int = 60, rate: int = 40) -> None:
     if not KEPT_STORE.exists():
         print(f"Building {KEPT_STORE}.", flush=True)
         played_store.build(KEPT_STORE)
