@@ -1,4 +1,4 @@
-"""50 whole submissions a second to the real process, on a large store that is busy with much else.
+"""40 whole submissions a second to the real process, on a large store that is busy with much else.
 
 The arguments are the run's seconds and another rate. The store is built on the first run, and kept
 in the temporary folder. Delete it there after a change to the store's format.
