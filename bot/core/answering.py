@@ -160,10 +160,7 @@ def _note_what_has_gone(game: Game, submission: Submission, drafted: Draft) -> N
     if _words(drafted.before) - _words(drafted.pieces):
         erasure.prune_consents(game, submission.id)
         outbox.words_withdrawn(game, submission.id, submission.owner)
-    for source in {p.added_by for p in drafted.before} - {
-        "",
-        *(p.added_by for p in drafted.pieces),
-    }:
+    for source in _sources_added(drafted.before) - _sources_added(drafted.pieces):
         game.store.sources.mark_forgotten(source)
 
 
@@ -215,6 +212,10 @@ def _contents(pieces: Sequence[Piece], scene: str) -> list[tuple[str, bool]]:
 
 def _words(pieces: Sequence[Piece]) -> set[tuple[str | None, str]]:
     return {(piece.scene, piece.text or piece.held) for piece in pieces}
+
+
+def _sources_added(pieces: Sequence[Piece]) -> set[str]:
+    return {piece.added_by for piece in pieces if piece.added_by}
 
 
 def _route_of(piece: Piece) -> str:

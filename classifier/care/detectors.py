@@ -17,8 +17,8 @@ from classifier.words import WORDS_CACHED
 WEIGHTS_FILE = FOLDER / "weights.json"
 SERIOUS, GRAVE, LOSS = "serious", "grave", "loss"
 """The regressions. The last two say what kind of thing it is, and each has a list of phrases."""
-CERTAIN, LOW = "certain", "low"
-"""The other lists of phrases."""
+CERTAIN = "certain"
+"""The list of phrases that are serious whatever the regressions say."""
 BIAS = "(bias)"
 _LETTERS_IN_A_PIECE = 4
 

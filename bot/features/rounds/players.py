@@ -149,13 +149,13 @@ def _take_out(game: Game, player: Player, **columns: object) -> None:
 def _remove(game: Game, player: Player) -> None:
     game.store.players.delete(id=player.id)
     _take_out_of_the_channel(game, player)
+    round_changed(game, player.round_id)
 
 
 def _take_out_of_the_channel(game: Game, player: Player) -> None:
     if player.stage == Stage.COUNTED_IN:
         messages = _in_its_channel(game, player.round_id)
         outbox.take_out_of(game, [x for x in messages if not Invitation.is_in(x)], player.user)
-    round_changed(game, player.round_id)
 
 
 class Invitation(Notice, frozen=True, tag="invitation"):
@@ -216,6 +216,7 @@ def _redraw_their_rounds(game: Game, submission_id: int) -> None:
 def _take_their_words_out(game: Game, submission_id: int) -> None:
     for player in game.store.players.where(submission_id=submission_id):
         _take_out_of_the_channel(game, player)
+        round_changed(game, player.round_id)
 
 
 @hooks.grave_answer_given.listen

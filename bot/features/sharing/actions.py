@@ -37,7 +37,8 @@ class Share(Command, frozen=True, tag="share"):
         copy = outbox.post(game, SharedCopy(), self.channel, submission_id=id, user=self.user)
         store.consents.give(self.consent, message_id=copy.id)
         erasure.prune_consents(game, id)
-        if previewed := store.pictures.of(id).get(postcard_key(self.consent.postcard)):
+        key = postcard_key(self.consent.postcard)
+        if previewed := store.pictures.one(submission_id=id, viewer=key):
             store.pictures.put(replace(previewed, viewer=picture_key(copy.id)))
         store.pictures.note_change(id)
 
