@@ -44,6 +44,8 @@ _LONGEST = {
     "maybe": 60,
     "clue": 60,
     "trait": 60,
+    "retold": 60,
+    "summary": 100,
     "story": 600,
 }
 

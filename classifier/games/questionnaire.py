@@ -56,6 +56,8 @@ class Category:
     """What the player saw or did, for a type's lines: "a dark forest"."""
     trait: str = ""
     """What that says of them, for a type's lines: "good night vision"."""
+    retold: str = ""
+    """What follows "Two of you" in a round: "slipped past the bear"."""
 
     @property
     def button(self) -> str:
@@ -136,6 +138,8 @@ class PlayerType:
     name: str
     lines: tuple[Wordings, ...]
     emoji: str = ""
+    summary: str = ""
+    """What the type is, in a line, for a round."""
     needs: tuple[str, ...] = ()
     """A walk must hold one of these, if any are listed."""
     unless: tuple[str, ...] = ()
