@@ -108,6 +108,6 @@ class Service:
                 while time.monotonic() < deadline and any(
                     queue.has_urgent_work(_DUE_SOON) for queue in (store.inbox, store.outbox)
                 ):
-                    time.sleep(timings.poll / 2)
+                    time.sleep(timings.short_wait / 2)
             for part in self._threads:
                 part.stop(deadline + _LAST_MOMENT)

@@ -1,13 +1,14 @@
 """The inbox and the outbox: jobs that outlive the process."""
 
 import json
+import math
 import threading
-import time
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 
 from storage.connection import Connection
+from storage.pauses import Pauses
 from storage.table import Table
 
 # A job is also due if it was put off "in the future", which means that the clock was set back.
@@ -28,6 +29,7 @@ class Job:
     payload: str
     created_at: float
     id: int = 0
+    priority: Priority = Priority.NORMAL
     revision: int = 0
     attempts: int = 0
     error: str | None = None
@@ -41,8 +43,7 @@ class Queue(Table[Job]):
         self._clock = clock
         self.has_news = threading.Event()
         """Set when this process has queued a job."""
-        self._pauses: dict[str, float] = {}
-        self._pauses_lock = threading.Lock()
+        self.pauses = Pauses()
 
     def push(
         self,
@@ -69,21 +70,16 @@ class Queue(Table[Job]):
             RETURNING id"""
         now = self._clock()
         with self._db.transaction():
+            if lane == key:
+                # Whatever it was waiting for, it may now be more pressing or have another way.
+                self.pauses.leave_line(lane)
             self._db.after_commit(self.has_news.set)
             times = (now, now + delay, delay)
             return int(self._db.value(sql, key, kind, lane, payload, priority, *times))
 
-    def pause(self, lane: str, seconds: float) -> None:
-        """This process takes no job from the lane for that long."""
-        with self._pauses_lock:
-            self._pauses[lane] = max(self._pauses.get(lane, 0), time.monotonic() + seconds)
-
     def next_due(self, busy_lanes: Collection[str] = (), background: bool = False) -> Job | None:
         """A job that is waiting to be tried again holds back those behind it in its lane."""
-        with self._pauses_lock:
-            now = time.monotonic()
-            self._pauses = {lane: end for lane, end in self._pauses.items() if end > now}
-            closed = json.dumps([*busy_lanes, *self._pauses])
+        closed = json.dumps([*busy_lanes, *self.pauses.closed_lanes()])
         priority = "priority > 0" if background else "priority <= 0"
         condition = f"""error IS NULL AND {priority} AND {_DUE}
             AND lane NOT IN (SELECT value FROM json_each(?2))
@@ -92,6 +88,13 @@ class Queue(Table[Job]):
                 AND (priority, id) < ({self.name}.priority, {self.name}.id))
             ORDER BY priority, id LIMIT 1"""
         return next(iter(self._matching(condition, self._clock(), closed)), None)
+
+    def seconds_until_more_is_due(self) -> float:
+        """Of the work that is waiting only for time to pass. Background work is left out."""
+        sql = f"""SELECT min(due_at) - ?1 FROM {self.name}
+            WHERE error IS NULL AND priority <= 0 AND due_at > ?1"""
+        until_due = self._db.value(sql, self._clock()) or math.inf
+        return min(until_due, self.pauses.seconds_until_one_ends())
 
     def finish(self, job: Job) -> None:
         if not self.delete(id=job.id, revision=job.revision):

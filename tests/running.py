@@ -35,7 +35,10 @@ QUICK = Timings(
     late_post_settles=0.05,
     last_look_for_twins=0.1,
     players_head_start=0,
-    poll=0.02,
+    between_round_updates=0.01,
+    allowance_lasts=0,
+    poll=0.05,
+    short_wait=0.02,
     upkeep_tick=0.05,
     longest_backoff=0.05,
 )

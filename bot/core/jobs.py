@@ -38,6 +38,16 @@ class RetryLater(Exception):
         self.seconds = seconds
 
 
+class RateLimited(RetryLater):
+    """The job waits in line with the others that need this method."""
+
+    seconds: float
+
+    def __init__(self, method: str, seconds: float) -> None:
+        super().__init__(f"{method} is rate limited", seconds)
+        self.method = method
+
+
 def describe(error: Exception) -> str:
     """An unexpected error's message may quote an answer, so only its kind and place are given."""
     if isinstance(error, BearTestError | RetryLater):

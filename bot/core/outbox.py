@@ -124,8 +124,9 @@ def submission_changed(game: Game, id: int, at_once: bool = False) -> None:
         store.pictures.note_change(id)
     hooks.submission_changed(game, id)
     submission = store.submissions.get(id)
-    if submission and submission.owner and store.home_visitors.one(user=submission.owner):
-        publish_home(game, submission.owner, game.timings.before_redrawing)
+    owner = submission.owner if submission and not store.walks.one(submission_id=id) else None
+    if owner and store.home_visitors.one(user=owner):
+        publish_home(game, owner, game.timings.before_redrawing)
 
 
 def answer_changed(game: Game, id: int) -> None:

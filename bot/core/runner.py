@@ -9,7 +9,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from bot.core.game import Game
-from bot.core.jobs import RetryLater, Step, describe
+from bot.core.jobs import RateLimited, RetryLater, Step, describe
+from bot.core.timings import MINUTE
 from storage.queues import Job, Queue
 from storage.store_file import StoreError
 
@@ -39,6 +40,7 @@ class Runner:
         self._turn_to_look = threading.Lock()
         self._busy_lanes: set[str] = set()
         self._next_background_look = 0.0
+        self._warned_at: dict[str, float] = {}
         # Daemons, so that one that is stuck on Slack cannot keep the process from ending.
         self._threads = [
             threading.Thread(target=self._work, name=queue.name, daemon=True)
@@ -60,7 +62,7 @@ class Runner:
                 self._attempt(job)
             except StoreError as error:
                 self._report(logging.ERROR, job, f"waits: {error}")
-                self._queue.pause(job.lane, _SECONDS_AFTER_A_STORE_ERROR)
+                self._queue.pauses.pause(job.lane, _SECONDS_AFTER_A_STORE_ERROR)
             finally:
                 self._busy_lanes.discard(job.lane)
                 self._queue.has_news.set()
@@ -77,17 +79,23 @@ class Runner:
                 except StoreError as error:
                     log.error("%s: %s", self._queue.name, error)
                     self._stopping.wait(_SECONDS_AFTER_A_STORE_ERROR)
-                self._queue.has_news.wait(self._game.timings.poll)
         return None
 
     def _next_job(self) -> Job | None:
+        """If there is none, it first sleeps until there may be one."""
+        queue, timings = self._queue, self._game.timings
         busy, now = self._busy_lanes.copy(), time.monotonic()
-        job = self._queue.next_due(busy)
+        if job := queue.next_due(busy):
+            return job
         # A long backlog is slow to look through, so that is not done after every job.
-        if job is None and now >= self._next_background_look:
-            self._next_background_look = now + self._game.timings.poll
-            job = self._queue.next_due(busy, background=True)
-        return job
+        if now < self._next_background_look:
+            longest = self._next_background_look - now
+        else:
+            self._next_background_look, longest = now + timings.short_wait, timings.poll
+            if job := queue.next_due(busy, background=True):
+                return job
+        queue.has_news.wait(min(longest, queue.seconds_until_more_is_due()))
+        return None
 
     def _attempt(self, job: Job) -> None:
         try:
@@ -103,10 +111,19 @@ class Runner:
             raise
         except Exception as error:
             age = self._game.clock() - job.created_at
-            if isinstance(error, RetryLater) and age < self._game.timings.give_up_after:
-                self._postpone(job, error)
-            else:
+            if not isinstance(error, RetryLater) or age >= self._game.timings.give_up_after:
                 self._fail(job, error)
+            elif isinstance(error, RateLimited):
+                self._wait_in_line(job, error)
+            else:
+                self._postpone(job, error)
+
+    def _wait_in_line(self, job: Job, limit: RateLimited) -> None:
+        """Each priority has a line of its own, so that what is urgent waits behind nothing."""
+        self._queue.pauses.join_line((limit.method, job.priority), job.lane, job.id, limit.seconds)
+        if time.monotonic() - self._warned_at.get(limit.method, -math.inf) > MINUTE:
+            self._warned_at[limit.method] = time.monotonic()
+            log.warning("%s, so its jobs wait their turn", limit)
 
     def _postpone(self, job: Job, retry: RetryLater) -> None:
         seconds = retry.seconds

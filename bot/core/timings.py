@@ -17,7 +17,7 @@ class Timings:
     """One person's messages are read no faster, so that a flood costs others little."""
     between_catch_ups: float = 1.5
     """Keeps reactions.get under its limit of 50 a minute."""
-    between_pictures: float = 1.0
+    between_pictures: float = 0.6
     """Keeps uploads under their limit of 100 a minute."""
     before_giving_up_on_a_link: float = 5.0
     """Slack shows what is behind a pasted link about a second after the link."""
@@ -31,8 +31,13 @@ class Timings:
     straight_after: float = 10 * MINUTE
     """For this long, what is typed in the DM may add to the result above it."""
     guessing: float = 15 * MINUTE
-    poll: float = 0.1
-    """Jobs also come due with time, and from the command line."""
+    between_round_updates: float = 10.0
+    """A round's messages follow its players no faster, unless one of them is leaving."""
+    allowance_lasts: float = MINUTE
+    """Slack counts each method's calls over this long."""
+    poll: float = 1.0
+    """Jobs also come from the command line, which cannot wake the bot."""
+    short_wait: float = 0.1
     upkeep_tick: float = 0.5
     longest_backoff: float = 15.0
     give_up_after: float = DAY

@@ -4,7 +4,6 @@ import logging
 import re
 import socket
 import ssl
-import time
 from collections.abc import Sequence
 from functools import cache
 from http.client import HTTPException
@@ -14,8 +13,10 @@ from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
 from slack_sdk.web import SlackResponse
 
-from bot.core.jobs import RetryLater
+from bot.core.jobs import RateLimited, RetryLater
+from bot.slack.allowance import Allowance
 from bot.slack.markup import Json
+from bot.slack.response_urls import ResponseUrls
 from classifier.errors import BearTestError
 
 TIMEOUT = 10
@@ -72,12 +73,12 @@ def _ssl_context() -> ssl.SSLContext:
 class Api:
     def __init__(self, client: WebClient) -> None:
         self.client = client
-        self._limited_until: dict[str, float] = {}
+        self.allowance = Allowance()
+        self.response_urls = ResponseUrls(client)
 
     def call(self, method: str, **arguments: Any) -> SlackResponse:
         """Raises `Refused`, `InDoubt`, or a plain `RetryLater` if Slack surely did nothing."""
-        if (wait := self._limited_until.get(method, 0) - time.monotonic()) > 0:
-            raise RetryLater(f"{method} is rate limited", wait)
+        self.allowance.spend(method)
         try:
             response: SlackResponse = getattr(self.client, method.replace(".", "_"))(**arguments)
         except SlackApiError as error:
@@ -115,8 +116,8 @@ class Api:
         seconds = int(wait) if wait.isdecimal() else _DEFAULT_RETRY_AFTER
         # Posts are limited for each channel, so the channel's lane does that waiting.
         if method != "chat.postMessage":
-            self._limited_until[method] = time.monotonic() + seconds
-        return RetryLater(f"{method} is rate limited", seconds)
+            self.allowance.hold(method, seconds)
+        return RateLimited(method, seconds)
 
 
 def header(response: SlackResponse, name: str) -> str | None:

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
-from slack_bolt import Ack, App, BoltContext, BoltResponse, Respond
+from slack_bolt import Ack, App, BoltContext, BoltResponse
 
 from bot.core import outbox
 from bot.core.game import Game
@@ -120,10 +120,13 @@ class Listeners:
             ack()
             self._show(body["user"]["id"], body, blocks.notice(_CANNOT_SAVE))
 
-    def _on_button(self, ack: Ack, body: Json, action: Json, respond: Respond) -> None:
+    def _on_button(self, ack: Ack, body: Json, action: Json) -> None:
         value = action.get("value") or (action.get("selected_option") or {}).get("value", "")
         # Buttons that stand side by side have a colon and a suffix, as each needs its own id.
         button = action["action_id"].partition(":")[0]
+        channel, url = (body.get("channel") or {}).get("id", ""), body.get("response_url", "")
+        if url and (ts := (body.get("message") or {}).get("ts")):
+            self._api.response_urls.keep(channel, ts, url)
         press = Press(body["user"]["id"], button, value, body.get("view") or {})
         try:
             response = self._committed(on_button[button](self._game, press))
@@ -135,10 +138,10 @@ class Listeners:
         ack()
         if response.view:
             self._show(press.user, body, response.view)
-        if response.whisper:
-            self._whisper(press.user, body, response.whisper)
-        if response.reply and body.get("response_url"):
-            respond(**response.reply, replace_original=True)
+        if response.whisper and not channel.startswith("D"):
+            self._whisper(url, body.get("message") or {}, response.whisper)
+        if response.reply:
+            self._api.response_urls.send(url, {**response.reply, "replace_original": True})
 
     def _on_form(self, ack: Ack, body: Json, view: Json) -> None:
         form = SubmittedForm(body["user"]["id"], view)
@@ -171,13 +174,11 @@ class Listeners:
             with suppress(StoreError), self._game.store.transaction():
                 outbox.tell(self._game, user, sorry)
 
-    def _whisper(self, user: str, body: Json, text: str) -> None:
-        channel, message = (body.get("channel") or {}).get("id", ""), body.get("message") or {}
-        if not channel or channel.startswith("D"):
-            return
-        in_thread = message.get("thread_ts") not in (None, message.get("ts"))
-        where = {"channel": channel, "thread_ts": message["thread_ts"] if in_thread else None}
+    def _whisper(self, url: str, message: Json, text: str) -> None:
+        """It is only a courtesy, and is not worth a retry."""
         content = blocks.message(escape(text), [blocks.plain_section(text)])
-        # It is only a courtesy, and is not worth a retry.
-        with suppress(RetryLater, Refused):
-            self._api.call("chat.postEphemeral", user=user, **where, **content)
+        content |= {"response_type": "ephemeral", "replace_original": False}
+        if message.get("thread_ts") not in (None, message.get("ts")):
+            content["thread_ts"] = message["thread_ts"]
+        if message:
+            self._api.response_urls.send(url, content)

@@ -2,8 +2,10 @@
 
 import logging
 from dataclasses import replace
+from hashlib import sha256
 from typing import Any, NamedTuple
 
+import msgspec
 from slack_sdk.web import SlackResponse
 
 from bot.core.game import Game
@@ -21,17 +23,25 @@ _CHARACTERS_IN_ALL = 7000
 
 
 class Sent(NamedTuple):
-    response: SlackResponse
+    response: SlackResponse | Json
     content: Json
     picture_may_follow: bool = False
     """Slack takes a few seconds to process a new picture, and refuses it until then."""
 
 
-def send_or_simplify(game: Game, api: Api, method: str, content: Json, **where: Any) -> Sent:
-    """`content` is a message's text and blocks, or a view."""
+def digest(content: Json) -> str:
+    return sha256(msgspec.json.encode(content)).hexdigest()
+
+
+def send_or_simplify(
+    game: Game, api: Api, method: str, content: Json, showing: str = "", **where: Any
+) -> Sent:
+    """`content` is a message or a view. `showing` is the digest of what is there already."""
 
     def send(body: list[Json], picture_may_follow: bool = False) -> Sent:
         shown = {**content, "blocks": body}
+        if showing and digest(shown) == showing:
+            return Sent({}, shown, picture_may_follow)
         arguments = {"view": shown} if method.startswith("views.") else shown
         return Sent(api.call(method, **where, **arguments), shown, picture_may_follow)
 
@@ -49,7 +59,7 @@ def send_or_simplify(game: Game, api: Api, method: str, content: Json, **where: 
         log.warning("%s. Sending it more simply.", refusal)
         code = refusal.code
     if (rest := _without_vanished(game, api, body)) != body:
-        return send_or_simplify(game, api, method, {**content, "blocks": rest}, **where)
+        return send_or_simplify(game, api, method, {**content, "blocks": rest}, showing, **where)
     may_follow = code != _NO_FILES_HERE and any(block["type"] == "image" for block in body)
     if code != _TOO_LONG:
         try:

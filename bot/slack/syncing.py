@@ -3,9 +3,6 @@
 import time
 from contextlib import nullcontext
 from functools import partial
-from hashlib import sha256
-
-import msgspec
 
 from bot.core import outbox
 from bot.core.game import Game
@@ -16,9 +13,9 @@ from bot.slack import blocks, lost_posts
 from bot.slack.api import Api, InDoubt, Refused
 from bot.slack.handlers import draws, on_home, on_slack_job
 from bot.slack.markup import Json
-from bot.slack.simplifying import send_or_simplify
+from bot.slack.simplifying import digest, send_or_simplify
 from storage.messages import Message
-from storage.queues import Job
+from storage.queues import Job, Priority
 
 _TRIES_WITH_A_PICTURE = 6
 _MOST_BLOCKS_ON_HOME = 100
@@ -70,7 +67,7 @@ def _scrub_before_showing(game: Game, message: Message) -> None:
     """Whoever learns that their words have gone must find them gone from the files."""
     if message.withdrawn or kind_of(message).confirms_erasure:
         if not game.store.scrub():
-            raise RetryLater("erased text is still in the write-ahead log", game.timings.poll)
+            raise RetryLater("erased text is still in the write-ahead log", game.timings.short_wait)
     elif kind_of(message).offers_help:
         # A word of support never waits. If the log is busy, upkeep clears it in a moment.
         game.store.scrub()
@@ -80,6 +77,7 @@ def _show(game: Game, api: Api, message: Message, job: Job) -> Step:
     content = None if message.withdrawn else draw(game, message)
     if content is None:
         if message.ts:
+            _leave_room(game, api, "chat.delete", job)
             lost_posts.delete(api, str(message.channel), message.ts)
         return partial(_drop, game, message)
     if message.ts is None:
@@ -115,19 +113,18 @@ def _post(game: Game, api: Api, message: Message, content: Json, job: Job) -> St
         )
     except InDoubt:
         hung = time.monotonic() - began > timings.post_settles
-        store.outbox.pause(job.lane, timings.late_post_settles if hung else timings.post_settles)
+        store.outbox.pauses.pause(
+            job.lane, timings.late_post_settles if hung else timings.post_settles
+        )
         raise
-    except (RetryLater, Refused) as error:
-        if isinstance(error, RetryLater) and error.seconds:
-            # The limit is the channel's, and holds even if this job is brought forward.
-            store.outbox.pause(job.lane, error.seconds)
+    except (RetryLater, Refused):
         store.messages.update(message.id, attempted_at=None)
         raise
-    store.outbox.pause(job.lane, timings.between_posts)
+    store.outbox.pauses.pause(job.lane, timings.between_posts)
 
     def record() -> None:
         channel, ts = sent.response["channel"], sent.response["ts"]
-        _record_post(game, message.id, channel, ts, _digest(sent.content))
+        _record_post(game, message.id, channel, ts, digest(sent.content))
         if sent.picture_may_follow:
             outbox.redraw(game, message)
 
@@ -168,24 +165,30 @@ def _resolve_doubt(game: Game, api: Api, message: Message) -> Step:
 
 def _update(game: Game, api: Api, message: Message, content: Json, job: Job) -> Step:
     messages = game.store.messages
-    if _digest(content) == message.shown:
+    if digest(content) == message.shown:
         return nothing
     # Until this is known to have gone through, nobody knows what Slack shows.
     messages.update(message.id, shown="")
+    if api.response_urls.rewrite(str(message.channel), str(message.ts), content):
+        return partial(messages.update, message.id, shown=digest(content))
     try:
+        _leave_room(game, api, "chat.update", job)
         where = {"channel": message.channel, "ts": message.ts}
-        sent = send_or_simplify(game, api, "chat.update", content, **where)
+        sent = send_or_simplify(game, api, "chat.update", content, message.shown, **where)
     except Refused as refusal:
         if refusal.code != "message_not_found":
             raise
         return partial(messages.delete, id=message.id)
+    messages.update(message.id, shown=digest(sent.content))
     if sent.picture_may_follow and job.attempts < _TRIES_WITH_A_PICTURE:
         raise RetryLater("Slack is not ready to show its picture")
-    return partial(messages.update, message.id, shown=_digest(sent.content))
+    return nothing
 
 
-def _digest(content: Json) -> str:
-    return sha256(msgspec.json.encode(content)).hexdigest()
+def _leave_room(game: Game, api: Api, method: str, job: Job) -> None:
+    """It takes a round for enough people to act at once that the allowance could run out."""
+    if job.priority != Priority.URGENT and game.store.rounds.one(closed=False):
+        api.allowance.leave_room_for_the_urgent(method, game.timings.allowance_lasts)
 
 
 def give_up(game: Game, message_id: int, code: str | None) -> None:

@@ -28,7 +28,7 @@ LANDS_LATER = "hang up, and do it when the test calls land()"
 @dataclass
 class Fault:
     method: str
-    """A Web API method, "upload" or "download" for a file's bytes, or "*" for all."""
+    """A Web API method, "response_url", "upload" or "download" for a file, or "*" for all."""
     answer: object
     """An error code, an HTTP status, one of the above, or an event to wait for before going on."""
     times: float = 1
@@ -95,9 +95,8 @@ class _Handler(BaseHTTPRequestHandler):
         if url.path.startswith("/upload/"):
             self._take_upload(url.path.removeprefix("/upload/"), body)
             return
-        if url.path == "/response":
-            wire.calls.append(Call("response_url", json.loads(body), time.monotonic()))
-            self._send(200, b"ok")
+        if url.path.startswith("/response/"):
+            self._take_response(url.path.removeprefix("/response/"), json.loads(body))
             return
         is_json = "json" in self.headers.get("Content-Type", "") and body
         arguments = json.loads(body) if is_json else dict(parse_qsl(body.decode() or url.query))
@@ -105,13 +104,23 @@ class _Handler(BaseHTTPRequestHandler):
         do_it = partial(wire.api.call, method, token, arguments)
         fault = wire.meet_fault(method, arguments)
         if not fault:
-            self._send_json(200, do_it())
+            result = do_it()
+            self._send_json(429 if "retry_after" in result else 200, result)
             return
         if fault.answer == LANDS_LATER:
             fault.held.append(do_it)
         elif fault.after_doing_it:
             do_it()
         self._fail(fault.answer, json.dumps({"ok": True, "message": arguments}).encode())
+
+    def _take_response(self, id, message):
+        wire = self.server.wire
+        if fault := wire.meet_fault("response_url", message):
+            self._fail(fault.answer, b"ok")
+        elif error := wire.api.respond(id, message):
+            self._send(404 if error.endswith("_url") else 500, error.encode())
+        else:
+            self._send(200, b"ok")
 
     def _take_upload(self, id, data):
         wire = self.server.wire
@@ -139,7 +148,7 @@ class _Handler(BaseHTTPRequestHandler):
             json.dumps(result).encode(),
             Content_Type="application/json",
             X_OAuth_Scopes=",".join(self.server.wire.api.scopes),
-            Retry_After=1 if status == 429 else None,
+            Retry_After=result.get("retry_after", 1) if status == 429 else None,
         )
 
 

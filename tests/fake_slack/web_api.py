@@ -75,6 +75,15 @@ class Posted:
         return [title.split(":")[0] for title in titles if not title.startswith(":")]
 
 
+@dataclass
+class ResponseUrl:
+    user: str
+    post: Posted | None
+    """None for a button on a message that only its presser can see."""
+    expires_at: float
+    uses_left: int = 5
+
+
 class WebApi:
     def __init__(self):
         self.lock = threading.RLock()
@@ -89,6 +98,9 @@ class WebApi:
         """The organisation's id, if the workspace is on Enterprise Grid."""
         self.knows_charts = True
         self.validates_blocks = True
+        self.tiers = None
+        """Set it to `Tiers()` for Slack's rate limits to apply."""
+        self.response_urls = {}
         self.posts = {}
         self.ephemerals = []
         self.homes = {}
@@ -118,6 +130,7 @@ class WebApi:
         with self.lock:
             try:
                 self._authorise(method, token, arguments)
+                self._count(method, arguments.get("channel") or "")
                 return {"ok": True, **getattr(self, method.replace(".", "_"))(**arguments)}
             except SlackError as error:
                 return {"ok": False, "error": str(error), **error.details}
@@ -128,6 +141,44 @@ class WebApi:
             except (KeyError, TypeError, AttributeError) as error:
                 self.violations.append(f"{method}: {error!r}")
                 return {"ok": False, "error": "invalid_blocks"}
+
+    def _count(self, method, channel):
+        channel = ids.dm(channel) if channel and ids.is_user(channel) else channel
+        if self.tiers and (seconds := self.tiers.seconds_to_wait(method, channel)):
+            raise SlackError("ratelimited", retry_after=seconds)
+
+    def new_response_url(self, user, post):
+        id = self.new_ts()
+        self.response_urls[id] = ResponseUrl(user, post, time.monotonic() + 30 * 60)
+        return f"{self.upload_origin}/response/{id}"
+
+    def respond(self, id, message):
+        """Returns Slack's error, if there is one. No tier counts it."""
+        with self.lock:
+            url = self.response_urls.get(id)
+            if url is None or time.monotonic() > url.expires_at:
+                return "expired_url"
+            if url.uses_left == 0:
+                return "used_url"
+            url.uses_left -= 1
+            try:
+                self._respond(url, **message)
+            except SlackError as error:
+                return str(error)
+            except (block_kit.Invalid, TypeError) as error:
+                self.violations.append(f"response_url: {error!r}")
+                return "invalid_blocks"
+        return None
+
+    def _respond(self, url, text, replace_original, blocks=(), response_type=None, thread_ts=None):
+        if url.post is None:
+            self._content(text, blocks)
+        elif replace_original:
+            self.chat_update(url.post.channel, url.post.ts, text, blocks)
+        elif response_type == "ephemeral":
+            self.chat_postEphemeral(url.post.channel, url.user, text, blocks, thread_ts)
+        else:
+            raise block_kit.Invalid("a press must not post for all to see")
 
     def _authorise(self, method, token, arguments):
         if token != (ids.APP_TOKEN if method == "apps.connections.open" else ids.BOT_TOKEN):

@@ -188,19 +188,19 @@ class Workspace:
 
     def act(self, user, action_id, surface=None, **action):
         actions = [{"action_id": action_id, "block_id": "b", **action}]
-        self._interact(
-            {"type": "block_actions", **_by(user), **self._on(surface), "actions": actions}
-        )
+        where = self._on(user, surface)
+        self._interact({"type": "block_actions", **_by(user), **where, "actions": actions})
         return self
 
-    def _on(self, surface):
+    def _on(self, user, surface):
         """What Slack says of where a button was."""
         if isinstance(surface, Posted):
             message = {"ts": surface.ts, "thread_ts": surface.thread_ts}
-            return {"channel": {"id": surface.channel}, "message": message}
+            url = self.api.new_response_url(user, surface)
+            return {"channel": {"id": surface.channel}, "message": message, "response_url": url}
         if surface and "type" in surface:
             return {"view": surface}
-        return {"response_url": f"{self.wire.origin}/response"}
+        return {"response_url": self.api.new_response_url(user, None)}
 
     def tick(self, user, view, filled):
         """Tick boxes in a form that reports each change. Returns the form as it is then."""

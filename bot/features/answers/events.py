@@ -62,7 +62,7 @@ class ReadMessage(Command, frozen=True, tag="message"):
         # A flood is refused unread, and paced until then, so that it costs others little.
         if submitting.is_a_flood(game, origin):
             return partial(submitting.refuse_flood, game, origin)
-        game.store.inbox.pause(job.lane, game.timings.between_messages)
+        game.store.inbox.pauses.pause(job.lane, game.timings.between_messages)
         read_file = partial(_read_file, game, job)
         contents = contents_of(self.message, self.user, self.bot_user, read_file)
         if not self.reads_typed:

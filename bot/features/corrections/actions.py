@@ -62,7 +62,9 @@ class React(Command, frozen=True, tag="reaction"):
         in_doubt = game.store.messages.any_in_doubt(lanes=(self.channel, self.user))
         message = game.store.messages.at(self.channel, self.ts)
         if not message and in_doubt and game.clock() - job.created_at < _LONGEST_DOUBT:
-            raise RetryLater("its message may not have been recorded yet", 2 * game.timings.poll)
+            raise RetryLater(
+                "its message may not have been recorded yet", 2 * game.timings.short_wait
+            )
         if not message or not takes_votes(message):
             return nothing
         if self.standing and not game.workspace.is_member(self.user):

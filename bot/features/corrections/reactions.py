@@ -55,7 +55,7 @@ def _catch_up(game: Game, api: Api, wanted: CatchUp, job: Job) -> Step | None:
     message = game.store.messages.get(wanted.message_id)
     if message is None:
         return None
-    game.store.outbox.pause(job.lane, game.timings.between_catch_ups)
+    game.store.outbox.pauses.pause(job.lane, game.timings.between_catch_ups)
     known = {(r.user, r.emoji): r for r in game.store.reactions.where(message_id=message.id)}
     try:
         found = api.call("reactions.get", full=True, channel=message.channel, timestamp=message.ts)

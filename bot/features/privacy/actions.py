@@ -69,7 +69,7 @@ class KeepForgetting(Command, frozen=True, tag="keep_forgetting"):
 
     def prepare(self, game: Game, job: Job) -> Step:
         # Each turn may change the counts, after which reading is slower for a moment.
-        game.store.inbox.pause(job.lane, game.timings.upkeep_tick)
+        game.store.inbox.pauses.pause(job.lane, game.timings.upkeep_tick)
         return partial(self.run, game)
 
     def run(self, game: Game) -> None:
