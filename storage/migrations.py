@@ -4,6 +4,7 @@ import sqlite3
 
 from sqlite_utils import Database, Migrations
 
+from storage.fifth_format import m005_fifth_format
 from storage.fourth_format import m004_fourth_format
 from storage.second_format import m002_second_format
 from storage.third_format import m003_third_format
@@ -188,7 +189,13 @@ def m001_first_format(db: "Database") -> None:
         """)
 
 
-STEPS = (m001_first_format, m002_second_format, m003_third_format, m004_fourth_format)
+STEPS = (
+    m001_first_format,
+    m002_second_format,
+    m003_third_format,
+    m004_fourth_format,
+    m005_fifth_format,
+)
 
 
 def migrate(connection: sqlite3.Connection) -> None:

@@ -50,6 +50,25 @@ class Guess:
     correct: bool
 
 
+@dataclass(frozen=True)
+class Score:
+    """Fixed when the guessing ends, so that it outlasts the players whose riddles earned it."""
+
+    round_id: int
+    user: str
+    points: int
+    guesses: int
+
+
+@dataclass(frozen=True)
+class TeamPicture:
+    round_id: int
+    shows: str
+    """A digest of what is drawn."""
+    file_id: str
+    alt_text: str
+
+
 class Rounds(Table[Round]):
     def due(self, now: float) -> list[Round]:
         """Those whose time has come, for the reveal or for the answers."""

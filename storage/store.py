@@ -13,7 +13,7 @@ from storage.learned import Cues, Facts, StoredCounts
 from storage.messages import HomeVisitor, Message, Messages, Picture, Pictures, Reaction, Removal
 from storage.queues import Inbox, Queue
 from storage.reviews import Note, Review, Reviews
-from storage.rounds import Guess, Player, Round, Rounds
+from storage.rounds import Guess, Player, Round, Rounds, Score, TeamPicture
 from storage.store_file import OWNER_ONLY
 from storage.submissions import Source, Sources, Stop, Submission, Submissions, Walk
 from storage.table import Table
@@ -54,6 +54,8 @@ class Store:
         self.rounds = Rounds(db, "rounds", Round)
         self.players = Table(db, "players", Player)
         self.guesses = Table(db, "guesses", Guess)
+        self.scores = Table(db, "scores", Score)
+        self.team_pictures = Table(db, "team_pictures", TeamPicture)
 
         self.messages = Messages(db, "messages", Message)
         self.reactions = Table(db, "reactions", Reaction)

@@ -133,6 +133,8 @@ class Walk:
     """Counts the messages that have told a scene. Only the newest one's buttons work."""
     asked: int = 0
     paused: bool = False
+    tapping: bool = False
+    """Whether they have asked to answer this scene with buttons."""
 
 
 @dataclass(frozen=True)

@@ -31,8 +31,8 @@ class Player:
     @property
     def scene(self):
         """The one that is waiting for an answer."""
-        (told,) = self.offering("Tap instead")
-        return next(id for id, scene in SCENES.items() if scene.telling in told.text)
+        told = [id for post in self.posts for id, x in SCENES.items() if x.telling in post.text]
+        return told[-1]
 
     def offering(self, label):
         return [post for post in self.posts if label in buttons_of(post)]

@@ -20,14 +20,13 @@ from bot.core.game import TERMINAL_USER, Game
 from bot.core.jobs import Command, perform
 from bot.core.origins import Origin
 from bot.core.results import Result
-from bot.core.small_talk import WalkMove
 from bot.features.answers.actions import hear
 from bot.features.answers.additions import Place
 from bot.features.answers.understanding import Contents
 from bot.features.corrections.actions import WITHDRAW, Correct, picks_of
 from bot.features.desk.actions import Approve
 from bot.features.privacy.actions import keep_only_lessons_of
-from bot.features.walk.actions import Steer
+from bot.features.walk.actions import Steer, WalkMove
 from classifier.errors import BearTestError
 from classifier.games.emoji import CONFIRM_EMOJI, glyph
 from classifier.games.questionnaire import Facet
@@ -95,8 +94,8 @@ class Conversation:
             self.narrator.after_tap()
         elif line.casefold() == "help":
             say(HELP)
-        elif walking and line.casefold() in ("", "tap"):
-            self._perform(Steer(self.user, WalkMove.TAP_INSTEAD if line else WalkMove.SKIP))
+        elif walking and not line:
+            self._perform(Steer(self.user, WalkMove.SKIP))
         elif walking or not (self._obey(line) or self._place(line) or self._correct(line)):
             self._hear(line)
 

@@ -1,25 +1,29 @@
 """Prints the bot's notices in a terminal, and remembers what is on the screen."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 
 from bot.cli import terminal
 from bot.cli.terminal import say
 from bot.core import care_wording, outcomes, wording
 from bot.core.care import GentleQuestion, StillAsking, StillHere, Support
 from bot.core.game import Game
-from bot.core.notices import Ask, Notice, Reply, Text, notice_in
+from bot.core.jobs import Command
+from bot.core.listening import walk_of
+from bot.core.notices import Notice, Reply, Text, notice_in
 from bot.core.outcomes import Outcome
 from bot.core.questions import OpenQuestion
 from bot.core.results import Result
-from bot.core.small_talk import Topic
 from bot.features.answers.submitting import Chat
 from bot.features.care.actions import Heard, SayIfReal
-from bot.features.walk.actions import CarriedOn, SceneTold, Tap, WalkPaused, asked_in
+from bot.features.walk import prompts
+from bot.features.walk.actions import Choose, Steer, Tap, WalkMove
+from bot.features.walk.course import CarriedOn, SceneTold, Stayed, WalkPaused
 from classifier.games.emoji import glyph
-from classifier.games.questionnaire import UNSTATED
+from classifier.games.questionnaire import UNSTATED, Category
+from classifier.reading.intents import Intent
 from storage.messages import Message
-from storage.submissions import Care, Problem
+from storage.submissions import Care, Problem, Walk
 
 HELP = """\
 walk      asks you about each scene in turn. Then: Enter skips, and tap, back and stop steer
@@ -32,12 +36,13 @@ undo      takes back your last correction
 quit      ends this"""
 _TO_CARRY_ON = "When you would like to, type carry on."
 _SMALL_TALK = {
-    Topic.HELP: HELP,
-    Topic.GREETING: "Hello! Type walk to begin.",
-    Topic.THANKS: "You're welcome!",
-    Topic.REMARK: "Type why to see how I got there, or the right category to correct me.",
-    Topic.TEAM: "Teams play in Slack, with /bear round.",
-    Topic.MY_TYPE: "You have no type yet. Type walk, and I'll tell you.",
+    Intent.HELP: HELP,
+    Intent.GREETING: "Hello! Type walk to begin.",
+    Intent.THANKS: "You're welcome!",
+    Intent.REMARK: "Type why to see how I got there, or the right category to correct me.",
+    Intent.TEAM: "Teams play in Slack, with /bear round.",
+    Intent.MY_TYPE: "You have no type yet. Type walk, and I'll tell you.",
+    Intent.PRIVACY: "Nothing leaves this machine, and only what you correct or confirm is kept.",
 }
 
 
@@ -50,6 +55,8 @@ class Narrator:
     _shown: int | None = None
     _asking: Message | None = None
     """The newest notice that may hold a question."""
+    _choices: list[Command] = field(default_factory=list)
+    """What the numbers on the screen do, while a walk waits to hear what a line was."""
     _gentle_question: int | None = None
 
     def welcome(self) -> None:
@@ -69,23 +76,28 @@ class Narrator:
             self._print(self.game.unprinted.pop(0))
 
     def _print(self, message: Message) -> None:
+        self._choices = []
         match notice := notice_in(message):
             case Reply():
                 if outcome := outcomes.in_reply(self.game, message.submission_id):
                     self._reply(outcome, message)
             case SceneTold():
-                self._tell(notice)
-            case Ask():
                 self._asking = message
                 self._ask()
+                self._tell(notice)
+            case Stayed() if walk := walk_of(self.game, self.user):
+                self._asking = message
+                self._stay(walk, notice)
             case WalkPaused():
                 say("Stopped. Type walk to carry on.\n")
             case Text():
                 say(f"{notice.text}\n")
-            case Chat(Topic.MY_TYPE) if own := outcomes.with_their_type(self.game, self.user):
+            case Chat(Intent.MY_TYPE) if own := outcomes.with_their_type(self.game, self.user):
                 terminal.show_portrait(own.portrait)
+            case Chat(Intent.LENGTH):
+                say(wording.how_long(self.game.questionnaire))
             case Chat():
-                say(_SMALL_TALK[notice.topic])
+                say(_SMALL_TALK.get(notice.topic, HELP))
             case _:
                 self._print_with_care(notice, message)
 
@@ -130,6 +142,47 @@ class Narrator:
         if self._question():
             say("Type your answer, or first a number for the question above.", "dim")
 
+    def _stay(self, walk: Walk, stayed: Stayed) -> None:
+        if self._question():
+            self._ask()
+            return
+        is_about_the_terminal = stayed.intent in (Intent.PRIVACY, Intent.TEAM)
+        reply = prompts.reply_to(self.game, walk, stayed)
+        say(_SMALL_TALK[stayed.intent] if is_about_the_terminal else reply)
+        if stayed.intent != Intent.START_AGAIN:
+            say(self.game.questionnaire.scenes[walk.scene].telling)
+        choices = self._choices_for(walk, stayed)
+        self._choices = list(choices.values())
+        _list(choices)
+        if choices:
+            say("Type your answer, or a number.", "dim")
+
+    def _choices_for(self, walk: Walk, stayed: Stayed) -> dict[str, Command]:
+        scenes, place = self.game.questionnaire.scenes, (walk.submission_id, walk.step)
+        line = prompts.line_of(self.game, walk.submission_id, stayed)
+        source = stayed.source if line and line.is_left_out else ""
+        choices: dict[str, Command] = {}
+        if stayed.intent == Intent.START_AGAIN:
+            choices["Erase and start again"] = Steer(self.user, WalkMove.ERASE_AND_START, place)
+        elif stayed.intent == Intent.SKIP and not walk.paused:
+            choices["Keep my answer"] = Steer(self.user, WalkMove.SKIP, place)
+            choices["Clear it and skip"] = Steer(self.user, WalkMove.CLEAR_AND_SKIP, place)
+        elif walk.tapping or (source and stayed.intent not in prompts.ANSWERED_QUESTIONS):
+            facet = next(iter(scenes[walk.scene].facets.values()))
+            say(facet.asking, "bold")
+            for category in facet.categories.values():
+                choices[_option(category)] = Choose(
+                    self.user, place, walk.scene, source, category.id
+                )
+            if not source:
+                choices[wording.CANT_SAY] = Choose(self.user, place, walk.scene, "", UNSTATED)
+        if source:
+            choices["That was my answer"] = Choose(self.user, place, walk.scene, source)
+        if source and stayed.about and stayed.about in scenes:
+            add = f"Add it to {wording.the(scenes[stayed.about])}"
+            choices[add] = Choose(self.user, place, stayed.about, source)
+        return choices
+
     def _reply(self, outcome: Outcome, message: Message) -> None:
         submission = outcome.submission
         self.unplaced = submission.id if outcome.left_out else None
@@ -173,28 +226,30 @@ class Narrator:
         if Reply.is_in(self._asking):
             outcome = outcomes.in_reply(self.game, self._asking.submission_id)
             return outcome.question if outcome else None
-        return asked_in(self.game, self._asking).question
+        notice, id = notice_in(self._asking), self._asking.submission_id
+        if isinstance(notice, SceneTold):
+            return prompts.asked_above(self.game, id, notice.asks_about).question
+        assert isinstance(notice, Stayed)
+        return prompts.tapped_instead(self.game, id, notice.scene).question
 
     def _ask(self) -> None:
         if question := self._question():
             if question.result.other_language and not question.result.taps:
                 say(wording.ONLY_ENGLISH, "yellow")
                 say(care_wording.help_line(self.game), "dim")
-            options = [f"{glyph(c.emoji)} {c.button}" for c in question.options]
             say(f"{question.result.scene.title}: {question.facet.asking}", "bold")
-            for number, option in enumerate([*options, wording.CANT_SAY], 1):
-                say(f"  {number}  {option}")
+            _list([*map(_option, question.options), wording.CANT_SAY])
 
-    def tap_meant_by(self, line: str) -> Tap | None:
+    def tap_meant_by(self, line: str) -> Command | None:
+        choices = self._choices
         if question := self._question():
             labels = [*(category.id for category in question.options), UNSTATED]
-            by_number = {str(number): label for number, label in enumerate(labels, 1)}
-            if line in by_number:
-                return Tap(self.user, question.id, by_number[line])
-        return None
+            choices = [Tap(self.user, question.id, label) for label in labels]
+        return {str(number): choice for number, choice in enumerate(choices, 1)}.get(line)
 
     def after_tap(self) -> None:
         """The next question or, after a result's last, the scenes that the taps have changed."""
+        self._choices = []
         if self._question():
             self._ask()
         elif self._asking and Reply.is_in(self._asking):
@@ -203,3 +258,12 @@ class Narrator:
             self.show_results([result for result in self.results() if result.taps])
         else:
             say("Noted.", "dim")
+
+
+def _option(category: Category) -> str:
+    return f"{glyph(category.emoji)} {category.button}"
+
+
+def _list(options: Iterable[str]) -> None:
+    for number, option in enumerate(options, 1):
+        say(f"  {number}  {option}")

@@ -9,13 +9,12 @@ from bot.app import Purpose, load_features, open_game
 from bot.core import care, outbox, outcomes
 from bot.core.game import Game
 from bot.core.jobs import perform
-from bot.core.small_talk import WalkMove
 from bot.features.answers.submitting import SubmitForm
 from bot.features.desk.actions import Dispute, NextCard, WriteNote
 from bot.features.rounds.actions import Host, HostMove, StartRound
 from bot.features.rounds.players import Decide, Play, consent_to_play
 from bot.features.sharing.actions import Share
-from bot.features.walk.actions import Steer
+from bot.features.walk.actions import Steer, WalkMove
 from bot.settings import Settings
 from bot.slack import handlers, syncing
 from bot.slack.handlers import Press, Typed

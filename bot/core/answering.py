@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
 
-from bot.core import care, erasure, hooks, learning, outbox, small_talk
+from bot.core import care, erasure, hooks, learning, listening, outbox
 from bot.core.care import care_for, is_plain, withheld_as
 from bot.core.election import time_after
 from bot.core.game import Game
@@ -114,7 +114,7 @@ def _afterthought(
     game: Game, text: str, scene: str, so_far: Mapping[str, Reading]
 ) -> dict[str, Reading]:
     """What is added overrules what came first: "no, it was bright, actually"."""
-    takes_back = small_talk.is_a_second_thought(text)
+    takes_back = listening.takes_back(game, text)
     return {
         facet: reading
         for facet, reading in game.analyzer.read(scene, text, explain=True).items()

@@ -10,7 +10,7 @@ import msgspec
 from bot.core import hooks, outbox
 from bot.core.game import Game
 from bot.core.jobs import Step
-from bot.core.notices import Notice, notice_in
+from bot.core.notices import Notice, kind_of, notice_in
 from classifier.care import Concern, concern_in
 from classifier.games.questionnaire import Questionnaire
 from storage.messages import Message
@@ -170,7 +170,10 @@ def stop_the_game(game: Game, user: str) -> None:
     # The stop is erased within a day, and the walk must go on waiting after that.
     if walk := store.walks.one(user=user):
         store.walks.put(replace(walk, step=walk.step + 1, paused=True))
-        outbox.submission_changed(game, walk.submission_id, at_once=True)
+        # The scene in hand loses its buttons and its question.
+        shown = store.messages.standing(submission_id=walk.submission_id)
+        for message in [x for x in shown if kind_of(x).changes_only_when_pressed][-1:]:
+            outbox.redraw(game, message, at_once=True)
 
 
 def is_an_open_question(message: Message | None) -> bool:

@@ -41,7 +41,6 @@ result_given: Hook[[Game, Submission, Sequence["Result"]], None] = Hook()
 """With the answers that are new, or have been added to."""
 walk_wanted: Hook[[Game, str], None] = Hook()
 """This person is to begin a walk, or go on with theirs."""
-walk_finished: Hook[[Game, Submission], None] = Hook()
 grave_answer_given: Hook[[Game, Submission], None] = Hook()
 withheld_scenes_settled: Hook[[Game, Submission, Collection[str | None]], None] = Hook()
 """Their writer has said whether they are real, or has answered them again."""

@@ -12,8 +12,8 @@ class Notice(Tagged, frozen=True):
     """Whether an emoji on it is a correction."""
     offers_help: ClassVar[bool] = False
     """If so it is never deleted, except to forget the person."""
-    only_newest_changes: ClassVar[bool] = False
-    """Whether a submission's earlier messages of this kind are left as they are."""
+    changes_only_when_pressed: ClassVar[bool] = False
+    """A press pays for its own rewrite, which spares `chat.update`. It must quote nobody."""
     for_members_only: ClassVar[bool] = False
     """Whether it goes to someone who did not write to the bot, and may be an outsider."""
     confirms_erasure: ClassVar[bool] = False
@@ -50,7 +50,7 @@ class PrivateCopy(Notice, frozen=True, tag="private_copy"):
 
 
 class Ask(Notice, frozen=True, tag="ask"):
-    """The questions on one answer of a walk, or those of a result that is in a channel."""
+    """The questions on a result that is in a channel, or on one answer."""
 
 
 class NotRemoved(Notice, frozen=True, tag="not_removed"):

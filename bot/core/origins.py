@@ -5,8 +5,11 @@ from functools import partial
 
 from bot.core.game import Game
 from bot.core.jobs import Step, steps
-from bot.core.small_talk import WalkMove
+from classifier.reading.listening import Guess
 from storage.submissions import Submission, Walk
+
+WALK_SOURCE = "walk:"
+"""How the source of a guided walk begins."""
 
 
 @dataclass(frozen=True)
@@ -37,9 +40,9 @@ class Line:
     user: str
     text: str
     walk: Walk | None
-    """Theirs, if it is waiting for an answer and the line could be meant for it."""
-    move: WalkMove | None
-    """Set if the line steers a walk."""
+    """Theirs, if the line could be meant for it."""
+    guess: Guess
+    """What it is for."""
 
 
 def heard_once(game: Game, origin: Origin, step: Step) -> Step:

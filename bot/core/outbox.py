@@ -5,7 +5,7 @@ from typing import Any
 
 from bot.core import hooks
 from bot.core.game import TERMINAL_USER, Game
-from bot.core.jobs import Tagged
+from bot.core.jobs import Command, Tagged
 from bot.core.notices import Notice, PrivateCopy, Reply, Text, kind_of, takes_votes
 from storage.messages import Message, Removal
 from storage.queues import Priority
@@ -116,9 +116,8 @@ def submission_changed(game: Game, id: int, at_once: bool = False) -> None:
     """Everything that shows this submission is redrawn."""
     store = game.store
     messages = store.messages.standing(submission_id=id)
-    past = [message for message in messages if kind_of(message).only_newest_changes][:-1]
     for message in messages + store.messages.about_answers_of(id):
-        if message not in past:
+        if not kind_of(message).changes_only_when_pressed:
             redraw(game, message, at_once)
     if any(takes_votes(message) and message.ts for message in messages):
         store.pictures.note_change(id)
@@ -154,6 +153,24 @@ def take_out_of(game: Game, messages: Iterable[Message], user: str | None) -> No
 
 def redraw(game: Game, message: Message, at_once: bool = False) -> None:
     sync(game, message, 0 if at_once else game.timings.before_redrawing)
+
+
+class RedrawPressed(Command, frozen=True, tag="redraw_pressed"):
+    """It is queued behind the press's own command, and so shows what that has done."""
+
+    user: str
+    channel: str
+    ts: str
+
+    def run(self, game: Game) -> None:
+        if message := game.store.messages.at(self.channel, self.ts):
+            redraw(game, message, at_once=True)
+
+
+def rewrite(game: Game, message: Message, notice: Notice) -> None:
+    """The message shows this from now on."""
+    game.store.messages.update(message.id, kind=notice.tag(), notice=notice.to_json())
+    sync(game, message)
 
 
 def withdraw(

@@ -61,7 +61,14 @@ def ask_about_a_whole(game: Game, submission: Submission, results: Sequence[Resu
         has_room = len(asked) < MOST_OF_A_WHOLE and len(in_scene) < MOST_IN_A_SCENE
         if has_room and facet not in in_scene:
             asked.append(game.store.questions.add(Question(answer_id, facet, on_result=True)))
-    # A channel's reply shows no questions, so they get a private message.
-    is_wanted = asked and not submission.private and not is_sober(game, id)
-    if is_wanted and submission.owner and not outbox.messages_of(game, Ask, submission_id=id):
-        outbox.post(game, Ask(), submission.owner, submission_id=id)
+    ask_in_private(game, submission)
+
+
+def ask_in_private(game: Game, submission: Submission) -> None:
+    """A channel's reply shows no questions, so they get a message once that reply is there."""
+    id, owner = submission.id, submission.owner
+    if submission.private or not owner or outbox.messages_of(game, Ask, submission_id=id):
+        return
+    reply = outbox.reply_to(game, id)
+    if reply and reply.ts and game.store.questions.of_submission(id) and not is_sober(game, id):
+        outbox.post(game, Ask(), owner, submission_id=id)

@@ -2,7 +2,7 @@
 
 from bot.core.results import Result
 from classifier.errors import suggestion
-from classifier.games.questionnaire import Questionnaire
+from classifier.games.questionnaire import Questionnaire, Scene
 from classifier.reading.readings import Basis
 from classifier.splitting import TooLong
 from storage.submissions import Care, Problem
@@ -43,6 +43,14 @@ def problem(questionnaire: Questionnaire, kind: Problem, remark: str) -> str:
         return f"There is no scene called '{remark}'. {suggestion(remark, questionnaire.scenes)}"
     example = f" For example:\n{questionnaire.example}" if questionnaire.example else ""
     return _PROBLEMS.get(kind, f"I found no answers to {questionnaire.title} in that.{example}")
+
+
+def how_long(questionnaire: Questionnaire) -> str:
+    return f"It has {counted(len(questionnaire.scenes), 'scene')}, and each takes a line or two."
+
+
+def the(scene: Scene) -> str:
+    return f"the {scene.title.lower()}"
 
 
 def heading(result: Result) -> str:

@@ -32,6 +32,8 @@ class Response:
     """Plain text for the person alone, in the channel where they pressed the button."""
     reply: Json | None = None
     """The ephemeral answer to a subcommand. A button's takes the place of that answer."""
+    redraws: bool = False
+    """Whether the message that holds the button is then drawn again."""
 
 
 def number(text: str) -> int:

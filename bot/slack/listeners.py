@@ -125,11 +125,13 @@ class Listeners:
         # Buttons that stand side by side have a colon and a suffix, as each needs its own id.
         button = action["action_id"].partition(":")[0]
         channel, url = (body.get("channel") or {}).get("id", ""), body.get("response_url", "")
-        if url and (ts := (body.get("message") or {}).get("ts")):
+        if ts := (body.get("message") or {}).get("ts"):
             self._api.response_urls.keep(channel, ts, url)
         press = Press(body["user"]["id"], button, value, body.get("view") or {})
         try:
             response = self._committed(on_button[button](self._game, press))
+            if response.redraws and ts:
+                enqueue(self._game, outbox.RedrawPressed(press.user, channel, ts))
         except Refusal as refusal:
             response = Response(view=blocks.notice(str(refusal)))
         except StoreError as error:

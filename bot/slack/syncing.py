@@ -9,6 +9,7 @@ from bot.core.game import Game
 from bot.core.jobs import RetryLater, Step, nothing, steps
 from bot.core.notices import NotRemoved, Reply, Text, kind_of, notice_in
 from bot.core.outbox import Acknowledge, PublishHome, Sync
+from bot.core.questions import ask_in_private
 from bot.slack import blocks, lost_posts
 from bot.slack.api import Api, InDoubt, Refused
 from bot.slack.handlers import draws, on_home, on_slack_job
@@ -141,6 +142,8 @@ def _record_post(game: Game, id: int, channel: str, ts: str, shown: str) -> None
         return
     if kind_of(message).takes_votes:
         store.pictures.note_change(message.submission_id)
+    if Reply.is_in(message) and (submission := store.submissions.get(message.submission_id)):
+        ask_in_private(game, submission)
     notice_in(message).was_posted(game, message)
     if not (
         message.submission_id or message.answer_id or message.round_id or message.fleeting_since

@@ -33,7 +33,7 @@ def result_message(game: Game, outcome: Outcome) -> Json:
         body.append(not_kept(game))
     body += [*kept_private(outcome), *_other_sets(game, outcome)]
     if outcome.question and outcome.submission.private:
-        body += [blocks.divider(), *question_on_a_result(outcome.question)]
+        body += [blocks.divider(), *question_with_its_scene(outcome.question)]
     if outcome.readable:
         body += [_buttons(game, outcome), _small_print(game)]
     paragraphs = [f"{r.scene.title}: {wording.paragraph(r)}" for r in outcome.results]
@@ -147,16 +147,20 @@ def _small_print(game: Game) -> Json:
     return blocks.small(f"{escape(game.questionnaire.disclaimer)} {whose} {teaching}".strip())
 
 
-def question_on_a_result(asked: OpenQuestion) -> list[Json]:
-    count = "One quick question" if asked.remaining == 1 else f"{asked.remaining} quick questions"
-    lead = f"{count}, to get this right. About the {escape(asked.result.scene.title.lower())}:"
+def question_with_its_scene(asked: OpenQuestion) -> list[Json]:
+    more = f" ({asked.remaining} to go)" if asked.remaining > 1 else ""
+    lead = f"A quick question about {escape(wording.the(asked.result.scene))}{more}:"
     return [blocks.small(lead), *question(asked)]
 
 
 def question(asked: OpenQuestion) -> list[Json]:
-    labels = {c.id: f":{c.emoji}: {c.button}" for c in asked.options} | {UNSTATED: wording.CANT_SAY}
+    labels = {c.id: option(c) for c in asked.options} | {UNSTATED: wording.CANT_SAY}
     buttons = [blocks.button(x, f"{TAP}:{id}", f"{asked.id} {id}") for id, x in labels.items()]
     return [blocks.section(f"*{escape(asked.facet.asking)}*"), blocks.actions(*buttons)]
+
+
+def option(category: Category) -> str:
+    return f":{category.emoji}: {category.button}"
 
 
 def described(category: Category) -> str:
@@ -181,12 +185,16 @@ def start_button(label: str = "Start") -> Json:
 
 
 def before_they_begin(about: str, has_readers: bool) -> Json:
+    return blocks.small(f"{escape(about)} {who_sees(has_readers)}".strip())
+
+
+def who_sees(has_readers: bool) -> str:
     seen = "I show your answers to nobody unless you choose to share them."
     if has_readers:
         seen = (
             "A reader may see your answers, without your name. Nobody else does unless you share."
         )
-    return blocks.small(f"{escape(about)} {seen} `{COMMAND} privacy` says what I keep.".strip())
+    return f"{seen} `{COMMAND} privacy` says what I keep, and `{COMMAND} forget` erases it."
 
 
 def how_to_host(game: Game) -> str:

@@ -73,7 +73,9 @@ class Reading:
         return not self.sure and (self.claimed or self.confidence < _DOUBTFUL_SILENCE)
 
 
-def ask_in_walk(readings: Mapping[str, Reading], asked_so_far: int, scenes_left: int) -> list[str]:
+def ask_in_walk(
+    readings: Mapping[str, Reading], asked_so_far: int, scenes_left: int, asked_here: int = 0
+) -> list[str]:
     """The facets of the scene just answered to ask about, best first.
 
     `scenes_left` counts the scenes after this one. The fewer taps there are to spare for each of
@@ -81,7 +83,7 @@ def ask_in_walk(readings: Mapping[str, Reading], asked_so_far: int, scenes_left:
     """
     nothing_read = not any(reading.claimed for reading in readings.values())
     asked: list[str] = []
-    for facet in _open_questions(readings):
+    for facet in _open_questions(readings)[: MOST_IN_A_SCENE - asked_here]:
         taps_left = MOST_IN_A_WALK - asked_so_far - len(asked)
         if taps_left <= 0:
             break

@@ -2,17 +2,17 @@
 
 from functools import partial
 
-from bot.core import care, erasure, hooks, small_talk
-from bot.core.amending import Addition, add_to
+from bot.core import care, erasure, hooks, listening
+from bot.core.amending import add_to
 from bot.core.care import care_for, is_plain
 from bot.core.game import Game
 from bot.core.jobs import Command, Step, nothing, steps
 from bot.core.notices import Reply
 from bot.core.origins import Line, Origin, heard_once, used_up
 from bot.core.results import submission_of
-from bot.core.small_talk import WalkMove
 from bot.features.answers import additions, submitting
 from bot.features.answers.understanding import Contents, understand
+from classifier.reading.intents import DESCRIPTIONS, Intent
 from classifier.splitting import MAX_CHARACTERS
 from storage.queues import Job
 from storage.submissions import Care, Submission
@@ -93,40 +93,40 @@ def _converse(
     text = contents.comment
     if not text or not contents.is_only_typed or len(text) > MAX_CHARACTERS:
         return None
-    walk = game.store.walks.one(user=user, paused=False) if origin.private else None
+    walk = listening.walk_of(game, user) if origin.private else None
     if walk and parent and parent.id != walk.submission_id:
         walk = None
-    at_the_end = walk is not None and walk.scene == list(game.questionnaire.scenes)[-1]
-    move = small_talk.move_in(text, at_the_end) if origin.addressed else None
-    if not walk and move not in (WalkMove.START, WalkMove.START_AGAIN):
-        move = None
-    line = Line(origin, user, text, walk, move)
-    if step := hooks.line_needs_care(game, line) or hooks.line_typed(game, line):
+    line = Line(origin, user, text, walk, listening.guess_about(game, text, walk))
+    if step := hooks.line_needs_care(game, line):
         return step
-    if walk or small_talk.is_plainly_talk(text):
-        return None
-    return _add_to_a_result(game, line, parent)
+    if walk and not walk.paused:
+        return hooks.line_typed(game, line)
+    return _add_to_a_result(game, line, parent) or hooks.line_typed(game, line)
 
 
 def _add_to_a_result(game: Game, line: Line, parent: Submission | None) -> Step | None:
     origin, text = line.origin, line.text
-    if small_talk.topic_of(text) and not game.splitter.split(text).certain:
+    intent, sure, _ = listening.guess_about(game, text) if line.walk else line.guess
+    if sure and intent not in DESCRIPTIONS and not game.splitter.split(text).labelled:
         return None
-    addition: Addition = {}
+    placing = additions.Placing()
     if parent and parent.owner == line.user and not parent.problem:
-        addition = additions.in_a_thread(game, parent.id, text, origin.addressed)
-    elif origin.private and not origin.thread_ts and (parent := _just_given(game, line.user)):
-        addition = additions.straight_after(game, parent.id, text)
+        placing = additions.in_a_thread(game, parent.id, text, origin.addressed)
+    elif origin.private and not origin.thread_ts:
+        is_a_correction = sure and intent == Intent.CORRECTION
+        if parent := _result_above(game, line.user, however_old=is_a_correction):
+            placing = additions.straight_after(game, parent.id, text)
     # Something plainly serious is taken by itself, or it would cost their result its type.
-    if not parent or not addition or is_plain(care_for(game.questionnaire, text)):
+    if not parent or not placing.texts or is_plain(care_for(game.questionnaire, text)):
         return None
-    return add_to(game, parent, origin, addition)
+    ask = partial(additions.ask_which_scene, game, parent.id, line, placing.candidates)
+    return steps(add_to(game, parent, origin, placing.texts), ask)
 
 
-def _just_given(game: Game, user: str) -> Submission | None:
+def _result_above(game: Game, user: str, however_old: bool) -> Submission | None:
     for newest in game.store.submissions.newest_results(user, 1):
         is_recent = 0 <= game.clock() - newest.created_at < game.timings.straight_after
-        if is_recent and newest.private and newest.own_words:
+        if (is_recent or however_old) and newest.private and newest.own_words:
             return newest
     return None
 

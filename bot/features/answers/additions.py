@@ -1,71 +1,97 @@
 """Changes to a result that has been given: which scene more words are about, and moves."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
-from bot.core import outbox, small_talk
+from bot.core import listening, outbox
 from bot.core.amending import Addition, added_pieces, amend
 from bot.core.answering import LIKELY, key_of
 from bot.core.game import Game
 from bot.core.jobs import Command, Step, nothing
+from bot.core.notices import Notice
+from bot.core.origins import Line
 from bot.core.results import Result, results_of
 from classifier.games.questionnaire import UNSTATED
+from classifier.reading.listening import scenes_named
 from classifier.splitting import Split
 from storage.queues import Job
 from storage.submissions import Audience, Piece, Submission
 
 
-def in_a_thread(game: Game, submission_id: int, text: str, addressed: bool) -> Addition:
+@dataclass(frozen=True)
+class Placing:
+    texts: Addition = field(default_factory=dict)
+    candidates: Sequence[str] = ()
+    """The scenes that it could be about, if there are several."""
+
+
+class WhichScene(Notice, frozen=True, tag="which_scene"):
+    source: str
+    scenes: tuple[str, ...]
+
+
+def in_a_thread(game: Game, submission_id: int, text: str, addressed: bool) -> Placing:
     """Unless the bot is addressed, only what surely says something about a scene is taken."""
     split, results = game.splitter.split(text), results_of(game, submission_id)
     if _is_a_submission(split):
-        return dict(split.answers.items()) if addressed or split.certain else {}
-    if scene := _scene_spoken_of(game, results, text, split, only_gaps=not addressed):
-        return {scene: text}
+        return Placing(dict(split.answers.items()) if addressed or split.certain else {})
+    if scenes := _scenes_spoken_of(game, results, text, split, only_gaps=not addressed):
+        return _in_one_of(scenes, text)
     if not addressed:
-        return {}
+        return Placing()
     scenes = [*split.answers] if split.certain else [result.scene.id for result in results]
-    return {scenes[0] if len(scenes) == 1 else None: text}
+    return Placing({scenes[0] if len(scenes) == 1 else None: text})
 
 
-def straight_after(game: Game, submission_id: int, text: str) -> Addition:
+def straight_after(game: Game, submission_id: int, text: str) -> Placing:
     """Nothing, if it is more likely to be a new submission."""
-    split = game.splitter.split(text)
-    if not split.answers or _is_a_submission(split):
-        return {}
-    results = results_of(game, submission_id)
-    if split.certain and not {result.scene.id for result in results} >= split.answers.keys():
-        return {}
-    if len(game.questionnaire.scenes) == 1 and any(result.says_something for result in results):
-        return {}
+    split, results = game.splitter.split(text), results_of(game, submission_id)
+    is_about_others = split.certain and not {r.scene.id for r in results} >= split.answers.keys()
+    is_the_next = len(game.questionnaire.scenes) == 1 and any(r.says_something for r in results)
+    if _is_a_submission(split) or is_about_others or is_the_next:
+        return Placing()
     # What could stand as a submission of its own is one, unless it fills a gap.
-    scene = _scene_spoken_of(game, results, text, split, only_gaps=split.certain)
-    return {scene: text} if scene else {}
+    scenes = _scenes_spoken_of(game, results, text, split, split.certain or not split.answers)
+    return _in_one_of(scenes, text) if scenes else Placing()
+
+
+def _in_one_of(scenes: Sequence[str], text: str) -> Placing:
+    return Placing({scenes[0]: text}) if len(scenes) == 1 else Placing({None: text}, scenes)
 
 
 def _is_a_submission(split: Split) -> bool:
     return split.labelled or (len(split.answers) > 1 and split.certain)
 
 
-def _scene_spoken_of(
+def _scenes_spoken_of(
     game: Game, results: Sequence[Result], text: str, split: Split, only_gaps: bool
-) -> str | None:
+) -> list[str]:
     """With `only_gaps`, it must settle something that was open, or take something back."""
-    if only_gaps and not split.answers:
-        return None
-    takes_back = small_talk.is_a_second_thought(text)
-    named = [r for r in results if r.scene.id in split.answers and not split.ambiguous]
-    rankings = {}
-    for result in named or results:
+    takes_back, names = listening.takes_back(game, text), scenes_named(game.questionnaire, text)
+    if only_gaps and not (split.answers or takes_back):
+        return []
+    named = [result for result in results if result.scene.id in names]
+    if takes_back and len(named) == 1:
+        return [named[0].scene.id]
+    scenes = []
+    for result in named if names else results:
         readings = game.analyzer.read(result.scene.id, text)
         claims = {f: r for f, r in readings.items() if r.claimed and r.confidence >= LIKELY}
         fills_a_gap = any(result.category(f) == UNSTATED or result.is_unsure(f) for f in claims)
         # "Wow, that's dark" must not rewrite a childhood.
         is_meant = split.certain or any(reading.sure for reading in claims.values())
         if fills_a_gap or (claims and (takes_back or (is_meant and not only_gaps))):
-            surest = max(reading.confidence for reading in claims.values())
-            rankings[result.scene.id] = (fills_a_gap, result.scene.id in split.answers, surest)
-    return max(rankings, key=rankings.__getitem__, default=None)
+            scenes.append(result.scene.id)
+    # Its other words may leave no doubt which of them it is.
+    return [scene for scene in scenes if split.certain and scene in split.answers] or scenes
+
+
+def ask_which_scene(game: Game, submission_id: int, line: Line, scenes: Sequence[str]) -> None:
+    """In private, even if they wrote it in a channel."""
+    if scenes:
+        asking = WhichScene(line.origin.source, tuple(scenes))
+        thread_ts = line.origin.thread_ts if line.origin.private else None
+        outbox.post(game, asking, line.user, submission_id=submission_id, thread_ts=thread_ts)
 
 
 def edit(game: Game, submission: Submission, source: str, text: str) -> Step:

@@ -3,12 +3,12 @@
 from bot.core import outbox, outcomes, wording
 from bot.core.game import Game
 from bot.core.outcomes import Outcome
-from bot.core.small_talk import Topic
 from bot.features.answers.submitting import Chat
 from bot.slack import blocks, views
 from bot.slack.handlers import Response, Typed, draws, on_event, on_home, on_subcommand
 from bot.slack.markup import Json, clip, escape
 from bot.slack.names import COMMAND, WHY
+from classifier.reading.intents import Intent
 from storage.messages import HomeVisitor, Message
 
 # Home takes 100, and its other parts need the rest.
@@ -67,25 +67,27 @@ def _chat(game: Game, chat: Chat, message: Message) -> Json:
     is_walking = is_private and game.store.walks.one(user=message.user)
     start = views.start_button("Carry on" if is_walking else "Start")
     match chat.topic:
-        case Topic.GREETING if is_walking:
+        case Intent.GREETING if is_walking:
             return blocks.line("Hello again! I've kept your place.", start)
-        case Topic.GREETING:
+        case Intent.GREETING:
             about = escape(f"This is {questionnaire.title}. {questionnaire.intro}".strip())
             return blocks.line(f"Hello! {about} Press Start, or see `{COMMAND} help`.", start)
-        case Topic.THANKS if is_walking:
-            return blocks.line("You're welcome! Type your answer when you are ready.")
-        case Topic.THANKS:
+        case Intent.THANKS:
             rounds = f" To play with your team, type `{COMMAND} round` in a channel."
             welcome = "You're welcome! Your results are on my Home tab."
             return blocks.line(welcome + rounds if questionnaire.has_rounds else welcome)
-        case Topic.REMARK:
+        case Intent.REMARK:
             return blocks.line(_ABOUT_A_RESULT)
-        case Topic.MY_TYPE if is_private:
+        case Intent.MY_TYPE if is_private:
             return _their_type(game, message.lane, start)
-        case Topic.MY_TYPE:
+        case Intent.MY_TYPE:
             return blocks.line("That's private: ask me in a direct message, or see my Home tab.")
-        case Topic.TEAM:
+        case Intent.TEAM:
             return blocks.line(views.how_to_host(game))
+        case Intent.PRIVACY:
+            return blocks.line(views.who_sees(bool(game.readers)))
+        case Intent.LENGTH:
+            return blocks.line(wording.how_long(questionnaire), start)
     return help_message(game)
 
 

@@ -10,7 +10,7 @@ from bot.core.notices import Reply
 from bot.core.outcomes import Outcome
 from bot.core.permissions import owned_by
 from bot.features.answers import guides
-from bot.features.answers.additions import MoveAnswers, Place, ReadNextSet
+from bot.features.answers.additions import MoveAnswers, Place, ReadNextSet, WhichScene
 from bot.features.answers.events import ReadMessage
 from bot.features.answers.submitting import SubmitForm
 from bot.slack import blocks, views
@@ -29,7 +29,7 @@ from bot.slack.handlers import (
     readable_outcome,
     under_a_result,
 )
-from bot.slack.markup import Json, clip, without_surrogates
+from bot.slack.markup import Json, clip, escape, without_surrogates
 from bot.slack.names import COMMAND, PLACE, READ_NEXT_SET
 from storage.messages import Message
 from storage.submissions import Problem
@@ -131,6 +131,23 @@ def _no_answers(game: Game, outcome: Outcome) -> Json:
         "To have someone's message read, forward it to me."
     )
     return blocks.message("There is no reading for that message.", [*body, blocks.small(hint)])
+
+
+@draws(WhichScene)
+def _which_scene(game: Game, asking: WhichScene, message: Message) -> Json | None:
+    id, scenes = message.submission_id or 0, game.questionnaire.scenes
+    pieces = game.store.submissions.pieces(id)
+    piece = next((p for p in pieces if p.added_by == asking.source and p.text), None)
+    if piece is None:
+        return None
+    if piece.scene and piece.scene in scenes:
+        return blocks.line(f"Thanks. I've added it to {escape(wording.the(scenes[piece.scene]))}.")
+    buttons = [
+        blocks.button(scene.title, f"{PLACE}:{scene.id}", f"{id} {scene.id} {piece.key}")
+        for scene in scenes.values()
+        if scene.id in asking.scenes
+    ]
+    return blocks.line("Which scene was that about?", *buttons)
 
 
 @on_button(PLACE)

@@ -13,9 +13,9 @@ from bot.core.jobs import Command, RetryLater, Step
 from bot.core.notices import Notice, Text
 from bot.core.origins import Origin, begin_submission
 from bot.core.questions import ask_about_a_whole
-from bot.core.small_talk import Topic
 from bot.core.timings import MINUTE
 from bot.features.answers.understanding import AnswerSet, Understanding
+from classifier.reading.intents import Intent
 from storage.queues import Job, Priority
 from storage.submissions import Audience, Care, Piece, Problem, Source, Submission
 
@@ -25,7 +25,7 @@ MOST_A_MINUTE = 60
 class Chat(Notice, frozen=True, tag="chat"):
     """The reply to small talk, of which nothing is kept."""
 
-    topic: Topic
+    topic: Intent
 
 
 class SubmitForm(Command, frozen=True, tag="form"):

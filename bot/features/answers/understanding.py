@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import NamedTuple
 
-from bot.core import small_talk
 from bot.core.answering import Picks
 from bot.core.care import care_for, gravest, serious_together
 from bot.core.game import Game
-from bot.core.small_talk import Topic
+from bot.core.listening import small_talk_in
+from classifier.reading.intents import Intent
 from classifier.splitting import MAX_CHARACTERS, Split
 from storage.submissions import Care, Problem
 
@@ -87,7 +87,7 @@ class Understanding:
     remark: str = ""
     senders_care: Care = Care.NONE
     """For what the sender typed, beside anything that they passed on."""
-    topic: Topic | None = None
+    topic: Intent | None = None
     """Set if it is only small talk."""
 
 
@@ -99,7 +99,7 @@ def understand(
     if contents.length > MAX_CHARACTERS:
         return _problem(Problem.TOO_LONG) if addressed else Understanding()
     splits = [(passage, game.splitter.split(passage.text)) for passage in passages]
-    found = _with_answers(contents, splits, addressed, under_a_result)
+    found = _with_answers(game, contents, splits, addressed, under_a_result)
     if not found and not addressed:
         return Understanding()
     cares = [(passage, care) for passage in passages if (care := _care_for(game, passage.text))]
@@ -108,7 +108,7 @@ def understand(
         not found
         and not cares
         and is_only_text
-        and (topic := small_talk.topic_of(contents.comment))
+        and (topic := small_talk_in(game, contents.comment))
     ):
         return Understanding(topic=topic)
     if not found:
@@ -178,6 +178,7 @@ def _problem(problem: Problem, remark: str = "", unplaced: Passage | None = None
 
 
 def _with_answers(
+    game: Game,
     contents: Contents,
     splits: Sequence[tuple[Passage, Split]],
     addressed: bool,
@@ -190,7 +191,7 @@ def _with_answers(
     # What the sender typed is not plainly answers, so it may be a remark on something else.
     has_obstacle = bool(contents.obstacles) or contents.awaiting_link
     is_remark = len(found) > 1 or under_a_result or (has_obstacle and not typed.certain)
-    if is_remark or (not typed.certain and small_talk.topic_of(comment.text)):
+    if is_remark or (not typed.certain and small_talk_in(game, comment.text)):
         return [(passage, split) for passage, split in found if passage is not comment]
     return found
 

@@ -3,15 +3,15 @@
 from dataclasses import replace
 from functools import partial
 
-from bot.core import care, care_wording, hooks, outbox, small_talk
+from bot.core import care, care_wording, hooks, listening, outbox
 from bot.core.amending import amend
 from bot.core.care import GentleQuestion, StillAsking, StillHere, Support, withheld_as
 from bot.core.game import Game
 from bot.core.jobs import Command, Step, nothing, steps
 from bot.core.notices import Notice, kind_of, notice_in
 from bot.core.origins import Line, used_up
-from bot.core.small_talk import Topic
 from classifier.care import speaks_of_a_loss
+from classifier.reading.intents import Intent
 from storage.messages import Message
 from storage.queues import Job
 from storage.submissions import Care, Piece
@@ -25,7 +25,10 @@ class Heard(Notice, frozen=True, tag="heard"):
 
 @hooks.line_needs_care.listen
 def _hear(game: Game, line: Line) -> Step | None:
-    notice = None if line.move else _reply_to(game, line)
+    if line.walk and line.walk.paused:
+        line = replace(line, walk=None)
+    steers = line.guess.is_a_command and (line.walk or line.guess.intent == Intent.START)
+    notice = None if steers else _reply_to(game, line)
     if notice is None:
         return None
     return used_up(game, line.origin, partial(care.say, game, line.user, notice))
@@ -46,8 +49,7 @@ def _reply_to(game: Game, line: Line) -> Notice | None:
         return StillAsking(questions[-1].id)
     if concern or split.certain or not (is_under_care or _follows_a_word_of_care(game, line)):
         return None
-    has_a_scene = walk and walk.scene in game.questionnaire.scenes
-    readings = game.analyzer.read(walk.scene, text) if walk and has_a_scene else {}
+    readings = game.analyzer.read(walk.scene, text) if walk else {}
     return None if any(reading.claimed for reading in readings.values()) else Heard()
 
 
@@ -58,7 +60,7 @@ def _follows_a_word_of_care(game: Game, line: Line) -> bool:
     if not any(isinstance(notice, Support) and notice.own_words for notice in said):
         return False
     if line.walk is None:
-        return small_talk.topic_of(line.text) in (None, Topic.THANKS, Topic.REMARK)
+        return listening.small_talk_in(game, line.text) in (None, Intent.THANKS, Intent.REMARK)
     # Only once, or an answer that the bot cannot read would never get through.
     newest = game.store.submissions.pieces(line.walk.submission_id)[-1:]
     return said[-1] != Heard() and any(piece.withheld == Care.LOSS for piece in newest)

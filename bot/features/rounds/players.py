@@ -1,13 +1,15 @@
 """A player's place in a round. Nothing of theirs is shown until they count themselves in."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import partial
 
 from bot.core import care, erasure, hooks, outbox, outcomes
 from bot.core.game import Game
 from bot.core.jobs import CONSENT_LANE, Command, Step
 from bot.core.notices import Notice, notice_in
+from bot.core.origins import WALK_SOURCE
 from bot.core.outcomes import Outcome
+from bot.core.results import Result
 from storage.consents import Consent
 from storage.messages import Message
 from storage.queues import Job
@@ -15,6 +17,7 @@ from storage.rounds import Player, Stage
 from storage.submissions import Care, Submission
 
 _RESULTS_LOOKED_AT = 10
+_UNDECIDED = (Stage.WALKING, Stage.OFFERED, Stage.FINISHED)
 
 
 class RoundOffer(Notice, frozen=True, tag="round_offer"):
@@ -86,12 +89,14 @@ class Play(Command, frozen=True, tag="play"):
 
 
 def _newest_whole_result(game: Game, user: str) -> Submission | None:
-    """One that is full enough to offer in place of a new walk."""
-    for result in game.store.submissions.newest_results(user, _RESULTS_LOOKED_AT):
-        outcome = on_offer(game, result.id)
-        if outcome and (outcome.portrait or not game.questionnaire.types):
-            return result
-    return None
+    newest = game.store.submissions.newest_results(user, _RESULTS_LOOKED_AT)
+    return next((result for result in newest if _is_whole(game, result.id)), None)
+
+
+def _is_whole(game: Game, submission_id: int) -> bool:
+    """Whether it is full enough to offer in place of a walk."""
+    outcome = on_offer(game, submission_id)
+    return bool(outcome and (outcome.portrait or not game.questionnaire.types))
 
 
 class Decide(Command, frozen=True, tag="decide"):
@@ -187,14 +192,27 @@ def cancel(game: Game, round_id: int, asked_by: str | None = None) -> None:
             outbox.withdraw(game, message, asked_by if message.is_in_a_channel else None)
 
 
-@hooks.walk_finished.listen
-def _offer_a_finished_walk(game: Game, submission: Submission) -> None:
+@hooks.result_given.listen
+def _offer_their_newest(game: Game, submission: Submission, changed: Sequence[Result]) -> None:
     """After something grave they count as finished, and are left in peace."""
-    for player in game.store.players.where(user=submission.owner, stage=Stage.WALKING):
-        if _is_open(game, player) and on_offer(game, submission.id):
-            _offer(game, player, submission.id, Stage.FINISHED)
-        elif _is_open(game, player):
-            _update(game, player, stage=Stage.PRIVATE, submission_id=submission.id)
+    if not (submission.private and submission.own_words):
+        return
+    id, is_a_walk = submission.id, submission.source.startswith(WALK_SOURCE)
+    for player in game.store.players.where(user=submission.owner):
+        if player.stage not in _UNDECIDED or player.submission_id == id:
+            continue
+        if not _is_open(game, player) or not _is_their_newest(game, submission):
+            continue
+        if _is_whole(game, id) or (is_a_walk and on_offer(game, id)):
+            _offer(game, player, id, Stage.FINISHED)
+        elif is_a_walk:
+            _update(game, player, stage=Stage.PRIVATE, submission_id=id)
+
+
+def _is_their_newest(game: Game, submission: Submission) -> bool:
+    """It is not if they have only added to an older one."""
+    newest = game.store.submissions.newest_results(submission.owner or "", 1)
+    return all(x.id == submission.id or x.created_at <= submission.created_at for x in newest)
 
 
 @hooks.withheld_scenes_settled.listen

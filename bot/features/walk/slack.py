@@ -2,11 +2,14 @@
 
 from bot.core import care_wording, wording
 from bot.core.game import Game
+from bot.core.listening import walk_of
 from bot.core.notices import Ask
-from bot.core.permissions import Refusal, owned_by
-from bot.core.results import result_of, submission_of
-from bot.core.small_talk import WalkMove
-from bot.features.walk.actions import CarriedOn, SceneTold, Steer, Tap, WalkPaused, asked_in
+from bot.core.permissions import owned_by
+from bot.core.results import submission_of
+from bot.features.walk import course, prompts
+from bot.features.walk.actions import Choose, Place, Steer, Tap, WalkMove, is_at
+from bot.features.walk.course import CarriedOn, SceneTold, Stayed, WalkPaused
+from bot.features.walk.prompts import Asked
 from bot.slack import blocks, views
 from bot.slack.handlers import (
     IN_OUR_DM,
@@ -19,13 +22,15 @@ from bot.slack.handlers import (
     on_subcommand,
 )
 from bot.slack.markup import Json, escape
-from bot.slack.names import CARRY_ON, TAP, WALK
+from bot.slack.names import CARRY_ON, COMMAND, TAP, WALK
 from classifier.games.questionnaire import UNSTATED, Facet
+from classifier.reading.intents import Intent
 from storage.messages import Message
 from storage.submissions import Walk
 
-_STEER = "bear_steer"
-_ANSWER_SHOWN = 120
+_STEER, _CHOOSE = "bear_steer", "bear_choose"
+# A button's block takes 25.
+_MOST_OPTIONS = 20
 
 
 @on_subcommand("walk", "start", "play")
@@ -43,15 +48,42 @@ def _carry_on(game: Game, press: Press) -> Response:
     return Response(Steer(press.user, WalkMove.CARRY_ON))
 
 
-def _steer_button(label: str, move: WalkMove, walk: Walk) -> Json:
-    return blocks.button(label, f"{_STEER}:{move}", f"{move} {walk.submission_id} {walk.step}")
+def _steer_button(label: str, move: WalkMove, walk: Walk, **style: str) -> Json:
+    value = f"{move} {walk.submission_id} {walk.step}"
+    return blocks.button(label, f"{_STEER}:{move}", value, **style)
 
 
 @on_button(_STEER)
 def _steer(game: Game, press: Press) -> Response:
     move, id, step = press.parts
-    submission = owned_by(game, press.user, number(id))
-    return Response(Steer(press.user, WalkMove(move), (submission.id, number(step))))
+    place = (owned_by(game, press.user, number(id)).id, number(step))
+    steer = Steer(press.user, WalkMove(move), place)
+    return _if_out_of_date(game, press.user, place) or Response(steer, redraws=True)
+
+
+def _choose_button(text: str, walk: Walk, scene: str, source: str, label: str = "") -> Json:
+    value = f"{walk.submission_id} {walk.step} {scene} {source} {label}"
+    return blocks.button(text, f"{_CHOOSE}:{scene}:{label}", value.strip())
+
+
+@on_button(_CHOOSE)
+def _choose(game: Game, press: Press) -> Response:
+    _, step, *chosen = press.parts
+    place = (owned_by(game, press.user, press.id).id, number(step))
+    choose = Choose(press.user, place, *chosen)
+    return _if_out_of_date(game, press.user, place) or Response(choose, redraws=True)
+
+
+def _if_out_of_date(game: Game, user: str, place: Place) -> Response | None:
+    """An earlier scene keeps its buttons until one of them is pressed."""
+    walk = walk_of(game, user)
+    if is_at(walk, place) or game.is_stopped_for(user):
+        return None
+    text = "That walk has ended. To change an answer, edit your message or reply to your result."
+    if walk and walk.submission_id == place[0]:
+        here = wording.the(game.questionnaire.scenes[walk.scene])
+        text = f"That button was for an earlier step. You are now at {here}, further down."
+    return Response(view=blocks.notice(text), redraws=True)
 
 
 @on_button(TAP)
@@ -59,9 +91,10 @@ def _tap(game: Game, press: Press) -> Response:
     question = game.store.questions.get(press.id)
     submission = submission_of(game, question.answer_id) if question else None
     if submission is None:
-        raise Refusal("That question was about an answer that has since changed or gone.")
+        gone = "That question was about an answer that has since changed or gone."
+        return Response(view=blocks.notice(gone), redraws=True)
     owned_by(game, press.user, submission.id)
-    return Response(Tap(press.user, press.id, press.parts[1]))
+    return Response(Tap(press.user, press.id, press.parts[1]), redraws=True)
 
 
 @draws(SceneTold)
@@ -73,7 +106,8 @@ def _scene(game: Game, told: SceneTold, message: Message) -> Json | None:
     scene, place = questionnaire.scenes[told.scene], scenes.index(told.scene) + 1
     # Once the walk has moved on, the message is only story.
     walk = game.store.walks.one(submission_id=submission.id, step=told.step)
-    body = []
+    body = _questions(prompts.asked_above(game, submission.id, told.asks_about), with_scene=True)
+    body += [blocks.divider()] if body else []
     if told.first:
         body.append(views.before_they_begin(questionnaire.about, submission.reviewable))
     if told.first and questionnaire.intro:
@@ -86,26 +120,114 @@ def _scene(game: Game, told: SceneTold, message: Message) -> Json | None:
     title = f"{emoji}*{escape(scene.title)}*   {trail}   {count}"
     body.append(blocks.section(f"{title}\n{escape(scene.telling)}"))
     if walk:
-        body += _prompt(game, walk, is_first=place == 1)
+        body += [*(_taps_instead(game, walk) or _hint(game, walk)), _steering(game, walk)]
+    else:
+        body += _noted(prompts.tapped_instead(game, submission.id, scene.id))
     return blocks.message(escape(f"{count}. {scene.telling}"), body)
 
 
-def _prompt(game: Game, walk: Walk, is_first: bool) -> list[Json]:
-    answer = game.store.answers.one(submission_id=walk.submission_id, scene=walk.scene)
-    earlier = result_of(game, answer.id) if answer else None
-    has_answer = earlier is not None and bool(earlier.text or earlier.says_something)
-    buttons = blocks.actions(
-        _steer_button("Keep my answer" if has_answer else "Skip", WalkMove.SKIP, walk),
-        _steer_button("Tap instead", WalkMove.TAP_INSTEAD, walk),
-        *([] if is_first else [_steer_button("Back", WalkMove.BACK, walk)]),
-        _steer_button("Stop", WalkMove.STOP, walk),
-    )
-    if earlier and earlier.text:
-        hint = blocks.small("Type a new answer, or keep this one:")
-        return [hint, blocks.quotation(earlier.text, _ANSWER_SHOWN), buttons]
-    if is_first:
-        return [blocks.small("Type what you see, in a line or two."), buttons]
-    return [buttons]
+def _has_an_answer(game: Game, walk: Walk) -> bool:
+    earlier = course.answer_to(game, walk.submission_id, walk.scene)
+    return earlier is not None and bool(earlier.text or earlier.says_something)
+
+
+def _hint(game: Game, walk: Walk) -> list[Json]:
+    if _has_an_answer(game, walk):
+        return [blocks.small("You have answered this one. Type a new answer, or keep it.")]
+    return [blocks.small("Type what you see, in a line or two.")] if walk.step == 1 else []
+
+
+def _steering(game: Game, walk: Walk) -> Json:
+    moves = {"Skip": WalkMove.SKIP}
+    if _has_an_answer(game, walk):
+        moves = {"Keep my answer": WalkMove.SKIP, "Clear it and skip": WalkMove.CLEAR_AND_SKIP}
+    moves["Tap instead"] = WalkMove.TAP_INSTEAD
+    if walk.scene != next(iter(game.questionnaire.scenes)):
+        moves["Back"] = WalkMove.BACK
+    moves["Stop"] = WalkMove.STOP
+    return blocks.actions(*(_steer_button(label, move, walk) for label, move in moves.items()))
+
+
+def _taps_instead(game: Game, walk: Walk) -> list[Json]:
+    """Nothing, unless they are answering with buttons. An earlier answer stays until a tap."""
+    asked = prompts.tapped_instead(game, walk.submission_id, walk.scene)
+    if asked.question:
+        return _questions(asked)
+    return _first_question(game, walk, "", wording.CANT_SAY, UNSTATED) if walk.tapping else []
+
+
+def _first_question(game: Game, walk: Walk, source: str, last: str, label: str = "") -> list[Json]:
+    """`last` is the text of the button that follows the options, and `label` is what it gives."""
+    facet = next(iter(game.questionnaire.scenes[walk.scene].facets.values()))
+    options = {c.id: views.option(c) for c in list(facet.categories.values())[:_MOST_OPTIONS]}
+    options[label] = last
+    buttons = [_choose_button(text, walk, walk.scene, source, id) for id, text in options.items()]
+    return [blocks.section(f"*{escape(facet.asking)}*"), blocks.actions(*buttons)]
+
+
+@draws(Stayed)
+def _stayed(game: Game, stayed: Stayed, message: Message) -> Json | None:
+    id = message.submission_id
+    walk = game.store.walks.one(submission_id=id, step=stayed.step, scene=stayed.scene)
+    if walk is None or walk.scene not in game.questionnaire.scenes:
+        # The walk has moved on, and there is nothing left to ask.
+        noted = _noted(prompts.tapped_instead(game, id, stayed.scene))
+        return blocks.message("Noted.", noted or [blocks.small("Noted.")]) if message.ts else None
+    text = _reply(game, walk, stayed)
+    body = [*blocks.sections(text), *_choices(game, walk, stayed)]
+    return blocks.message(text or escape(game.questionnaire.scenes[walk.scene].telling), body)
+
+
+def _reply(game: Game, walk: Walk, stayed: Stayed) -> str:
+    if not stayed.source and stayed.intent == Intent.ANSWER:
+        only_english = f"{wording.ONLY_ENGLISH} You can tap your answers instead."
+        return f"{only_english} {wording.NOT_KEPT} {care_wording.help_line(game)}"
+    in_slack = {
+        Intent.PRIVACY: views.who_sees(course.submission_of(game, walk).reviewable),
+        Intent.TEAM: views.how_to_host(game),
+        Intent.HELP: f"`{COMMAND} help` says more.",
+    }
+    reply = escape(prompts.reply_to(game, walk, stayed))
+    return f"{reply} {in_slack.get(stayed.intent, '')}".strip()
+
+
+def _choices(game: Game, walk: Walk, stayed: Stayed) -> list[Json]:
+    scenes, line = game.questionnaire.scenes, prompts.line_of(game, walk.submission_id, stayed)
+    is_held, source = line is not None and line.is_left_out, stayed.source
+    keep = [_choose_button("That was my answer", walk, walk.scene, source)] if is_held else []
+    if stayed.intent == Intent.START_AGAIN:
+        erase = _steer_button(
+            "Erase and start again", WalkMove.ERASE_AND_START, walk, style="danger"
+        )
+        return [blocks.actions(erase, _steer_button("Carry on", WalkMove.START, walk), *keep)]
+    if walk.paused:
+        return [blocks.actions(*keep, *_while_paused(walk))]
+    if taps := _taps_instead(game, walk):
+        return [*taps, *([blocks.actions(*keep)] if keep else []), _steering(game, walk)]
+    if not is_held or stayed.intent in (*prompts.ANSWERED_QUESTIONS, Intent.SKIP):
+        scene = scenes[walk.scene]
+        again = blocks.section(f"*{escape(scene.title)}*\n{escape(scene.telling)}")
+        steering = _steering(game, walk)
+        return [again, blocks.actions(*steering["elements"], *keep)]
+    body = []
+    if stayed.about and stayed.about in scenes:
+        add = f"Add it to {wording.the(scenes[stayed.about])}"
+        body.append(blocks.actions(_choose_button(add, walk, stayed.about, source)))
+    here = escape(wording.the(scenes[walk.scene]))
+    body.append(blocks.small(f"If it was your answer for {here}, tap to go on. If not, type one."))
+    return [
+        *body,
+        *_first_question(game, walk, source, "That was my answer"),
+        _steering(game, walk),
+    ]
+
+
+def _while_paused(walk: Walk) -> list[Json]:
+    return [
+        _steer_button("Carry on", WalkMove.START, walk),
+        _steer_button("Read what I have so far", WalkMove.FINISH, walk),
+        _steer_button("Start again", WalkMove.START_AGAIN, walk),
+    ]
 
 
 @draws(WalkPaused)
@@ -113,12 +235,7 @@ def _paused(game: Game, paused: WalkPaused, message: Message) -> Json:
     walk = game.store.walks.one(submission_id=message.submission_id, step=paused.step)
     if walk is None:
         return blocks.line("You stopped here for a while.")
-    return blocks.line(
-        "Stopped. I'll keep your place.",
-        _steer_button("Carry on", WalkMove.START, walk),
-        _steer_button("Read what I have so far", WalkMove.FINISH, walk),
-        _steer_button("Start again", WalkMove.START_AGAIN, walk),
-    )
+    return blocks.line("Stopped. I'll keep your place.", *_while_paused(walk))
 
 
 @draws(CarriedOn)
@@ -127,23 +244,25 @@ def _carried_on(game: Game, notice: CarriedOn, message: Message) -> Json:
 
 
 @draws(Ask)
-def _questions(game: Game, notice: Ask, message: Message) -> Json | None:
-    results, question = asked_in(game, message)
-    tapped = [_tapped(r.scene.facets[f], label) for r in results for f, label in r.taps.items()]
-    body = [blocks.small(f"Noted: {'  ·  '.join(tapped)}")] if tapped else []
-    if question is None:
-        return blocks.message("Noted.", body) if tapped else None
-    if not tapped and any(result.other_language for result in results):
-        body.append(blocks.section(f"{wording.ONLY_ENGLISH} You can tap your answers instead."))
-        body.append(views.not_kept(game))
-    # One about a whole submission does not follow straight on from its answer.
-    body += (
-        views.question_on_a_result(question) if message.submission_id else views.question(question)
-    )
-    return blocks.message(escape(question.facet.asking), body)
+def _ask(game: Game, notice: Ask, message: Message) -> Json | None:
+    asked = prompts.asked_in(game, message)
+    body = _questions(asked, with_scene=True)
+    text = escape(asked.question.facet.asking) if asked.question else "Noted."
+    return blocks.message(text, body) if body else None
+
+
+def _questions(asked: Asked, with_scene: bool = False) -> list[Json]:
+    """The taps so far, and the next question."""
+    if asked.question is None:
+        return _noted(asked)
+    show = views.question_with_its_scene if with_scene else views.question
+    return [*_noted(asked), *show(asked.question)]
+
+
+def _noted(asked: Asked) -> list[Json]:
+    tapped = [_tapped(r.scene.facets[f], x) for r in asked.results for f, x in r.taps.items()]
+    return [blocks.small(f"Noted: {'  ·  '.join(tapped)}")] if tapped else []
 
 
 def _tapped(facet: Facet, label: str) -> str:
-    if label == UNSTATED:
-        return "can't say"
-    return f":{facet.categories[label].emoji}: {escape(facet.categories[label].button)}"
+    return "can't say" if label == UNSTATED else escape(views.option(facet.categories[label]))

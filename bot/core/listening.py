@@ -1,0 +1,52 @@
+"""Asks the model what a typed line is for, where that is safe."""
+
+from dataclasses import replace
+
+from bot.core.care import care_for
+from bot.core.game import Game
+from classifier.reading.intents import COMMANDS, DESCRIPTIONS, Intent
+from classifier.reading.listening import LONGEST_LINE, Guess, listen, listen_in_walk
+from storage.submissions import Walk
+
+_AN_ANSWER = Guess(Intent.ANSWER, sure=True)
+# A longer aside may be an answer that the bot cannot place, so its sender is offered the scenes.
+_WORDS_IN_A_PASSING_REMARK = 3
+
+
+def guess_about(game: Game, text: str, walk: Walk | None = None) -> Guess:
+    if walk:
+        guess = listen_in_walk(game.analyzer, text, walk.scene, _told(game, walk))
+    else:
+        guess = listen(game.analyzer, text) if 0 < len(text) <= LONGEST_LINE else _AN_ANSWER
+    if guess == _AN_ANSWER:
+        return guess
+    # "I want to end it all" is no command. As an answer, it is screened and met with care.
+    is_unreadable = walk and not guess.sure and game.analyzer.is_foreign(text)
+    return _AN_ANSWER if is_unreadable or care_for(game.questionnaire, text) else guess
+
+
+def _told(game: Game, walk: Walk) -> set[str]:
+    scenes, answers = list(game.questionnaire.scenes), game.store.answers
+    answered = [answer.scene for answer in answers.where(submission_id=walk.submission_id)]
+    return {*scenes[: scenes.index(walk.scene)], *answered} - {walk.scene}
+
+
+def walk_of(game: Game, user: str) -> Walk | None:
+    """If its scene has been retired, it is at the first."""
+    walk, scenes = game.store.walks.one(user=user), game.questionnaire.scenes
+    return replace(walk, scene=next(iter(scenes))) if walk and walk.scene not in scenes else walk
+
+
+def small_talk_in(game: Game, text: str) -> Intent | None:
+    """For a line outside a walk that needs no more than a line in reply."""
+    intent, sure, _ = guess_about(game, text)
+    if intent in DESCRIPTIONS or intent in COMMANDS:
+        return None
+    if intent == Intent.ASIDE:
+        return Intent.REMARK if sure and len(text.split()) <= _WORDS_IN_A_PASSING_REMARK else None
+    return intent if sure else None
+
+
+def takes_back(game: Game, text: str) -> bool:
+    """Whether it says that something earlier was wrong."""
+    return listen(game.analyzer, text).intent == Intent.CORRECTION

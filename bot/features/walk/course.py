@@ -1,0 +1,198 @@
+"""A walk's course: one scene at a time, ending in an ordinary submission.
+
+A typed line gets one post, and a press rewrites the message that holds its button. Nothing else
+is rewritten, because a whole workspace may rewrite only fifty messages a minute.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from uuid import uuid4
+
+from bot.core import answering, care, erasure, hooks, outbox, wording
+from bot.core.answering import Draft, Sender
+from bot.core.game import Game
+from bot.core.listening import walk_of
+from bot.core.notices import Notice, notice_in
+from bot.core.origins import WALK_SOURCE, Origin, begin_submission
+from bot.core.questions import is_sober
+from bot.core.results import Result, result_of, results_of
+from classifier.reading.intents import Intent
+from classifier.reading.readings import ask_in_walk
+from storage.answers import Question
+from storage.messages import Message
+from storage.submissions import Care, Piece, Submission, Walk
+
+
+class SceneTold(Notice, frozen=True, tag="scene"):
+    changes_only_when_pressed = True
+
+    scene: str
+    step: int
+    first: bool = False
+    asks_about: str | None = None
+    """The scene just answered, whose questions are shown above this one."""
+
+
+class Stayed(Notice, frozen=True, tag="stayed"):
+    """The reply to a line that has not moved the walk on."""
+
+    changes_only_when_pressed = True
+
+    scene: str
+    step: int
+    intent: Intent
+    """What the line seemed to be for."""
+    source: str = ""
+    """The line's message. Its words are held, as a piece in no scene, until the walk moves."""
+    about: str | None = None
+    """Another scene that it may have been about."""
+
+
+class WalkPaused(Notice, frozen=True, tag="walk_paused"):
+    changes_only_when_pressed = True
+
+    step: int
+
+
+class CarriedOn(Notice, frozen=True, tag="carried_on"):
+    pass
+
+
+def submission_of(game: Game, walk: Walk) -> Submission:
+    submission = game.store.submissions.get(walk.submission_id)
+    assert submission, "A walk's row is deleted with its submission."
+    return submission
+
+
+def answer_to(game: Game, submission_id: int | None, scene: str | None) -> Result | None:
+    answer = game.store.answers.one(submission_id=submission_id, scene=scene)
+    return result_of(game, answer.id) if answer else None
+
+
+def pieces_of(game: Game, walk: Walk) -> list[Piece]:
+    return game.store.submissions.pieces(walk.submission_id)
+
+
+def draft(game: Game, walk: Walk, before: Sequence[Piece], pieces: Sequence[Piece]) -> Draft:
+    return answering.draft(game, Sender(walk.user, wrote_it=True), before, pieces)
+
+
+def drop(game: Game, walk: Walk, unwanted: Iterable[Piece]) -> None:
+    if gone := set(unwanted):
+        before = pieces_of(game, walk)
+        kept = [piece for piece in before if piece not in gone]
+        answering.save(game, submission_of(game, walk), draft(game, walk, before, kept))
+
+
+def care_in_hand(game: Game, walk: Walk) -> Care:
+    return care.gravest(p.withheld for p in pieces_of(game, walk) if p.scene == walk.scene)
+
+
+@hooks.walk_wanted.listen
+def start(game: Game, user: str) -> None:
+    walk = walk_of(game, user)
+    if walk is None:
+        origin = Origin(WALK_SOURCE + uuid4().hex, user, user, game.clock())
+        submission = begin_submission(game, origin)
+        walk = Walk(submission.id, user, next(iter(game.questionnaire.scenes)))
+    tell(game, walk, walk.scene)
+
+
+def after_an_answer(game: Game, walk: Walk) -> None:
+    if care_in_hand(game, walk).may_be_grave:
+        return
+    result = answer_to(game, walk.submission_id, walk.scene)
+    if result and result.other_language:
+        ask(game, result, result.scene.facets)
+        stay(game, walk, Intent.ANSWER)
+    elif result:
+        go_on(game, _ask_about(game, walk, result), asks_about=walk.scene)
+    else:
+        go_on(game, walk)
+
+
+def _ask_about(game: Game, walk: Walk, result: Result) -> Walk:
+    """The next scene never waits for the taps. The last scene's are asked on the result."""
+    scenes = list(game.questionnaire.scenes)
+    scenes_left = len(scenes) - 1 - scenes.index(walk.scene)
+    unsettled = {f: reading for f, reading in result.readings.items() if f not in result.taps}
+    asked = walk.asked + len(result.taps)
+    facets = ask_in_walk(unsettled, asked, scenes_left, len(result.taps))
+    ask(game, result, facets, on_result=scenes_left == 0 or is_sober(game, walk.submission_id))
+    return replace(walk, asked=asked + len(facets))
+
+
+def ask(game: Game, result: Result, facets: Iterable[str], on_result: bool = False) -> None:
+    for facet in facets:
+        if not game.store.questions.one(answer_id=result.answer_id, facet=facet):
+            game.store.questions.add(Question(result.answer_id, facet, on_result))
+
+
+def stay(
+    game: Game, walk: Walk, intent: Intent, source: str = "", about: str | None = None
+) -> None:
+    """A flood of lines gets no backlog of replies."""
+    id, notice = walk.submission_id, Stayed(walk.scene, walk.step, intent, source, about)
+    unsent = [x for x in outbox.messages_of(game, Stayed, submission_id=id) if not x.attempted_at]
+    for message in unsent[:-1]:
+        outbox.withdraw(game, message)
+    outbox.post(game, notice, walk.user, submission_id=id)
+
+
+def go_on(game: Game, walk: Walk, asks_about: str | None = None) -> None:
+    scenes = list(game.questionnaire.scenes)
+    if later := scenes[scenes.index(walk.scene) + 1 :]:
+        tell(game, walk, later[0], asks_about)
+    else:
+        finish(game, walk)
+
+
+def tell(game: Game, walk: Walk, scene: str, asks_about: str | None = None) -> None:
+    notice = SceneTold(scene, walk.step + 1, walk.step == 0, asks_about)
+    just_answered = _question_just_answered(game, walk) if asks_about else None
+    _leave(game, walk)
+    game.store.walks.put(replace(walk, scene=scene, step=notice.step, paused=False, tapping=False))
+    if just_answered:
+        outbox.rewrite(game, just_answered, notice)
+    else:
+        outbox.post(game, notice, walk.user, submission_id=walk.submission_id)
+
+
+def _question_just_answered(game: Game, walk: Walk) -> Message | None:
+    """The newest message, if it asked about a line that has now been kept as the answer."""
+    kept = {piece.added_by for piece in pieces_of(game, walk) if piece.scene == walk.scene}
+    for newest in game.store.messages.standing(lane=walk.user)[-1:]:
+        if isinstance(notice := notice_in(newest), Stayed) and notice.source in kept - {""}:
+            return newest
+    return None
+
+
+def _leave(game: Game, walk: Walk) -> None:
+    """The lines that were held were no answers after all."""
+    drop(game, walk, [piece for piece in pieces_of(game, walk) if piece.is_left_out])
+
+
+def pause(game: Game, walk: Walk) -> None:
+    _leave(game, walk)
+    game.store.walks.put(replace(walk, step=walk.step + 1, paused=True, tapping=False))
+    # Fleeting, so that this stop cannot be told from one after a grave answer.
+    notice, id = WalkPaused(walk.step + 1), walk.submission_id
+    outbox.post(game, notice, walk.user, submission_id=id, fleeting_since=game.clock())
+
+
+def finish(game: Game, walk: Walk) -> None:
+    _leave(game, walk)
+    submission, results = submission_of(game, walk), results_of(game, walk.submission_id)
+    if not pieces_of(game, walk):
+        erasure.forget_submission(game, submission, walk.user)
+        outbox.tell(game, walk.user, wording.NOTHING_ANSWERED)
+        return
+    game.store.walks.delete(submission_id=submission.id)
+    submission = replace(submission, created_at=game.clock())
+    game.store.submissions.update(submission.id, created_at=submission.created_at)
+    outbox.submission_changed(game, submission.id, at_once=True)
+    if results:
+        outbox.reply(game, submission)
+    else:
+        outbox.post(game, CarriedOn(), walk.user)
+    hooks.result_given(game, submission, results)

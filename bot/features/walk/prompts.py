@@ -1,0 +1,100 @@
+"""What a walk's message says and offers, in Slack or in a terminal."""
+
+from typing import NamedTuple
+
+from bot.core import wording
+from bot.core.game import Game
+from bot.core.questions import OpenQuestion, first_open, is_sober
+from bot.core.results import Result, result_of, results_of
+from bot.features.walk import course
+from bot.features.walk.course import Stayed
+from classifier.games.questionnaire import Scene
+from classifier.reading.intents import Intent
+from storage.messages import Message
+from storage.submissions import Piece, Walk
+
+ANSWERED_QUESTIONS = (
+    *(Intent.HELP, Intent.EXPLAIN, Intent.LENGTH),
+    *(Intent.PRIVACY, Intent.MY_TYPE, Intent.TEAM),
+)
+
+
+class Asked(NamedTuple):
+    """Some answers, and the next question about them."""
+
+    results: list[Result]
+    question: OpenQuestion | None = None
+
+
+def asked_in(game: Game, message: Message) -> Asked:
+    """In a message of nothing but questions."""
+    if not message.submission_id:
+        return _asked_of(game, result_of(game, message.answer_id))
+    results = results_of(game, message.submission_id)
+    questions = game.store.questions.of_submission(message.submission_id)
+    return Asked(results, first_open(questions, results))
+
+
+def _asked_of(game: Game, result: Result | None) -> Asked:
+    if result is None:
+        return Asked([])
+    questions = game.store.questions.where(answer_id=result.answer_id, on_result=False)
+    return Asked([result], first_open(questions, [result]))
+
+
+def asked_above(game: Game, submission_id: int | None, scene: str | None) -> Asked:
+    """About the scene before the one that is being told."""
+    if scene is None or is_sober(game, submission_id or 0):
+        return Asked([])
+    return _asked_of(game, course.answer_to(game, submission_id, scene))
+
+
+def tapped_instead(game: Game, submission_id: int | None, scene: str) -> Asked:
+    """Nothing, unless the scene is being answered without words."""
+    result = course.answer_to(game, submission_id, scene)
+    return _asked_of(game, result if result and not result.text else None)
+
+
+def line_of(game: Game, submission_id: int | None, stayed: Stayed) -> Piece | None:
+    pieces = game.store.submissions.pieces(submission_id or 0)
+    return next((p for p in pieces if p.text and p.added_by == stayed.source), None)
+
+
+def added_to(game: Game, submission_id: int | None, stayed: Stayed) -> Scene | None:
+    """The other scene that the line has gone to."""
+    line = line_of(game, submission_id, stayed)
+    is_elsewhere = line and line.scene != stayed.scene
+    return game.questionnaire.scenes.get(line.scene or "") if line and is_elsewhere else None
+
+
+def reply_to(game: Game, walk: Walk, stayed: Stayed) -> str:
+    """In plain text. What differs between Slack and a terminal is added by each."""
+    scenes = game.questionnaire.scenes
+    here, left = wording.the(scenes[walk.scene]), list(scenes)[::-1].index(walk.scene)
+    to_go = f"{wording.counted(left, 'more scene')} after this one" if left else "only this scene"
+    if added := added_to(game, walk.submission_id, stayed):
+        return f"I've added that to {wording.the(added)}."
+    if stayed.intent == Intent.START_AGAIN:
+        return "Start again from the first scene? That erases your answers so far."
+    if walk.paused:
+        return f"Your walk is paused at {here}. Shall we carry on?"
+    if stayed.about and stayed.about in scenes:
+        return f"Was that about {wording.the(scenes[stayed.about])}, or {here}?"
+    replies = {
+        Intent.ASIDE: f"No rush. We're still at {here}.",
+        Intent.GREETING: f"Hello! I've kept your place, at {here}.",
+        Intent.THANKS: f"You're welcome! We're still at {here}.",
+        Intent.HELP: f"I'm a bot, and this is {game.questionnaire.title}. I tell you a scene, "
+        f"you say what you imagine, and at the end I read it. {game.questionnaire.disclaimer}",
+        Intent.EXPLAIN: "Say whatever comes to mind first, real or made up. A few words will do, "
+        "and there are no wrong answers. What it means comes at the end.",
+        Intent.LENGTH: f"There {'are' if left > 1 else 'is'} {to_go}.",
+        Intent.MY_TYPE: f"Your result comes at the end, and there {'are' if left > 1 else 'is'} "
+        f"{to_go}.",
+        Intent.SKIP: f"You have answered {here} already. Shall I keep that answer?",
+        Intent.PRIVACY: "",
+        Intent.TEAM: "",
+        Intent.TAP_INSTEAD: "",
+    }
+    unsure = f"I couldn't tell whether that was about {here}, so I've stayed here."
+    return replies.get(stayed.intent, unsure).strip()
