@@ -71,7 +71,7 @@ def played(walks: list[Walk], ask: Callable[[Walk], Questions], most: int) -> tu
 
 def main() -> None:
     analyzer = fresh_analyzer()
-    for name in ("dev-real", "untidy", "dev-chat"):
+    for name in ("dev-real-more", "dev-real", "untidy", "dev-chat"):
         walks = walks_of(analyzer, name)
         for most in range(MOST_IN_A_WALK + 1):
             f1, taps = played(walks, asked_in_walk, most)

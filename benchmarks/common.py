@@ -38,7 +38,7 @@ def walks(name: str = "dev-short") -> list[dict[str, str]]:
     for sample in labelled(name):
         by_scene.setdefault(sample.scene, []).append(sample.text)
     return [
-        dict(zip(by_scene, texts, strict=True)) for texts in zip(*by_scene.values(), strict=True)
+        dict(zip(by_scene, texts, strict=True)) for texts in zip(*by_scene.values(), strict=False)
     ]
 
 

@@ -76,7 +76,7 @@ class Picture:
     viewer: str
     """Who it was drawn for. Viewers who may see the same share one file."""
     layers: str
-    """The names of those that the file shows, one to a line."""
+    """The names of those that the file shows, and then its title, one to a line."""
     file_id: str | None
     """None if it could not be drawn."""
     alt_text: str

@@ -64,7 +64,7 @@ class Score:
 class TeamPicture:
     round_id: int
     shows: str
-    """A digest of what is drawn."""
+    """Its layers, title and groups, one to a line."""
     file_id: str
     alt_text: str
 

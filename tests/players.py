@@ -7,7 +7,9 @@ from tests.fake_slack.workspace import buttons_of
 SCENES = load_questionnaire().scenes
 WALK = dict(zip(SCENES, (line.partition(": ")[2] for line in WHOLE_WALK.splitlines()), strict=True))
 VAGUE = "something or other, hard to put into words"
-"""An answer to any scene that leaves the bot with questions."""
+"""Under any scene's label, it leaves the bot with questions."""
+VAGUE_WALK = {scene: f"some sort of {scene}, I guess" for scene in SCENES}
+"""So do these, which a walk takes as answers."""
 
 
 class Player:

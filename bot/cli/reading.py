@@ -22,6 +22,7 @@ from classifier.games.emoji import glyph
 from classifier.games.questionnaire import Questionnaire
 from classifier.games.samples import starter_samples
 from classifier.portrait import picture
+from classifier.portrait.margin import Margin
 from classifier.splitting import MAX_CHARACTERS, TooLong
 from classifier.text_files import decode
 from storage.submissions import Care, Problem
@@ -204,7 +205,7 @@ def portrait(file: str, target: Path | None, as_json: bool) -> None:
     questionnaire, grave = game.questionnaire, care == Care.GRAVE
     found = None if grave else headline(questionnaire, results)
     if target and not grave:
-        _draw(questionnaire, results, target)
+        _draw(questionnaire, results, found.name if found else "", target)
     if as_json:
         line = {"type": found.name if found else None, "lines": found.lines if found else []}
         output.write(output.json_line(line | json_of_care(care)))
@@ -219,9 +220,9 @@ def portrait(file: str, target: Path | None, as_json: bool) -> None:
         terminal.say(f"{questionnaire.title} has no types.")
 
 
-def _draw(questionnaire: Questionnaire, results: list[Result], target: Path) -> None:
+def _draw(questionnaire: Questionnaire, results: list[Result], title: str, target: Path) -> None:
     layers = picture.layers_of(questionnaire, categories_by_scene(results))
-    png = picture.draw(questionnaire, layers)
+    png = picture.draw(questionnaire, layers, Margin(title))
     try:
         target.write_bytes(png)
     except OSError as error:

@@ -11,17 +11,20 @@ from bot.core.game import Game
 from bot.core.jobs import perform
 from bot.features.answers.submitting import SubmitForm
 from bot.features.desk.actions import Dispute, NextCard, WriteNote
-from bot.features.rounds.actions import Host, HostMove, StartRound
+from bot.features.rounds.actions import Host, HostMove, MakeGuess, StartRound
 from bot.features.rounds.players import Decide, Play, consent_to_play
 from bot.features.sharing.actions import Share
+from bot.features.walk import course
 from bot.features.walk.actions import Steer, WalkMove
 from bot.settings import Settings
 from bot.slack import handlers, syncing
 from bot.slack.handlers import Press, Typed
 from bot.slack.markup import Json
 from bot.slack.simplifying import in_words
+from classifier.reading.intents import Intent
 
 _READER, _PLAYER, _WALKER, _CHANNEL = "U0000000001", "U0000000002", "U0000000003", "C0000000001"
+_PLAYERS = (_READER, _PLAYER, "U0000000004")
 _TEXT = "An example <answer> & more"
 
 
@@ -40,12 +43,13 @@ def _play(game: Game) -> dict[str, Json]:
     scenes = game.questionnaire.scenes.values()
     answers = {scene.id: _TEXT for scene in scenes}
     picks = {scene.id: {id: x.labels[0] for id, x in scene.facets.items()} for scene in scenes}
-    for user in (_READER, _PLAYER):
+    for user in _PLAYERS:
         perform(game, SubmitForm(user, user, answers, picks))
     perform(game, Steer(_WALKER, WalkMove.START))
     perform(game, Steer(_WALKER, WalkMove.TAP_INSTEAD))
+    course.stay(game, game.store.walks.where()[0], Intent.TAP_INSTEAD)
     perform(game, StartRound(_READER, _CHANNEL, ""))
-    for user in (_READER, _PLAYER):
+    for user in _PLAYERS:
         perform(game, Play(user, round_id=1))
     before_the_reveal = dict(_messages(game))
     first_scene = next(iter(scenes))
@@ -61,6 +65,7 @@ def _play(game: Game) -> dict[str, Json]:
     perform(game, Host(_READER, 1, HostMove.REVEAL))
     for notice in (care.Support(grave=True), care.GentleQuestion(), care.StillHere()):
         outbox.post(game, notice, _WALKER)
+    perform(game, MakeGuess(_READER, 2, 2))
     before_the_scores = dict(_messages(game))
     perform(game, Host(_READER, 1, HostMove.SHOW_ANSWERS))
     return dict(_messages(game)) | before_the_scores | before_the_reveal
@@ -81,6 +86,7 @@ def _forms_and_guides(game: Game) -> Iterator[tuple[str, Json]]:
     presses = {button.label: (button.id, "1") for button in handlers.under_a_result}
     presses["Correct a card"] = ("bear_correct_card", "1")
     presses["Answer again"] = ("bear_answer_again", f"1 {next(iter(game.questionnaire.scenes))}")
+    presses["Cancel a round"] = ("bear_host", "cancel 1")
     for label, (id, value) in presses.items():
         if view := handlers.on_button[id](game, Press(_READER, id, value, {})).view:
             yield label, view

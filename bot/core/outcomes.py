@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from bot.core.care import gravest
 from bot.core.consent import Shown, Viewer, consent_to, shown_to, viewer_in
@@ -18,12 +19,26 @@ from bot.core.results import (
     without_words,
 )
 from classifier.portrait import Portrait
+from classifier.portrait.margin import Margin
 from classifier.portrait.picture import layers_of
 from storage.consents import Consent, Postcard
 from storage.messages import Message, Picture
 from storage.submissions import Audience, Care, Piece, Submission
 
 _RESULTS_ON_HOME = 10
+
+
+class Drawing(NamedTuple):
+    """What a picture shows."""
+
+    layers: tuple[str, ...]
+    margin: Margin
+
+    @property
+    def key(self) -> str:
+        """The same for the same picture, and kept with it."""
+        groups = [f"{group.name} {group.size}" for group in self.margin.groups]
+        return "\n".join([*self.layers, self.margin.title, *groups]).strip()
 
 
 @dataclass(frozen=True)
@@ -50,6 +65,10 @@ class Outcome:
     @property
     def readable(self) -> list[Result]:
         return [result for result in self.results if not result.withheld]
+
+    @property
+    def drawing(self) -> Drawing:
+        return Drawing(self.layers, Margin(self.portrait.name if self.portrait else ""))
 
     @property
     def left_out(self) -> list[Piece]:
@@ -163,12 +182,12 @@ def _illustrated(game: Game, outcome: Outcome, key: str, plainly: bool) -> Outco
     # A picture of a scene or two would be mostly our own invention.
     has_picture = len(drawn) >= min(questionnaire.scenes_for_type, len(questionnaire.scenes))
     layers = layers_of(questionnaire, labels) if has_picture else ()
+    outcome = replace(outcome, portrait=headline(questionnaire, results), layers=layers)
     picture = game.store.pictures.one(submission_id=outcome.submission.id, viewer=key)
     # While a new one is being drawn the old one will do, but never in front of others.
-    is_true = picture is not None and picture.layers == "\n".join(layers)
+    is_true = picture is not None and picture.layers == outcome.drawing.key
     will_do = picture and picture.file_id and layers and (is_true or key == Viewer.SENDER)
-    portrait = headline(questionnaire, results)
-    return replace(outcome, portrait=portrait, layers=layers, picture=picture if will_do else None)
+    return replace(outcome, picture=picture) if will_do else outcome
 
 
 def consent_now(
@@ -201,8 +220,8 @@ def as_agreed(game: Game, consent: Consent | None, key: str = "") -> Outcome | N
     return outcome if consent.postcard else replace(outcome, layers=(), picture=None)
 
 
-def pictures_wanted(game: Game, submission_id: int) -> dict[str, tuple[str, ...]]:
-    """By key, the layers of every picture that it needs, the most pressing first."""
+def pictures_wanted(game: Game, submission_id: int) -> dict[str, Drawing]:
+    """By key, every picture that it needs, the most pressing first."""
     reply = in_reply(game, submission_id)
     if reply is None:
         return {}
@@ -218,7 +237,7 @@ def pictures_wanted(game: Game, submission_id: int) -> dict[str, tuple[str, ...]
     if reply.can_be_shared:
         plain = consent_now(game, submission_id, postcard=Postcard.PLAIN)
         shown[postcard_key(Postcard.PLAIN)] = as_agreed(game, plain)
-    return {key: outcome.layers for key, outcome in shown.items() if outcome and outcome.layers}
+    return {key: outcome.drawing for key, outcome in shown.items() if outcome and outcome.layers}
 
 
 def shared_copies(game: Game, submission_id: int) -> list[Message]:

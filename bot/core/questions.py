@@ -1,6 +1,6 @@
 """The one-tap questions that are put to whoever wrote an answer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from bot.core import outbox
@@ -41,6 +41,13 @@ def first_open(questions: Sequence[Question], results: Sequence[Result]) -> Open
         return None
     question, result = waiting[0]
     return OpenQuestion(question.id, result, result.scene.facets[question.facet], len(waiting))
+
+
+def ask(game: Game, result: Result, facets: Iterable[str], on_result: bool = False) -> None:
+    """A facet is asked about only once."""
+    for facet in facets:
+        if not game.store.questions.one(answer_id=result.answer_id, facet=facet):
+            game.store.questions.add(Question(result.answer_id, facet, on_result))
 
 
 def is_sober(game: Game, submission_id: int) -> bool:

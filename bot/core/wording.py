@@ -8,6 +8,7 @@ from classifier.splitting import TooLong
 from storage.submissions import Care, Problem
 
 CANT_SAY = "Can't say"
+PICKED = "picked"
 ONLY_ENGLISH = "I can only read English, sorry."
 NOT_KEPT = "I don't keep words in a language that I can't read."
 NOTHING_ANSWERED = (
@@ -68,6 +69,12 @@ def paragraph(result: Result) -> str:
     return result.paragraph
 
 
+def in_words(result: Result, facet: str) -> str:
+    """The category, as its button has it."""
+    category = result.scene.facets[facet].categories.get(result.category(facet))
+    return category.button if category else "Not said"
+
+
 def facet_as_read(result: Result, facet: str) -> str:
     title = result.scene.facets[facet].title.lower()
     return f"{result.scene.title}, {title}: {result.category(facet)}"
@@ -79,7 +86,7 @@ def origin(result: Result, facet: str) -> str:
     if facet in result.typed:
         return "" if result.typed[facet] == reading.category else "corrected"
     if facet in result.taps or (facet not in result.labels and reading.basis == Basis.PICKED):
-        return "picked"
+        return PICKED
     if facet in result.labels:
         return "confirmed" if result.labels[facet] == reading.category else "corrected"
     return "labelled before" if reading.basis == Basis.RECALLED and reading.sure else ""

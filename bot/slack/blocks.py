@@ -89,6 +89,12 @@ def button(label: str, action: str, value: object = "-", **more: str) -> Json:
     return {"type": "button", "text": text, "action_id": action, "value": str(value), **more}
 
 
+def confirmation(title: str, text: str, yes: str) -> Json:
+    """Added to a button, it makes Slack ask before it sends the press."""
+    dialog = {"title": plain(title), "text": plain(text), "confirm": plain(yes)}
+    return {"confirm": {**dialog, "deny": plain("Not now")}}
+
+
 def option(label: str, value: str) -> Json:
     return {"text": plain(label, _LABEL, emoji=True), "value": value}
 

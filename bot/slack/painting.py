@@ -2,14 +2,15 @@
 
 import logging
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 
 from bot.core import outbox
 from bot.core.game import Game
 from bot.core.jobs import RetryLater, describe
 from bot.core.outbox import DeletePicture
-from bot.core.outcomes import pictures_wanted
+from bot.core.outcomes import Drawing, pictures_wanted
 from bot.core.timings import MINUTE
 from bot.slack import files
 from bot.slack.api import Api, Refused
@@ -23,6 +24,7 @@ log = logging.getLogger("bear_test")
 
 _LOOKED_AT_IN_A_TURN = 20
 _MOST_TRIES = 6
+_UPLOADING = "uploading"
 _ASK_FOR_THE_SCOPE_AGAIN = 10 * MINUTE
 
 
@@ -46,10 +48,10 @@ class Painter:
         with store.snapshot():
             wanted, stored = pictures_wanted(game, id) if can_upload else {}, store.pictures.of(id)
         drawn = {picture.layers: picture for picture in stored.values()}
-        for viewer, layers in wanted.items():
-            same = drawn.get("\n".join(layers))
+        for viewer, drawing in wanted.items():
+            same = drawn.get(drawing.key)
             if same is None:
-                self._paint(game, due, viewer, layers)
+                self._paint(game, due, viewer, drawing)
                 return True
             if viewer not in stored or stored[viewer].layers != same.layers:
                 _save(game, replace(same, viewer=viewer))
@@ -60,14 +62,13 @@ class Painter:
                     outbox.delete_picture(game, stored[viewer].file_id)
         return False
 
-    def _paint(self, game: Game, due: PicturesDue, viewer: str, layers: tuple[str, ...]) -> None:
+    def _paint(self, game: Game, due: PicturesDue, viewer: str, drawing: Drawing) -> None:
         """If it cannot be done, the result is better off with no picture than with a wrong one."""
-        questionnaire = game.questionnaire
-        picture = Picture(due.submission_id, viewer, "\n".join(layers), None, "")
+        picture = Picture(due.submission_id, viewer, drawing.key, None, "")
         try:
-            png = draw_apart(questionnaire, layers)
-            file_id = files.upload(self._api, png, questionnaire.title, partial(_insure, game))
-            _save(game, replace(picture, file_id=file_id, alt_text=alt_text(questionnaire, layers)))
+            with uploaded(game, self._api, drawing) as file_id:
+                described = alt_text(game.questionnaire, drawing.layers)
+                _save(game, replace(picture, file_id=file_id, alt_text=described))
             self._failures = 0
         except StoreError:
             raise
@@ -79,8 +80,6 @@ class Painter:
                 self._lacks_the_scope_until = time.monotonic() + _ASK_FOR_THE_SCOPE_AGAIN
             else:
                 _save(game, picture)
-        finally:
-            game.scratch.pop("uploading", None)
         game.store.pictures.note_turn(due)
 
     def _is_worth_another_try(self, retry: RetryLater) -> bool:
@@ -90,17 +89,35 @@ class Painter:
         return retry.seconds is not None or self._failures > 0
 
 
-def _insure(game: Game, file_id: str) -> None:
-    """Queue the file's deletion, which only saving it calls off. So no crash can strand it."""
-    game.scratch["uploading"] = file_id
-    delay = game.timings.late_post_settles
-    outbox.enqueue(game, DeletePicture(file_id), file_id, key=file_id, delay=delay)
+@contextmanager
+def uploaded(game: Game, api: Api, drawing: Drawing) -> Iterator[str]:
+    """Gives the file's id. Its deletion is queued, and only `keep` calls that off.
+
+    So no crash can strand a file in Slack.
+    """
+    uploading, ours = game.scratch.setdefault(_UPLOADING, set()), set()
+
+    def insure(file_id: str) -> None:
+        ours.add(file_id)
+        uploading.add(file_id)
+        delay = game.timings.late_post_settles
+        outbox.enqueue(game, DeletePicture(file_id), file_id, key=file_id, delay=delay)
+
+    try:
+        png = draw_apart(game.questionnaire, *drawing)
+        yield files.upload(api, png, game.questionnaire.title, insure)
+    finally:
+        uploading -= ours
+
+
+def keep(game: Game, file_id: str | None) -> None:
+    game.store.outbox.delete(key=file_id)
 
 
 def _save(game: Game, picture: Picture) -> None:
     store, id = game.store, picture.submission_id
     with store.transaction():
-        store.outbox.delete(key=picture.file_id)
+        keep(game, picture.file_id)
         if not store.pictures.is_due(id):
             # It was forgotten meanwhile.
             outbox.delete_picture(game, picture.file_id)
@@ -113,7 +130,8 @@ def _save(game: Game, picture: Picture) -> None:
 
 @on_slack_job(DeletePicture)
 def _delete(game: Game, api: Api, picture: DeletePicture, job: Job) -> None:
-    if picture.file_id == game.scratch.get("uploading"):
+    store, id = game.store, picture.file_id
+    if id in game.scratch.get(_UPLOADING, ()):
         raise RetryLater("it is still being uploaded")
-    if not game.store.pictures.one(file_id=picture.file_id):
-        files.delete(api, picture.file_id)
+    if not (store.pictures.one(file_id=id) or store.team_pictures.one(file_id=id)):
+        files.delete(api, id)

@@ -12,19 +12,23 @@ from bot.slack.markup import Json, clip, escape
 from bot.slack.names import COMMAND, OPEN_IN_PRIVATE, PLACE, READ_NEXT_SET, TAP, WALK
 from classifier.games.emoji import CONFIRM_EMOJI
 from classifier.games.questionnaire import UNSTATED, Category, Facet
+from classifier.portrait import Portrait
 from storage.reviews import Reason
 
 ANSWER_SHOWN = 300
 _LEFT_OUT_SHOWN = 150
 _MOST_LEFT_OUT = 3
-_MOST_RIVALS = 3
 _KEPT_PRIVATE = "These are someone else's answers, so I have kept the personal ones private."
 
 
 def result_message(game: Game, outcome: Outcome) -> Json:
     body, disputed = headline(outcome), _with_a_reader(game, outcome)
-    for result in outcome.results:
-        body += _scene(result, disputed)
+    asking = outcome.question if outcome.submission.private else None
+    controls = question_with_its_scene(asking) if asking else []
+    controls += [_buttons(game, outcome)] if outcome.readable else []
+    scenes = [block for result in outcome.results for block in _scene(result, disputed)]
+    # Under a headline they are in sight without scrolling. Nothing should begin with buttons.
+    body += [*controls, *scenes] if body else [*scenes, *controls]
     body += notes(outcome)
     if outcome.submission.remark:
         body.append(blocks.context(blocks.plain(outcome.submission.remark)))
@@ -32,10 +36,8 @@ def result_message(game: Game, outcome: Outcome) -> Json:
     if any(piece.other_language for piece in outcome.pieces):
         body.append(not_kept(game))
     body += [*kept_private(outcome), *_other_sets(game, outcome)]
-    if outcome.question and outcome.submission.private:
-        body += [blocks.divider(), *question_with_its_scene(outcome.question)]
     if outcome.readable:
-        body += [_buttons(game, outcome), _small_print(game)]
+        body.append(_small_print(game))
     paragraphs = [f"{r.scene.title}: {wording.paragraph(r)}" for r in outcome.results]
     spoken = escape("\n".join([*headline_text(outcome), *paragraphs]))
     return blocks.message(spoken or _KEPT_PRIVATE, body)
@@ -44,11 +46,19 @@ def result_message(game: Game, outcome: Outcome) -> Json:
 def headline(outcome: Outcome) -> list[Json]:
     body = []
     if portrait := outcome.portrait:
-        lines = escape("\n".join(portrait.lines))
+        lines = escape(" ".join(portrait.lines))
         body += [blocks.header(portrait.name, portrait.emoji), *blocks.sections(lines)]
-    if (picture := outcome.picture) and picture.file_id:
-        body.append(blocks.image(picture.file_id, picture.alt_text))
-    return body
+    return [*body, *picture(outcome)]
+
+
+def picture(outcome: Outcome) -> list[Json]:
+    drawn = outcome.picture
+    return [blocks.image(drawn.file_id, drawn.alt_text)] if drawn and drawn.file_id else []
+
+
+def type_name(portrait: Portrait) -> str:
+    emoji = f":{portrait.emoji}: " if portrait.emoji else ""
+    return f"{emoji}*{escape(portrait.name)}*"
 
 
 def headline_text(outcome: Outcome) -> list[str]:
@@ -64,34 +74,28 @@ def _with_a_reader(game: Game, outcome: Outcome) -> set[tuple[int, str]]:
 
 
 def _scene(result: Result, disputed: set[tuple[int, str]]) -> list[Json]:
-    lines, shown = [], [facet.id for facet in result.shown_facets()]
-    for facet in result.scene.facets.values():
-        if (result.answer_id, facet.id) in disputed:
-            lines.append(f"{reading(result, facet)} · with a reader")
-        elif facet.id in shown:
-            lines.append(reading(result, facet) + _rivals(result, facet))
-    text = "\n".join([*lines, escape(wording.paragraph(result))])
-    return [blocks.header(wording.heading(result)), *quoted(result), blocks.section(text)]
+    labels = [
+        _label(result, facet, is_disputed=(result.answer_id, facet.id) in disputed)
+        for facet in result.scene.facets.values()
+    ]
+    text = f"{'   '.join(filter(None, labels))}\n{escape(wording.paragraph(result))}"
+    return [blocks.header(result.scene.title), *quoted(result), blocks.section(text.strip())]
+
+
+def _label(result: Result, facet: Facet, is_disputed: bool) -> str:
+    """A question mark is its only hedge."""
+    category = facet.categories.get(result.category(facet.id))
+    origin = "with a reader" if is_disputed else wording.origin(result, facet.id)
+    # They know what they picked.
+    note = f" ({origin})" if origin not in ("", wording.PICKED) else ""
+    if category is None:
+        return f"{escape(facet.title)}: not said{note}" if note else ""
+    doubt = "?" if result.is_unsure(facet.id) else ""
+    return f":{category.emoji}: *{escape(category.button)}*{doubt}{note}"
 
 
 def quoted(result: Result) -> list[Json]:
     return [blocks.quotation(result.text, ANSWER_SHOWN)] if result.text else []
-
-
-def reading(result: Result, facet: Facet) -> str:
-    category, origin = result.category(facet.id), wording.origin(result, facet.id)
-    emoji = f":{facet.categories[category].emoji}: " if category in facet.categories else ""
-    maybe = "maybe " if result.is_unsure(facet.id) else ""
-    shown = f"{emoji}{escape(facet.title)}: {maybe}*{category}*"
-    return f"{shown} · {origin}" if origin else shown
-
-
-def _rivals(result: Result, facet: Facet) -> str:
-    if not result.is_unsure(facet.id):
-        return ""
-    likeliest = result.likeliest(facet, _MOST_RIVALS + 1)
-    rivals = [f":{c.emoji}: {c.id}" for c in likeliest if c.id != result.category(facet.id)]
-    return f" (or {', '.join(rivals)})" if rivals else ""
 
 
 def notes(outcome: Outcome) -> list[Json]:
@@ -140,11 +144,9 @@ def _buttons(game: Game, outcome: Outcome) -> Json:
 
 
 def _small_print(game: Game) -> Json:
-    teaching = f"emoji (`{COMMAND} emoji`) or :{CONFIRM_EMOJI}: teaches me."
-    whose = "The right"
-    if game.readers:
-        whose = "A reader may see these answers, without any name. A reader's"
-    return blocks.small(f"{escape(game.questionnaire.disclaimer)} {whose} {teaching}".strip())
+    teaching = f"Misread? React with the right emoji (`{COMMAND} emoji`)."
+    readers = " A reader may see these answers, without any name." if game.readers else ""
+    return blocks.small(f"{escape(game.questionnaire.disclaimer)} {teaching}{readers}".strip())
 
 
 def question_with_its_scene(asked: OpenQuestion) -> list[Json]:

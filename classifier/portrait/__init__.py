@@ -1,6 +1,6 @@
 """Puts readings into words: a paragraph for each scene, and a headline for the whole walk."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from classifier.games.questionnaire import (
@@ -14,33 +14,25 @@ from classifier.games.questionnaire import (
 
 
 def paragraph(
-    scene: Scene, labels: Mapping[str, str], seed: str, unsure: Collection[str] = ()
+    scene: Scene, labels: Mapping[str, str], seed: str, unsure: Sequence[str] = ()
 ) -> str:
-    """The opening, then a sentence for each stated facet, as a maybe if it is in `unsure`.
+    """The opening, then a sentence for each stated facet. The first in `unsure` gets a maybe.
 
-    Each wording depends on the seed and its own place alone, so that correcting or confirming
-    one facet leaves every other sentence as it was.
+    Each wording depends on the seed and its own place alone, so that correcting one facet leaves
+    the other sentences as they were.
     """
     sentences = []
-    for position, facet in enumerate(scene.facets.values()):
-        category = facet.categories.get(labels.get(facet.id, ""))
-        if category is None:
-            continue
-        sentence = category.sentence.choose(seed, f"{scene.id}.{facet.id}")
-        if facet.id in unsure:
-            sentence = _as_maybe(sentence, scene, position, seed)
-        sentences.append(sentence)
+    for facet in scene.facets.values():
+        if category := facet.categories.get(labels.get(facet.id, "")):
+            sentence = category.sentence.choose(seed, f"{scene.id}.{facet.id}")
+            maybe = scene.maybe.choose(seed, f"{scene.id} maybe") if facet.id in unsure[:1] else ""
+            sentences.append(_as_maybe(sentence, maybe) if maybe else sentence)
     if not sentences:
         sentences.append(scene.more_detail.choose(seed, f"{scene.id} more_detail"))
     return " ".join([scene.opening.choose(seed, f"{scene.id} opening"), *sentences]).strip()
 
 
-def _as_maybe(sentence: str, scene: Scene, position: int, seed: str) -> str:
-    if not scene.maybe:
-        return sentence
-    # Facets take the maybes in turn, so that a paragraph does not hedge twice in the same words.
-    turn = steady_number(seed, f"{scene.id} maybe") + position
-    maybe = scene.maybe[turn % len(scene.maybe)]
+def _as_maybe(sentence: str, maybe: str) -> str:
     if maybe.endswith((":", ".")) or sentence.startswith(("I ", "I'", "I’")):
         return f"{maybe} {sentence}"
     return f"{maybe} {sentence[0].lower()}{sentence[1:]}"
@@ -55,6 +47,7 @@ class Portrait:
     name: str
     emoji: str
     lines: tuple[str, ...]
+    summary: str = ""
 
 
 @dataclass(frozen=True)
@@ -90,7 +83,7 @@ def portrait_of(
     phrases = _phrases(kind, findings, seed)
     wordings = [line.choose(seed, f"{kind.id} line {n}") for n, line in enumerate(kind.lines)]
     lines = [_filled(wording, phrases) for wording in wordings]
-    return Portrait(kind.id, kind.name, kind.emoji, tuple(filter(None, lines)))
+    return Portrait(kind.id, kind.name, kind.emoji, tuple(filter(None, lines)), kind.summary)
 
 
 def _best_type(types: Iterable[PlayerType], held: set[str]) -> PlayerType | None:

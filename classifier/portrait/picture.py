@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from pathlib import PurePosixPath
 from textwrap import shorten
 from xml.etree import ElementTree
@@ -10,20 +11,20 @@ from xml.etree.ElementTree import Element
 
 from classifier.errors import BearTestError
 from classifier.games.questionnaire import Questionnaire
+from classifier.portrait.margin import FONT, NO_MARGIN, SVG, WIDTH, Margin, drawing_of
 
-WIDTH = 1200
 MAX_ALT_TEXT = 990  # Slack takes 1,000 characters.
 
 _TRIAL_WIDTH = 24
 _DRAWING_TIMEOUT = 120
-_SVG = "{http://www.w3.org/2000/svg}"
 # From SVG on standard input to PNG on standard output, at low priority so that replies come first.
 _DRAWING_SCRIPT = f"""
 import os, sys, resvg_py
 if sys.platform != "win32":
     os.nice(19)
 svg = sys.stdin.buffer.read().decode()
-sys.stdout.buffer.write(resvg_py.svg_to_bytes(svg, width={WIDTH}, skip_system_fonts=True))
+png = resvg_py.svg_to_bytes(svg, width={WIDTH}, skip_system_fonts=True, font_files=sys.argv[1:])
+sys.stdout.buffer.write(png)
 """
 
 
@@ -41,15 +42,15 @@ def layers_of(
     return tuple(sorted(chosen.values()))
 
 
-def draw(questionnaire: Questionnaire, layers: Sequence[str]) -> bytes:
+def draw(questionnaire: Questionnaire, layers: Sequence[str], margin: Margin = NO_MARGIN) -> bytes:
     """The layers as one PNG. resvg holds the GIL throughout, so other threads wait for it."""
-    return _render(_stacked(_drawings(questionnaire, layers)), WIDTH)
+    return _render(_stacked(_drawings(questionnaire, layers), margin), WIDTH)
 
 
-def draw_apart(questionnaire: Questionnaire, layers: Sequence[str]) -> bytes:
+def draw_apart(questionnaire: Questionnaire, layers: Sequence[str], margin: Margin) -> bytes:
     """The same, in a process of its own, so that no thread of this one waits."""
-    svg = _stacked(_drawings(questionnaire, layers))
-    command = [sys.executable, "-P", "-c", _DRAWING_SCRIPT]
+    svg = _stacked(_drawings(questionnaire, layers), margin)
+    command = [sys.executable, "-P", "-c", _DRAWING_SCRIPT, _font_file()]
     return subprocess.run(
         command, input=svg.encode(), capture_output=True, check=True, timeout=_DRAWING_TIMEOUT
     ).stdout
@@ -59,7 +60,16 @@ def _render(svg: str, width: int) -> bytes:
     # Imported on use: most commands draw nothing.
     import resvg_py
 
-    return resvg_py.svg_to_bytes(svg, width=width, skip_system_fonts=True)
+    return resvg_py.svg_to_bytes(
+        svg, width=width, skip_system_fonts=True, font_files=[_font_file()]
+    )
+
+
+@cache
+def _font_file() -> str:
+    import fontpkg
+
+    return str(fontpkg.path(FONT))
 
 
 def _drawings(questionnaire: Questionnaire, layers: Sequence[str]) -> list[Element]:
@@ -70,7 +80,7 @@ def _drawings(questionnaire: Questionnaire, layers: Sequence[str]) -> list[Eleme
 
 def alt_text(questionnaire: Questionnaire, layers: Sequence[str]) -> str:
     """A sentence that lists the layers' titles, from front to back."""
-    titles = (_read(questionnaire, name).findtext(f"{_SVG}title", "") for name in reversed(layers))
+    titles = (_read(questionnaire, name).findtext(f"{SVG}title", "") for name in reversed(layers))
     things = [title.strip() for title in titles if title.strip()]
     if not things:
         return "An illustration of the answers."
@@ -86,9 +96,9 @@ def check_layers(questionnaire: Questionnaire) -> None:
     for name, drawing in drawings.items():
         if drawing.get("viewBox") != drawings[names[0]].get("viewBox"):
             raise BearTestError(f"The layers {names[0]} and {name} must have the same viewBox.")
-        if drawing.find(f".//{_SVG}text") is not None:
+        if drawing.find(f".//{SVG}text") is not None:
             raise BearTestError(
-                f"The layer {name} holds text, and pictures have no fonts. Turn it into paths."
+                f"The layer {name} holds text, and its fonts are not here. Turn it into paths."
             )
         try:
             _render(_stacked([drawing]), _TRIAL_WIDTH)
@@ -134,14 +144,27 @@ def _read(questionnaire: Questionnaire, name: str) -> Element:
         drawing = ElementTree.parse(path).getroot()
     except (OSError, ValueError, LookupError, ElementTree.ParseError) as error:
         raise BearTestError(f"The layer {name} cannot be read as SVG: {error}.") from None
-    if drawing.tag != f"{_SVG}svg" or "viewBox" not in drawing.attrib:
+    if drawing.tag != f"{SVG}svg" or "viewBox" not in drawing.attrib:
         raise BearTestError(f"The layer {name} must be an <svg> with an xmlns and a viewBox.")
     return drawing
 
 
-def _stacked(drawings: Sequence[Element]) -> str:
+def _stacked(drawings: Sequence[Element], margin: Margin = NO_MARGIN) -> str:
     """One document, so that a layer can use another's shapes and restyle them."""
-    picture = Element(f"{_SVG}svg", viewBox=drawings[0].attrib["viewBox"])
+    picture = Element(f"{SVG}svg", viewBox=drawings[0].attrib["viewBox"])
     for drawing in drawings:
-        ElementTree.SubElement(picture, f"{_SVG}g", drawing.attrib).extend(drawing)
-    return ElementTree.tostring(picture, encoding="unicode")
+        ElementTree.SubElement(picture, f"{SVG}g", drawing.attrib).extend(drawing)
+    return ElementTree.tostring(_above(margin, picture), encoding="unicode")
+
+
+def _above(margin: Margin, picture: Element) -> Element:
+    if not margin.height:
+        return picture
+    *_, width, height = map(float, picture.attrib["viewBox"].replace(",", " ").split())
+    height = round(WIDTH * height / width)
+    picture.attrib |= {"width": str(WIDTH), "height": str(height)}
+    card = Element(f"{SVG}svg", viewBox=f"0 0 {WIDTH} {height + margin.height}")
+    beneath = drawing_of(margin)
+    beneath.set("transform", f"translate(0 {height})")
+    card.extend([beneath, picture])
+    return card

@@ -1,7 +1,7 @@
 """What a team's readings have in common, and where they part. Sensitive scenes play no part."""
 
-from collections import Counter
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -49,12 +49,16 @@ class Team:
     divisions: list[Division]
     """For the scenes that the questionnaire picks out for rounds."""
     closest: Pair | None
+    """None if no two have anything in common."""
     furthest: Pair | None
     """None if every pair is as alike as the closest."""
     talking_points: list[Division]
 
 
-def team_of(questionnaire: Questionnaire, players: Mapping[str, Labels]) -> Team:
+def team_of(
+    questionnaire: Questionnaire, players: Mapping[str, Labels], secret: str | None = None
+) -> Team:
+    """`secret` is a scene of which nothing may be said beside a name."""
     facets = [
         (scene, facet)
         for scene in questionnaire.scenes.values()
@@ -76,7 +80,24 @@ def team_of(questionnaire: Questionnaire, players: Mapping[str, Labels]) -> Team
                 Division(scene, facet, [(c, counts[c.id]) for c in ranked if counts[c.id]])
             )
     shown = [division for division in divisions if division.scene.in_rounds]
-    return Team(shown, *_closest_and_furthest(chosen), _talking_points(divisions))
+    comparable = {
+        player: [c for c, (scene, _) in zip(choices, facets, strict=True) if scene.id != secret]
+        for player, choices in chosen.items()
+    }
+    return Team(shown, *_closest_and_furthest(comparable), _talking_points(divisions))
+
+
+def commonest(questionnaire: Questionnaire, players: Iterable[Labels]) -> Labels:
+    """The walk that the team took between them. A sensitive scene is answered, and says nothing."""
+    counts: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+    for labels in players:
+        for scene, facet, category in questionnaire.categories():
+            if not scene.sensitive and labels.get(scene.id, {}).get(facet.id) == category.id:
+                counts[scene.id][facet.id][category.id] += 1
+    return {
+        scene: {facet: count.most_common(1)[0][0] for facet, count in counts[scene].items()}
+        for scene in questionnaire.scenes
+    }
 
 
 def _closest_and_furthest(
@@ -92,6 +113,8 @@ def _closest_and_furthest(
     if not pairs:
         return None, None
     closest = max(pairs, key=lambda pair: (pair.likeness, pair.compared))
+    if not closest.alike:
+        return None, None
     furthest = min(pairs, key=lambda pair: (pair.likeness, -pair.compared))
     return closest, furthest if furthest.likeness < closest.likeness else None
 

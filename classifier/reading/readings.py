@@ -18,10 +18,11 @@ _DOUBTFUL_SILENCE = 0.6
 MOST_IN_A_SCENE = 2
 MOST_IN_A_WALK = 8
 MOST_OF_A_WHOLE = 4
-# About the least that keeps a walk of brief answers under four taps, in benchmarks/asking.py.
-_DOUBT_WORTH_A_TAP = 0.27
-# Likelier wrong than right, so no tap is saved for later.
-_DOUBT_ALWAYS_WORTH_A_TAP = 0.5
+# In mistakes mended. About the least that keeps a walk of brief answers under four taps, in
+# benchmarks/asking.py.
+_GAIN_WORTH_A_TAP = 0.35
+# No tap is saved for later in place of one that gains this much.
+_GAIN_ALWAYS_WORTH_A_TAP = 0.7
 
 
 class Scores(NamedTuple):
@@ -79,7 +80,7 @@ def ask_in_walk(
     """The facets of the scene just answered to ask about, best first.
 
     `scenes_left` counts the scenes after this one. The fewer taps there are to spare for each of
-    them, the more doubt a facet needs to get one.
+    them, the more a tap must gain.
     """
     nothing_read = not any(reading.claimed for reading in readings.values())
     asked: list[str] = []
@@ -87,21 +88,21 @@ def ask_in_walk(
         taps_left = MOST_IN_A_WALK - asked_so_far - len(asked)
         if taps_left <= 0:
             break
-        # Silence alone is worth one tap in a walk, and one in a scene that has no paragraph yet.
-        is_owed = not asked and (nothing_read or asked_so_far == 0) and not readings[facet].claimed
-        if is_owed or 1 - readings[facet].confidence >= _doubt_needed(taps_left, scenes_left):
+        # A scene that has no paragraph yet is always worth one.
+        is_owed = nothing_read and not asked
+        if is_owed or _gain(readings[facet]) >= _gain_needed(taps_left, scenes_left):
             asked.append(facet)
     return asked
 
 
 def ask_of_whole(readings_by_scene: Mapping[str, Mapping[str, Reading]]) -> list[tuple[str, str]]:
     """The scenes and facets of a result that was sent whole to ask about, best first."""
-    confidences = {
-        (scene, facet): readings[facet].confidence
+    gains = {
+        (scene, facet): _gain(readings[facet])
         for scene, readings in readings_by_scene.items()
         for facet in _open_questions(readings)
     }
-    return sorted(confidences, key=confidences.__getitem__)[:MOST_OF_A_WHOLE]
+    return sorted(gains, key=gains.__getitem__, reverse=True)[:MOST_OF_A_WHOLE]
 
 
 def _open_questions(readings: Mapping[str, Reading]) -> list[str]:
@@ -111,9 +112,19 @@ def _open_questions(readings: Mapping[str, Reading]) -> list[str]:
         for facet, reading in readings.items()
         if not reading.sure or (reading.basis is Basis.WORDS and not reading.claimed)
     ]
-    return sorted(facets, key=lambda facet: readings[facet].confidence)[:MOST_IN_A_SCENE]
+    return sorted(facets, key=lambda facet: -_gain(readings[facet]))[:MOST_IN_A_SCENE]
 
 
-def _doubt_needed(taps_left: int, scenes_left: int) -> float:
+def _gain(reading: Reading) -> float:
+    """How many mistakes a tap is expected to mend, as measured on real text.
+
+    A wrong claim is often two, since the right category is missed as well. Silence is seldom
+    wrong unless it is a close call.
+    """
+    doubt = 1 - reading.confidence
+    return 1.7 * doubt if reading.claimed else 3 * doubt**2
+
+
+def _gain_needed(taps_left: int, scenes_left: int) -> float:
     shortage = max(scenes_left / taps_left, 1)
-    return min(_DOUBT_WORTH_A_TAP * shortage, _DOUBT_ALWAYS_WORTH_A_TAP)
+    return min(_GAIN_WORTH_A_TAP * shortage, _GAIN_ALWAYS_WORTH_A_TAP)

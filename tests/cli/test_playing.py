@@ -21,7 +21,7 @@ def test_try_tells_the_same_walk_and_keeps_none_of_it(cli, db):
 
     assert [scene.telling in shown for scene in SCENES.values()] == [True] * 8
     (headline,) = json_lines(cli("portrait", "--json", input=WHOLE_WALK).stdout)
-    assert [text in shown for text in (headline["type"], *headline["lines"])] == [True] * 4
+    assert [text in shown for text in (headline["type"], *headline["lines"])] == [True] * 3
     assert b"zebrawood" not in db.read_bytes()
     assert "Submissions: 0" in cli("stats").stdout
 
@@ -53,7 +53,7 @@ def test_portrait_gives_one_line_of_json_and_the_picture(cli, tmp_path):
     path = tmp_path / "walk.png"
     (line,) = json_lines(cli("portrait", "--json", "--picture", path, input=WHOLE_WALK).stdout)
 
-    assert (line["type"].startswith("The "), len(line["lines"])) == (True, 3)
+    assert (line["type"].startswith("The "), len(line["lines"])) == (True, 2)
     assert path.read_bytes().startswith(b"\x89PNG")
 
 

@@ -123,7 +123,7 @@ def test_a_job_that_a_change_revives_days_later_gets_its_retries(bot, slack):
     slack.fail("chat.update", 500, times=2)
     slack.react(MIRA, reply, "partly_sunny")
 
-    assert "*dim*" in bot.reply().text
+    assert "*Dappled shade*" in bot.reply().text
     assert bot.failures() == []
 
 
@@ -162,7 +162,7 @@ def test_setting_the_clock_back_strands_nothing(unstarted_bot, slack):
     bot.clock.ahead = 0
     slack.say(OTTO, KEY)
 
-    assert "*bright*" in bot.reply().text
+    assert "*Bright and sunny*" in bot.reply().text
     assert slack.posts(OTTO)[-1].headers == ["Key"]
 
 

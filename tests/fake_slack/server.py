@@ -115,7 +115,10 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _take_response(self, id, message):
         wire = self.server.wire
-        if fault := wire.meet_fault("response_url", message):
+        url = wire.api.response_urls.get(id)
+        rewritten = url.post if url and message.get("replace_original") else None
+        where = {"channel": rewritten.channel, "ts": rewritten.ts} if rewritten else {}
+        if fault := wire.meet_fault("response_url", message | where):
             self._fail(fault.answer, b"ok")
         elif error := wire.api.respond(id, message):
             self._send(404 if error.endswith("_url") else 500, error.encode())

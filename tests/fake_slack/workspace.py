@@ -141,6 +141,13 @@ class Workspace:
         self.event(type="app_home_opened", user=user, channel=ids.dm(user), tab="home")
         return wait_for(lambda: self.api.homes.get(user))
 
+    def read_home(self, user):
+        """All the text on their Home tab, and in each result that it opens."""
+        home = self.open_home(user)
+        buttons = [x for x in block_kit.objects_in(home) if x.get("action_id") == "bear_read_again"]
+        results = [self.act(user, x["action_id"], home, value=x["value"]).modal() for x in buttons]
+        return "\n".join(map(text_of, [home, *results]))
+
     def _interact(self, body):
         trigger = self.api.new_ts()
         self.api.triggers[trigger] = time.monotonic()
@@ -240,7 +247,9 @@ def _state(block, value):
     assert value or block["optional"], f"{block['label']['text']} must be filled in."
     if element["type"] == "static_select":
         matching = (
-            o for o in block_kit.options_of(element) if value and value in o["text"]["text"]
+            option
+            for option in block_kit.options_of(element)
+            if value and (value in option["text"]["text"] or value == option["value"])
         )
         state = {"selected_option": next(matching) if value else element.get("initial_option")}
     elif element["type"] == "checkboxes":

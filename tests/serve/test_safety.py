@@ -10,7 +10,7 @@ def test_a_forward_is_read_corrected_put_back_and_shown_whole(served, slack, ana
     served.start()
     slack.forward(MIRA, WHOLE_WALK, BEARS, author=OTTO)
     reply, otto = served.reply(BEARS), Player(served, OTTO)
-    assert (len(reply.headers), "Light: *dark*" in reply.text) == (5, True)
+    assert (len(reply.headers), "*Dark*" in reply.text) == (5, True)
 
     slack.react(PAT, reply, "sunny")
     assert served.labels() == [{"light": "bright"}]
@@ -19,7 +19,7 @@ def test_a_forward_is_read_corrected_put_back_and_shown_whole(served, slack, ana
 
     otto.press("Put it back")
     otto.press("Show all")
-    assert (len(reply.headers), "Light: *dark*" in reply.text) == (8, True)
+    assert (len(reply.headers), "*Dark*" in reply.text) == (8, True)
 
 
 def test_the_stop_outlives_a_kill_and_the_log_says_nothing_of_it(served, slack):

@@ -31,7 +31,7 @@ def test_it_answers_learns_remembers_and_unlearns(served, slack, analyzer):
 
     served.start()
     slack.say(OTTO, "Forest: Birch trees, lots of light")
-    assert "*dark* · labelled before" in Player(served, OTTO).last.text
+    assert "*Dark* (labelled before)" in Player(served, OTTO).last.text
     slack.unreact(OTTO, reply, "new_moon")
     assert served.labels() == []
     with served.game() as game:

@@ -31,7 +31,7 @@ def test_a_reaction_to_a_post_in_doubt_counts(bot, slack):
     found.set()
 
     assert bot.labels() == [{"light": "bright"}]
-    assert "*bright*" in bot.reply(BEARS).text
+    assert "*Bright and sunny*" in bot.reply(BEARS).text
 
 
 def test_a_post_that_hung_is_given_time_to_land(unstarted_bot, slack, caplog):

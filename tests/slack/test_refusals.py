@@ -51,18 +51,15 @@ def test_an_upload_that_slack_keeps_refusing_is_given_up(painter, slack, method,
     assert len(slack.calls("views.publish")) <= 4
 
 
-@pytest.mark.parametrize("removed", [0, 1])
-def test_a_picture_that_has_vanished_takes_no_other_off_home(painter, slack, removed):
+def test_home_shows_the_newest_picture_and_outlives_its_vanishing(painter, slack):
     mira = Player(painter, MIRA)
     mira.say(WHOLE_WALK)
     mira.say(OTHER_WALK)
-    files = [file for result in mira.offering("Why?") for file in result.files]
-    assert set(block_kit.files_in(slack.open_home(MIRA))) == set(files)
+    (file,) = mira.last.files
+    assert block_kit.files_in(slack.open_home(MIRA)) == [file]
 
-    slack.remove_file(files.pop(removed))
-    slack.open_home(MIRA)
-    painter.settle()
-    assert files[0] in block_kit.files_in(slack.api.homes[MIRA])
+    slack.remove_file(file)
+    assert buttons_of(slack.open_home(MIRA)).count("Read") == 2
 
 
 def test_a_result_whose_picture_has_vanished_can_be_corrected_and_shared(painter, slack):
@@ -73,7 +70,7 @@ def test_a_result_whose_picture_has_vanished_can_be_corrected_and_shared(painter
     share(painter)
     slack.react(MIRA, mira.result, "sunny")
 
-    assert "*bright*" in mira.result.text
+    assert "*Bright and sunny*" in mira.result.text
     assert (len(slack.posts(BEARS)), painter.failures()) == (1, [])
 
 
@@ -91,7 +88,7 @@ def test_a_reply_follows_corrections_where_files_may_not_be_shared(painter, slac
     slack.forward(MIRA, WHOLE_WALK, BEARS, author=MIRA)
     slack.react(MIRA, painter.reply(BEARS), "sunny")
 
-    assert "*bright*" in painter.reply(BEARS).text
+    assert "*Bright and sunny*" in painter.reply(BEARS).text
     assert painter.failures() == []
 
 

@@ -7,7 +7,6 @@ from contextlib import closing
 from tests.conftest import ROOT, json_lines
 from tests.fake_slack.ids import BEARS, MIRA, OTTO, READER
 from tests.fake_slack.web_api import Posted
-from tests.fake_slack.workspace import text_of
 
 
 def test_a_store_of_the_first_format_opens_whole(unstarted_bot, slack, db, cli):
@@ -25,7 +24,7 @@ def test_a_store_of_the_first_format_opens_whole(unstarted_bot, slack, db, cli):
     assert [cue["phrase"] for cue in json_lines(cli("cues", "list", "--json").stdout)] == [
         "crepuscular"
     ]
-    assert "A note from a reader: A fine forest." in text_of(slack.open_home(MIRA))
+    assert "A note from a reader: A fine forest." in slack.read_home(MIRA)
     assert bot.reply("U0WAITING01").headers == ["Bear"]
     assert "had not gone out" in bot.reply("U0WAITING02").text
     slack.command(READER, "review")

@@ -16,7 +16,7 @@ from storage.store_file import StoreError, lock_for_serving
 from tests.conftest import ROOT, json_lines
 from tests.fake_slack.ids import BEARS, MIRA, OTTO, READER, REVIEW, dm
 from tests.fake_slack.web_api import Posted
-from tests.fake_slack.workspace import text_of
+from tests.fake_slack.workspace import buttons_of, text_of
 from tests.storage.stored_moments import go_back_to, migrated
 from tests.waiting import wait_for
 
@@ -66,7 +66,8 @@ def test_every_queued_job_is_carried_out_once(upgraded, slack, cli):
     assert taught_words(cli) == ["crepuscular", "gloaming"]
     assert upgraded.counts_equal_a_rebuild()
     assert upgraded.reply("U0STATS")
-    assert "gloaming" in text_of(slack.api.homes[OTTO])
+    assert "Read" in buttons_of(slack.api.homes[OTTO])
+    assert "gloaming" in slack.read_home(OTTO)
     assert "sunny" in as_now(slack, REVIEW, "ferns").reactions
 
     assert upgraded.failures() == ["Slack refused chat.postMessage: is_archived"]
@@ -83,7 +84,7 @@ def test_a_queued_forward_is_still_its_authors_to_have_forgotten(old, cli):
 
 
 def test_notes_disputes_junk_moves_and_copies_come_through(upgraded, slack):
-    assert "A fine forest." in text_of(slack.open_home(MIRA))
+    assert "A fine forest." in slack.read_home(MIRA)
     slack.react(READER, as_now(slack, "U0JUNK"), "sunny")
     slack.react(READER, as_now(slack, REVIEW, "only dusk"), "partly_sunny")
     slack.edit(SHOWN["sent"]["moved"], SHOWN["sent"]["moved"]["text"] + " and old")

@@ -12,7 +12,6 @@ from contextlib import closing
 from tests.conftest import ROOT
 from tests.fake_slack.ids import BEARS, MIRA, OTTO, REVIEW
 from tests.fake_slack.web_api import Posted
-from tests.fake_slack.workspace import text_of
 from tests.players import WALK, Player
 
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -35,7 +34,7 @@ def test_a_store_of_the_second_format_opens_whole(unstarted_bot, slack, db):
     assert bot.labels() == [{"light": "bright"}]
     assert bot.reply("U0WAITING").headers == ["Bear"]
     assert "over the limit" in bot.reply("U0TOLD").text
-    assert WALK["bear"] in text_of(slack.open_home(OTTO))
+    assert WALK["bear"] in slack.read_home(OTTO)
 
     walker = Player(bot, "U0WALKER")
     walker.press("Stop")

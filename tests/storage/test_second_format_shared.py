@@ -5,6 +5,7 @@ Each person in them is named for what they were doing.
 """
 
 import json
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -16,7 +17,7 @@ from tests.answers import WHOLE_WALK
 from tests.conftest import ROOT
 from tests.fake_slack.ids import BEARS, REVIEW
 from tests.fake_slack.web_api import Posted
-from tests.players import Player
+from tests.players import SCENES, Player
 from tests.storage.stored_moments import go_back_to, migrated
 from tests.waiting import wait_for
 
@@ -69,7 +70,12 @@ def test_a_share_keeps_its_words_and_corrections_and_gets_a_plain_postcard(old, 
     slack.api.scopes.add("files:write")
     copy, before = post_with(old.start(), "shared a reading"), as_it_was("shared a reading")
 
-    assert copy.text == before.text
+    assert re.findall("“.*”", copy.text) == re.findall("“.*”", before.text) != []
+    corrected = SCENES["forest"].facets["light"].categories["bright"]
+    assert ("The Sun Catcher" in copy.text, any(x in copy.text for x in corrected.sentence)) == (
+        True,
+        True,
+    )
     pictures = [[b for b in x.content["blocks"] if b["type"] == "image"] for x in (before, copy)]
     assert ["mug" in picture["alt_text"] for (picture,) in pictures] == [True, False]
 
@@ -113,7 +119,7 @@ def test_votes_and_taps_come_through_with_the_writer_first(upgraded, slack):
     ]
     assert upgraded.counts_equal_a_rebuild()
     slack.react("U0TAPPER", upgraded.reply("U0TAPPER"), "seedling")
-    assert "*dim* · picked" in upgraded.reply("U0TAPPER").text
+    assert "*Dappled shade*" in upgraded.reply("U0TAPPER").text
 
 
 def test_its_record_of_grave_answers_goes_within_a_day_and_the_help_stays(upgraded, slack):
@@ -128,5 +134,5 @@ def test_a_reading_that_rested_on_a_label_follows_it(upgraded, slack):
     assert "'recalled'" in upgraded.dump()
     slack.unreact("U0SHARER", upgraded.reply("U0SHARER"), "sunny")
 
-    assert "Light: *dark*" in Player(upgraded, "U0CAL").result.text
+    assert "*Dark*" in Player(upgraded, "U0CAL").result.text
     assert "'recalled'" not in upgraded.dump()

@@ -9,7 +9,6 @@ import shutil
 
 from tests.conftest import ROOT
 from tests.fake_slack.ids import BEARS, REVIEW
-from tests.fake_slack.workspace import text_of
 from tests.players import Player
 from tests.storage.stored_moments import go_back_to
 
@@ -28,9 +27,9 @@ def test_a_store_of_the_third_format_opens_whole(unstarted_bot, slack, db):
     Player(bot, "U0AUTHOR").press("Show all")
     Player(bot, "U0ANN").press("Withdraw")
     channel = "\n".join(post.text for post in slack.posts(BEARS))
-    words = ("playful cub, I pet", "kumquat", "tamarind", "*small*", "quince")
+    words = ("playful cub, I pet", "kumquat", "tamarind", "*Small trees*", "quince")
     assert [x in channel for x in words] == [True, True, True, True, False]
-    assert "bright and sunny" in text_of(slack.open_home("U0SHARER"))
+    assert "bright and sunny" in slack.read_home("U0SHARER")
 
     asked, stopped = Player(bot, "U0ASKED"), Player(bot, "U0STOPPED")
     asked.press("Just the story")

@@ -73,17 +73,19 @@ def _scenes_spoken_of(
     named = [result for result in results if result.scene.id in names]
     if takes_back and len(named) == 1:
         return [named[0].scene.id]
-    scenes = []
+    scenes, surely = [], []
     for result in named if names else results:
         readings = game.analyzer.read(result.scene.id, text)
         claims = {f: r for f, r in readings.items() if r.claimed and r.confidence >= LIKELY}
         fills_a_gap = any(result.category(f) == UNSTATED or result.is_unsure(f) for f in claims)
         # "Wow, that's dark" must not rewrite a childhood.
-        is_meant = split.certain or any(reading.sure for reading in claims.values())
+        is_sure = any(reading.sure for reading in claims.values())
+        is_meant = split.certain or is_sure
         if fills_a_gap or (claims and (takes_back or (is_meant and not only_gaps))):
             scenes.append(result.scene.id)
-    # Its other words may leave no doubt which of them it is.
-    return [scene for scene in scenes if split.certain and scene in split.answers] or scenes
+            if is_sure or (split.certain and result.scene.id in split.answers):
+                surely.append(result.scene.id)
+    return surely or scenes
 
 
 def ask_which_scene(game: Game, submission_id: int, line: Line, scenes: Sequence[str]) -> None:

@@ -1,18 +1,30 @@
 """What helps someone find their way: the help, replies to small talk, and the Home tab."""
 
+from dataclasses import replace
+
 from bot.core import outbox, outcomes, wording
 from bot.core.game import Game
 from bot.core.outcomes import Outcome
+from bot.core.permissions import owned_by
 from bot.features.answers.submitting import Chat
 from bot.slack import blocks, views
-from bot.slack.handlers import Response, Typed, draws, on_event, on_home, on_subcommand
-from bot.slack.markup import Json, clip, escape
-from bot.slack.names import COMMAND, WHY
+from bot.slack.handlers import (
+    Press,
+    Response,
+    Typed,
+    draws,
+    on_button,
+    on_event,
+    on_home,
+    on_subcommand,
+    readable_outcome,
+)
+from bot.slack.markup import Json, escape
+from bot.slack.names import COMMAND
 from classifier.reading.intents import Intent
 from storage.messages import HomeVisitor, Message
 
-# Home takes 100, and its other parts need the rest.
-_MOST_BLOCKS_OF_RESULTS = 80
+_READ_AGAIN = "bear_read_again"
 _ABOUT_A_RESULT = (
     "On a result, *Why?* shows how I got there, and *Correct* puts right whatever I misread."
 )
@@ -118,19 +130,34 @@ def _top_of_home(game: Game, user: str) -> list[Json]:
 def _past_results(game: Game, user: str) -> list[Json]:
     with game.store.snapshot():
         newest = outcomes.newest_of(game, user)
-    body: list[Json] = []
-    for past in map(_past_result, newest):
-        if body and len(body) + len(past) > _MOST_BLOCKS_OF_RESULTS:
-            break
-        body += past
-    return [blocks.header("Your results"), *(body or [blocks.section("None yet.")])]
+    pictures = views.picture(newest[0]) if newest else []
+    listed = [block for outcome in newest for block in _past_result(outcome)]
+    return [blocks.header("Your results"), *pictures, *(listed or [blocks.section("None yet.")])]
 
 
 def _past_result(outcome: Outcome) -> list[Json]:
-    date = blocks.date(outcome.submission.created_at, "{date_long} at {time}", "Earlier")
-    body = [blocks.section(f"*{date}*", blocks.button("Why?", WHY, outcome.submission.id))]
-    body += views.headline(outcome)
-    for read in outcome.readable:
-        answer = f": “{clip(read.text, views.ANSWER_SHOWN)}”" if read.text else ""
-        body.append(blocks.plain_section(f"{read.scene.title}{answer}\n{wording.paragraph(read)}"))
-    return [*body, *views.notes(outcome), blocks.divider()]
+    submission, portrait = outcome.submission, outcome.portrait
+    date = blocks.date(submission.created_at, "{date_long} at {time}", "Earlier")
+    name = views.type_name(portrait) if portrait else _scenes_of(outcome)
+    whose = "" if submission.own_words else " · someone else's answers"
+    categories = [
+        result.scene.facets[facet].categories.get(category)
+        for result in outcome.readable
+        for facet, category in result.categories.items()
+    ]
+    emoji = " ".join(f":{category.emoji}:" for category in categories if category)
+    text = f"{name} · {date}{whose}\n{emoji}".strip()
+    button = blocks.button("Read", _READ_AGAIN, submission.id)
+    return [blocks.section(text, button), *views.notes(outcome)]
+
+
+def _scenes_of(outcome: Outcome) -> str:
+    return f"*{escape(wording.listed([result.scene.title for result in outcome.readable]))}*"
+
+
+@on_button(_READ_AGAIN)
+def _read_again(game: Game, press: Press) -> Response:
+    outcome = readable_outcome(game, press.user, owned_by(game, press.user, press.id).id)
+    # A modal would not show what came of a tap or a choice.
+    at_rest = replace(outcome, question=None, pieces=())
+    return Response(view=blocks.modal("Your result", views.result_message(game, at_rest)["blocks"]))

@@ -44,7 +44,7 @@ from bot.slack.markup import Json, escape
 from bot.slack.names import CORRECT_CARD, WHY
 from classifier.errors import BearTestError
 from classifier.games.emoji import UNSTATED_EMOJI
-from classifier.games.questionnaire import UNSTATED
+from classifier.games.questionnaire import UNSTATED, Category
 from classifier.reading.teaching import MAX_CUE_CHARACTERS, cue_phrase
 from storage.messages import Message
 
@@ -63,7 +63,7 @@ def _emoji_key(game: Game, typed: Typed) -> Response:
     for scene in game.questionnaire.scenes.values():
         lines = [f"*{escape(scene.title)}*"]
         for facet in scene.facets.values():
-            key = "  ".join(f":{c.emoji}: {c.id}" for c in facet.categories.values())
+            key = "  ".join(escape(views.option(c)) for c in facet.categories.values())
             lines.append(f"{escape(facet.title)}: {key}")
         body += blocks.sections("\n".join(lines))
     return Response(reply=blocks.message("The emoji key", body))
@@ -83,7 +83,7 @@ def _why(game: Game, press: Press) -> Response:
     body = [blocks.section("How sure I was of each reading, and the words that weighed most.")]
     for result in _results_seen(game, press):
         lines = [
-            f"{f.title}: {result.category(f.id)} ({wording.trust(result, f.id)}), "
+            f"{f.title}: {wording.in_words(result, f.id)} ({wording.trust(result, f.id)}), "
             + wording.reason(result, f.id)
             for f in result.scene.facets.values()
         ]
@@ -98,7 +98,7 @@ def _choose_a_scene(game: Game, press: Press) -> Response:
         return _open_form(game, press, results[0], _FORM)
     body = []
     for result in results:
-        read = ", ".join(result.category(facet.id) for facet in result.shown_facets())
+        read = escape(" · ".join(wording.in_words(result, f.id) for f in result.shown_facets()))
         button = blocks.button(result.scene.title, _CORRECT_SCENE, f"{press.id} {result.answer_id}")
         body.append(blocks.section(f"*{escape(result.scene.title)}*: {read or 'not read'}", button))
     return Response(view=blocks.modal("Which scene is wrong?", body))
@@ -123,10 +123,10 @@ def _open_form(game: Game, press: Press, result: Result, form: str) -> Response:
     body = [blocks.header(result.scene.title), *views.quoted(result)]
     unsaid = blocks.option(f":{UNSTATED_EMOJI}: {UNSTATED} (the answer does not say)", UNSTATED)
     for facet in result.scene.facets.values():
-        options = [blocks.option(views.described(c), c.id) for c in facet.categories.values()]
+        options = [blocks.option(_to_pick(c), c.id) for c in facet.categories.values()]
         options += [unsaid, blocks.option("Withdraw my pick", WITHDRAW)]
         chosen = facet.current_id(picks.get(facet.id, ""))
-        menu = blocks.menu(options, f"Now read as {result.category(facet.id)}", chosen)
+        menu = blocks.menu(options, f"Now: {wording.in_words(result, facet.id)}", chosen)
         body.append(blocks.field(f"{result.answer_id}.{facet.id}", facet.title, menu))
     if press.user in game.readers:
         body += _fields_to_teach_a_word(result)
@@ -224,3 +224,9 @@ def _member_changed(game: Game, notice: MemberChanged, message: Message) -> Json
 @on_button(_PUT_BACK)
 def _put_back(game: Game, press: Press) -> Response:
     return Response(PutBack(press.user, written_by(game, press.user, press.id).id))
+
+
+def _to_pick(category: Category) -> str:
+    """As the result words it, and with its id for those who know it by that."""
+    is_plain = category.id in category.button.lower()
+    return views.option(category) + ("" if is_plain else f" ({category.id})")

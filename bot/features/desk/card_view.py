@@ -14,6 +14,7 @@ from bot.slack.handlers import Press, Response, draws, on_button, on_slack_job
 from bot.slack.markup import Json, clip, escape
 from bot.slack.names import CORRECT_CARD
 from classifier.games.emoji import UNSTATED_EMOJI
+from classifier.games.questionnaire import Facet
 from classifier.games.samples import TaughtCue
 from storage.answers import Answer
 from storage.messages import Message
@@ -50,7 +51,7 @@ def _card(game: Game, notice: Card, card: Message) -> Json | None:
     body = [
         blocks.header(wording.heading(result)),
         blocks.plain_section(f"“{clip(result.text, _ANSWER_SHOWN)}”"),
-        blocks.section("\n".join(views.reading(result, facet) for facet in facets)),
+        blocks.section("\n".join(_reading(result, facet) for facet in facets)),
         *(blocks.plain_section(f"They wrote: {x}") for x in _comments(game, answer)),
     ]
     if doubts:
@@ -173,3 +174,12 @@ def _teach(game: Game, press: Press) -> Response:
     if not game.questionnaire.is_live(answer.scene, facet, category):
         raise Refusal(GONE)
     return Response(TeachWord(press.user, answer.id, facet, category, phrase))
+
+
+def _reading(result: Result, facet: Facet) -> str:
+    """By its id, as the statistics and the exports have it."""
+    category, origin = result.category(facet.id), wording.origin(result, facet.id)
+    emoji = f":{facet.categories[category].emoji}: " if category in facet.categories else ""
+    maybe = "maybe " if result.is_unsure(facet.id) else ""
+    shown = f"{emoji}{escape(facet.title)}: {maybe}*{category}*"
+    return f"{shown} · {origin}" if origin else shown

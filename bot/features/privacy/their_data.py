@@ -77,6 +77,8 @@ def _rounds(store: Store, user: str) -> Iterator[str]:
     if guesses := store.guesses.where(guesser=user):
         right = sum(guess.correct for guess in guesses)
         yield f"Your guesses in rounds: {right} right of {len(guesses)}."
+    if scores := store.scores.where(user=user):
+        yield f"Your points in rounds: {sum(score.points for score in scores)}."
 
 
 def _rest(store: Store, user: str) -> Iterator[str]:

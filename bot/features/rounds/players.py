@@ -6,14 +6,16 @@ from functools import partial
 from bot.core import care, erasure, hooks, outbox, outcomes
 from bot.core.game import Game
 from bot.core.jobs import CONSENT_LANE, Command, Step
-from bot.core.notices import Notice, notice_in
+from bot.core.notices import Notice
 from bot.core.origins import WALK_SOURCE
 from bot.core.outcomes import Outcome
 from bot.core.results import Result
+from bot.features.rounds import channel
+from bot.features.rounds.channel import Invitation, round_changed
 from storage.consents import Consent
 from storage.messages import Message
 from storage.queues import Job
-from storage.rounds import Player, Stage
+from storage.rounds import Player, Round, Stage
 from storage.submissions import Care, Submission
 
 _RESULTS_LOOKED_AT = 10
@@ -24,6 +26,7 @@ class RoundOffer(Notice, frozen=True, tag="round_offer"):
     """Asks a player, in private, whether to count them in."""
 
     player_id: int
+    withdrawn: bool = False
 
 
 def counted_in(game: Game, round_id: int) -> list[Player]:
@@ -119,29 +122,43 @@ class Decide(Command, frozen=True, tag="decide"):
         may_join = _is_open(game, player) and player.stage != Stage.COUNTED_IN
         if self.consent is None:
             _take_out(game, player, stage=Stage.PRIVATE)
+            for offer in _offers_to(game, player) if player.stage == Stage.COUNTED_IN else ():
+                outbox.rewrite(game, offer, RoundOffer(player.id, withdrawn=True))
         elif may_join and self.consent.submission_id == id and on_offer(game, id):
             game.store.consents.give(self.consent, player_id=player.id)
             erasure.prune_consents(game, id)
             _update(game, player, stage=Stage.COUNTED_IN, name=name)
 
 
+def move_walkers(game: Game, earlier: Round, later: Round) -> None:
+    """Whoever is still walking for a round that has closed will be offered the next."""
+    for player in game.store.players.where(round_id=earlier.id, stage=Stage.WALKING):
+        if game.store.walks.one(user=player.user):
+            game.store.players.delete(id=player.id)
+            if not game.store.players.one(round_id=later.id, user=player.user):
+                game.store.players.add(Player(later.id, player.user))
+
+
 def _is_open(game: Game, player: Player) -> bool:
     return game.store.rounds.one(id=player.round_id, closed=False) is not None
 
 
+def _offers_to(game: Game, player: Player) -> list[Message]:
+    return outbox.messages_of(game, RoundOffer, round_id=player.round_id, lane=player.user)
+
+
 def _offer(game: Game, player: Player, submission_id: int | None, stage: Stage) -> None:
-    offer, round_id = RoundOffer(player.id), player.round_id
-    for message in outbox.messages_of(game, RoundOffer, round_id=round_id, lane=player.user):
-        if notice_in(message) == offer:
-            outbox.withdraw(game, message)
+    for earlier in _offers_to(game, player):
+        outbox.withdraw(game, earlier)
     _update(game, player, stage=stage, submission_id=submission_id)
-    outbox.post(game, offer, player.user, round_id=round_id, submission_id=submission_id)
+    offer = RoundOffer(player.id)
+    outbox.post(game, offer, player.user, round_id=player.round_id, submission_id=submission_id)
 
 
 def _update(game: Game, player: Player, **columns: object) -> None:
     game.store.players.update(player.id, **columns)
     round_changed(game, player.round_id)
-    for offer in outbox.messages_of(game, RoundOffer, round_id=player.round_id, lane=player.user):
+    for offer in _offers_to(game, player):
         outbox.redraw(game, offer, at_once=True)
 
 
@@ -159,37 +176,7 @@ def _remove(game: Game, player: Player) -> None:
 
 def _take_out_of_the_channel(game: Game, player: Player) -> None:
     if player.stage == Stage.COUNTED_IN:
-        messages = _in_its_channel(game, player.round_id)
-        outbox.take_out_of(game, [x for x in messages if not Invitation.is_in(x)], player.user)
-
-
-class Invitation(Notice, frozen=True, tag="invitation"):
-    """The round's first message, which names no player."""
-
-    def was_not_posted(self, game: Game, message: Message) -> None:
-        cancel(game, message.round_id or 0)
-
-
-def round_changed(game: Game, id: int) -> None:
-    """Without each player's private offer, which shows nothing of the others."""
-    for message in _in_its_channel(game, id):
-        outbox.redraw(game, message)
-
-
-def _in_its_channel(game: Game, round_id: int) -> list[Message]:
-    round = game.store.rounds.get(round_id)
-    return game.store.messages.standing(round_id=round_id, destination=round and round.channel)
-
-
-def cancel(game: Game, round_id: int, asked_by: str | None = None) -> None:
-    """Everything but the invitation is deleted, and that says so."""
-    game.store.rounds.update(round_id, closed=True, cancelled=True)
-    game.store.players.delete(round_id=round_id)
-    for message in reversed(game.store.messages.standing(round_id=round_id)):
-        if Invitation.is_in(message) and message.ts:
-            outbox.redraw(game, message, at_once=True)
-        else:
-            outbox.withdraw(game, message, asked_by if message.is_in_a_channel else None)
+        channel.take_out(game, player.round_id, player.user)
 
 
 @hooks.result_given.listen
@@ -257,7 +244,9 @@ def _forget_them(game: Game, user: str) -> None:
         for quoted in store.players.where(id=guess.quoted_player):
             round_changed(game, quoted.round_id)
     store.guesses.delete(guesser=user)
+    store.scores.delete(user=user)
     for player in store.players.where(user=user):
         _remove(game, player)
     for round in store.rounds.where(host=user):
         store.rounds.update(round.id, host="")
+        outbox.take_out_of(game, outbox.messages_of(game, Invitation, round_id=round.id), user)

@@ -1,25 +1,30 @@
 """`/bear round`, its invitation, and its private offer to each player."""
 
+from collections import Counter
+
 from bot.core.consent import fingerprint
 from bot.core.game import Game
 from bot.core.outcomes import Outcome
 from bot.core.permissions import CHANGED, NOT_YOURS, Refusal, existing
 from bot.core.results import results_of
 from bot.core.wording import counted, listed
-from bot.features.rounds import actions, players
+from bot.features.rounds import actions, guessing, players  # noqa: F401  (guessing registers its views)
 from bot.features.rounds.actions import FEWEST_PLAYERS, Host, HostMove, StartRound
-from bot.features.rounds.players import Decide, Invitation, Play, RoundOffer
-from bot.features.rounds.reveal import HOST, QUOTE_SHOWN, host_button, round_of, when
+from bot.features.rounds.channel import Invitation
+from bot.features.rounds.parts import HOST, QUOTE_SHOWN, host_button, round_of, when
+from bot.features.rounds.players import Decide, Play, RoundOffer
 from bot.features.rounds.reveal_time import FURTHEST
 from bot.slack import blocks, views
 from bot.slack.handlers import (
     IN_OUR_DM,
     Press,
     Response,
+    SubmittedForm,
     Typed,
     draws,
     number,
     on_button,
+    on_form,
     on_subcommand,
 )
 from bot.slack.markup import Json, escape
@@ -29,27 +34,36 @@ from storage.rounds import Player, Round, Stage
 
 _PLAY, _PLAY_AFRESH = "bear_play", "bear_play_afresh"
 _COUNT_IN, _KEEP_PRIVATE = "bear_count_in", "bear_keep_private"
+_PROGRESS, _CANCEL_FORM = "bear_progress", "bear_cancel_form"
+_HOSTS_ONLY = "All but Play are the host's to press."
 _OVER = "That round is over."
+_ASK_FIRST = blocks.confirmation(
+    "Withdraw?", "Your name, type and words will leave the round's messages.", "Withdraw"
+)
 _FINISHED = (Stage.FINISHED, Stage.PRIVATE, Stage.COUNTED_IN)
 
 
 @on_subcommand("round", "round *")
 def _round(game: Game, typed: Typed) -> Response | None:
     time = typed.words.partition(" ")[2]
-    is_understood = not time or actions.moment_meant(game, typed.user, time, game.clock())
+    moment = actions.moment_meant(game, typed.user, time, game.clock()) if time else None
+    is_understood = moment or not time
     if not is_understood and game.splitter.split(typed.words).certain:
         return None  # "round pond, very still" is an answer.
     if not game.questionnaire.has_rounds or typed.channel.startswith("D"):
         raise Refusal(views.how_to_host(game))
-    if actions.is_running_in(game, typed.channel):
+    if running := actions.round_in_the_way(game, typed.channel, typed.user):
         raise Refusal(
-            "This channel has a round that is not yet revealed. "
+            "People are still guessing in this channel's round, and only its host can end that."
+            if running.revealed
+            else "This channel has a round that is not yet revealed. "
             "Press Play on its message, or ask its host to reveal or cancel it."
         )
     if not is_understood:
         examples = f"`{COMMAND} round 30m`, `{COMMAND} round 4pm` or `{COMMAND} round friday 16:00`"
         raise Refusal(f"I need a time in the next {FURTHEST.days} days, such as {examples}.")
-    started = "Starting a round. You are its host, so Reveal is yours to press."
+    reveal = f"The reveal is {when(moment)}." if moment else "Reveal is yours to press."
+    started = f"Starting a round, with you as its host. {reveal}"
     return Response(StartRound(typed.user, typed.channel, time), reply={"text": started})
 
 
@@ -69,7 +83,7 @@ def _invitation(game: Game, notice: Invitation, message: Message) -> Json:
         blocks.section(pitch.strip()),
         blocks.section(f"{count} {_status(round)}"),
         blocks.actions(*_buttons(round)),
-        blocks.small("Only the host can reveal, close or cancel."),
+        blocks.small(f"Hosted by <@{round.host}>. {_HOSTS_ONLY}" if round.host else _HOSTS_ONLY),
     ]
     return blocks.message(f"A round of {escape(questionnaire.title)}. {count}", body)
 
@@ -88,6 +102,7 @@ def _buttons(round: Round) -> list[Json]:
     buttons = []
     if not round.closed:
         buttons.append(blocks.button("Play", _PLAY, round.id, style="primary"))
+        buttons.append(blocks.button("Progress", _PROGRESS, round.id))
     if not round.revealed:
         buttons.append(host_button("Reveal", HostMove.REVEAL, round))
     if not round.closed:
@@ -95,20 +110,51 @@ def _buttons(round: Round) -> list[Json]:
     return [*buttons, host_button("Cancel", HostMove.CANCEL, round)]
 
 
-@on_button(HOST)
-def _host(game: Game, press: Press) -> Response:
-    move, id = press.parts
-    if not (round := game.store.rounds.one(id=number(id), cancelled=False)):
+def _hosted_by(game: Game, user: str, round_id: int) -> Round:
+    if not (round := game.store.rounds.one(id=round_id, cancelled=False)):
         raise Refusal(_OVER)
     # Once its host has been forgotten, anyone who is counted in can see it through.
     hosts = [round.host] if round.host else [x.user for x in players.counted_in(game, round.id)]
-    if press.user not in hosts:
+    if user not in hosts:
         raise Refusal("Sorry, only the round's host can do that.")
+    return round
+
+
+@on_button(HOST)
+def _host(game: Game, press: Press) -> Response:
+    move, id = press.parts
+    round = _hosted_by(game, press.user, number(id))
     if move == HostMove.REVEAL and not actions.has_enough_players(game, round):
         raise Refusal(
             f"A portrait takes at least {FEWEST_PLAYERS} people who have pressed Count me in."
         )
+    if move == HostMove.CANCEL:
+        warning = blocks.section(
+            "This deletes the round's portrait, riddles and scores, and cannot be undone. "
+            "Everyone keeps their own result."
+        )
+        return Response(
+            view=blocks.form("Cancel the round?", [warning], _CANCEL_FORM, "Cancel the round", id)
+        )
     return Response(Host(press.user, round.id, HostMove(move)))
+
+
+@on_form(_CANCEL_FORM)
+def _cancel(game: Game, form: SubmittedForm) -> Response:
+    return Response(Host(form.user, _hosted_by(game, form.user, form.id).id, HostMove.CANCEL))
+
+
+@on_button(_PROGRESS)
+def _progress(game: Game, press: Press) -> Response:
+    """In numbers alone, so that nobody is known to have kept theirs private."""
+    round = _hosted_by(game, press.user, press.id)
+    stages = Counter(player.stage for player in game.store.players.where(round_id=round.id))
+    lines = [
+        f"*{stages[Stage.COUNTED_IN]}* counted in",
+        f"*{stages[Stage.FINISHED] + stages[Stage.OFFERED]}* deciding",
+        f"*{stages[Stage.WALKING]}* still walking",
+    ]
+    return Response(view=blocks.modal("How it is going", [blocks.section("\n".join(lines))]))
 
 
 def _require_open(game: Game, round_id: int) -> None:
@@ -125,19 +171,23 @@ def _play(game: Game, press: Press) -> Response:
 @draws(RoundOffer)
 def _offer(game: Game, notice: RoundOffer, message: Message) -> Json | None:
     round, player = round_of(game, message), game.store.players.get(notice.player_id)
-    where = f"the round in <#{round.channel}>"
+    where = f"the round of {when(round.created_at, '{date_short} at {time}')} in <#{round.channel}>"
+    withdrawn = "You have withdrawn. " if notice.withdrawn else ""
     if player and player.stage == Stage.COUNTED_IN:
         text = f"You are counted in for {where}. You can withdraw at any time."
-        return blocks.line(text, blocks.button("Withdraw", _KEEP_PRIVATE, player.id))
+        return blocks.line(text, blocks.button("Withdraw", _KEEP_PRIVATE, player.id) | _ASK_FIRST)
     if player is None or (outcome := players.on_offer(game, player.submission_id)) is None:
         return None
     if round.closed:
-        return blocks.line(f"Nothing of yours is in {where}, which has closed.")
+        return blocks.line(f"{withdrawn}Nothing of yours is in {where}, which has closed.")
     seen = f"{player.id} {fingerprint(results_of(game, outcome.submission.id))}"
     count_in = blocks.button("Count me in", _COUNT_IN, seen, style="primary")
     keep_private = blocks.button("Keep mine private", _KEEP_PRIVATE, player.id)
     if player.stage == Stage.PRIVATE:
-        lead, buttons = f"Yours stays private. Nothing of it reaches {where}.", [count_in]
+        lead, buttons = (
+            f"{withdrawn}Yours stays private. Nothing of it reaches {where}.",
+            [count_in],
+        )
     elif player.stage == Stage.OFFERED:
         lead = f"You have a result already. Shall I count it in for {where}?"
         buttons = [count_in, keep_private, blocks.button("Take a new walk", _PLAY_AFRESH, round.id)]
@@ -155,7 +205,8 @@ def _what_is_shown(game: Game, outcome: Outcome) -> list[Json]:
     lines = [
         "If you count yourself in, the channel will see:",
         f"• your name, {named}",
-        f"• your readings of the {public}, in totals and in what you share with others",
+        f"• your readings of the {public}, in totals, in the team's picture and in what you "
+        "share with others",
     ]
     quote = []
     if (words := players.riddle_in(game, outcome)) and (scene := game.questionnaire.riddle_scene):

@@ -123,7 +123,7 @@ def _preview(game: Game, submission_id: int, choice: Choice) -> tuple[Postcard, 
         if consent.postcard != postcard:
             continue
         shown = existing(outcomes.as_agreed(game, consent, postcard_key(postcard)))
-        if shown.picture and shown.picture.layers == "\n".join(shown.layers):
+        if shown.picture and shown.picture.layers == shown.drawing.key:
             break
     # The form comes back with its blocks, so this tells which picture its sender saw, if any.
     mark = {"block_id": f"postcard {postcard}"}
@@ -178,7 +178,7 @@ def _share(game: Game, form: SubmittedForm) -> Response:
 def _contents(shown: Outcome) -> list[Json]:
     body = views.headline(shown)
     for read in _told(shown):
-        body.append(blocks.section(f"*{escape(wording.heading(read))}*\n{escape(read.paragraph)}"))
+        body.append(blocks.section(f"*{escape(read.scene.title)}*\n{escape(read.paragraph)}"))
         if quote := shown.quotes.get(read.scene.id):
             body.append(blocks.quotation(quote, views.ANSWER_SHOWN))
     return body

@@ -13,6 +13,7 @@ from bot.core.jobs import Command, RetryLater, Step, nothing, steps
 from bot.core.listening import walk_of
 from bot.core.notices import notice_in
 from bot.core.origins import Line, Origin, heard_once, used_up
+from bot.core.questions import ask
 from bot.core.results import result_of, without_words
 from bot.features.walk import course
 from bot.features.walk.course import CarriedOn, SceneTold, Stayed
@@ -252,7 +253,7 @@ class Choose(Command, frozen=True, tag="choose"):
         game.store.walks.put(walk := replace(walk, tapping=False, paused=False))
         if self.label:
             facets = list(result.scene.facets)
-            course.ask(game, result, facets[:1] if result.text else facets)
+            ask(game, result, facets[:1] if result.text else facets)
             first, *_ = game.store.questions.where(answer_id=result.answer_id)
             Tap(self.user, first.id, self.label).take(game, teaches)
         if result.text:

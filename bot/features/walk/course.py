@@ -14,11 +14,10 @@ from bot.core.game import Game
 from bot.core.listening import walk_of
 from bot.core.notices import Notice, notice_in
 from bot.core.origins import WALK_SOURCE, Origin, begin_submission
-from bot.core.questions import is_sober
+from bot.core.questions import ask, is_sober
 from bot.core.results import Result, result_of, results_of
 from classifier.reading.intents import Intent
 from classifier.reading.readings import ask_in_walk
-from storage.answers import Question
 from storage.messages import Message
 from storage.submissions import Care, Piece, Submission, Walk
 
@@ -120,12 +119,6 @@ def _ask_about(game: Game, walk: Walk, result: Result) -> Walk:
     facets = ask_in_walk(unsettled, asked, scenes_left, len(result.taps))
     ask(game, result, facets, on_result=scenes_left == 0 or is_sober(game, walk.submission_id))
     return replace(walk, asked=asked + len(facets))
-
-
-def ask(game: Game, result: Result, facets: Iterable[str], on_result: bool = False) -> None:
-    for facet in facets:
-        if not game.store.questions.one(answer_id=result.answer_id, facet=facet):
-            game.store.questions.add(Question(result.answer_id, facet, on_result))
 
 
 def stay(

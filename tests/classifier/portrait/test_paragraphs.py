@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from statistics import mean
 
@@ -40,23 +41,21 @@ def test_a_correction_changes_only_its_own_sentence():
         assert paragraph(FOREST, {"trees": "tall"}, seed) == f"{opening}. {trees}"
 
 
-def test_confirming_a_reading_drops_its_maybe_and_keeps_the_rest():
-    labels = {"light": "dark", "trees": "tall"}
-    for seed in SEEDS:
-        opening, light, trees = paragraph(FOREST, labels, seed, ["light", "trees"]).split(". ")
-        confirmed = paragraph(FOREST, labels, seed, ["trees"]).split(". ")
+def test_a_paragraph_hedges_once_at_most():
+    hedging, labels = (
+        replace(FOREST, maybe=Wordings(["At a guess,"])),
+        {"light": "dark", "trees": "tall"},
+    )
 
-        assert (confirmed[0], confirmed[2]) == (opening, trees)
-        assert light.lower() in [f"{maybe} {confirmed[1]}".lower() for maybe in FOREST.maybe]
+    assert paragraph(hedging, labels, "", ["light", "trees"]).count("At a guess,") == 1
 
 
-def test_no_maybe_is_used_twice_in_a_result():
-    for walk in random_walks(QUESTIONNAIRE, 20, unstated_share=0):
-        scenes = QUESTIONNAIRE.scenes.values()
-        text = " ".join(paragraph(s, walk.labels[s.id], walk.texts[s.id], s.facets) for s in scenes)
-        uses = [text.count(maybe) for scene in scenes for maybe in scene.maybe]
+def test_the_bear_tests_own_sentences_never_hedge():
+    sentences = [x for *_, category in QUESTIONNAIRE.categories() for x in category.sentence]
+    hedge = re.compile(r"\b(may|maybe|perhaps|probably|as if|hints|suggests)\b", re.IGNORECASE)
 
-        assert (max(uses), sum(uses)) == (1, 20)
+    assert list(filter(hedge.search, sentences)) == []
+    assert [scene.id for scene in QUESTIONNAIRE.scenes.values() if scene.maybe] == []
 
 
 @pytest.mark.parametrize(
@@ -83,7 +82,7 @@ def test_a_file_without_maybes_keeps_its_paragraphs_as_they_were_written():
 def test_everything_has_at_least_four_wordings_and_none_is_used_twice():
     lists = [category.sentence for *_, category in QUESTIONNAIRE.categories()]
     for scene in QUESTIONNAIRE.scenes.values():
-        lists += [scene.opening, scene.more_detail, scene.maybe]
+        lists += [scene.opening, scene.more_detail]
     for kind in QUESTIONNAIRE.types.values():
         lists += kind.lines
     wordings = [wording for wordings in lists for wording in wordings]
@@ -99,9 +98,9 @@ def test_even_players_with_the_same_readings_share_under_a_quarter_of_their_sent
     assert mean(shared_shares(QUESTIONNAIRE, twins)) < 0.25
 
 
-def test_a_result_with_every_facet_stated_stays_under_400_words():
+def test_a_result_with_every_facet_stated_stays_under_220_words():
     for walk in random_walks(QUESTIONNAIRE, 40, unstated_share=0):
-        assert len(" ".join(sentences(QUESTIONNAIRE, walk)).split()) < 400
+        assert len(" ".join(sentences(QUESTIONNAIRE, walk)).split()) < 220
 
 
 def test_the_way_an_accent_was_saved_does_not_change_the_wording():

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from classifier.errors import BearTestError
 from classifier.games.loading import load_questionnaire
+from classifier.portrait.margin import Margin
 from classifier.portrait.picture import alt_text, check_layers, draw, layers_of
 from tests.conftest import SUPPORT
 
@@ -218,3 +219,12 @@ def test_threads_draw_the_same_postcard():
 
     assert first == second
     assert size_of(first) == (1200, 800)
+
+
+def test_a_title_is_written_in_a_margin_under_the_picture(weather):
+    titles = ("", "The Kite", "The <Kite> & Co")
+    plain, titled, other = (draw(weather, ["3-kite.svg"], Margin(title)) for title in titles)
+    heights = [int.from_bytes(png[20:24]) for png in (plain, titled, other)]
+
+    assert heights == [heights[0], heights[0] + 84, heights[0] + 84]
+    assert titled != other

@@ -27,12 +27,25 @@ def retiring(scene, facet, category):
     return change
 
 
-def test_the_lines_name_what_earned_the_type_and_a_trait_from_another_scene():
-    found = portrait_of(QUESTIONNAIRE, BRAVE, "seed")
+def with_blanks(text, trait='trait = "an old soul"'):
+    for category, phrase in [
+        ("light.categories.dark]", 'clue = "a dark forest"'),
+        ("action.categories.confront]", 'clue = "a stand against a bear"'),
+        ("look.categories.antique]", trait),
+    ]:
+        text = text.replace(category, f"{category}\n{phrase}")
+    lines = 'lines = ["{clues}: you step up.", "You have {traits}."]\n\n'
+    return re.sub(r"(?s)(\[types.lionheart\].*?)lines = .*?\n\n", rf"\1{lines}", text, count=1)
+
+
+def test_blanks_name_what_earned_the_type_and_a_trait_from_another_scene(tmp_path):
+    found = portrait_of(edited(tmp_path, with_blanks), BRAVE, "seed")
 
     assert (found.id, found.name, found.emoji) == ("lionheart", "The Lionheart", "lion_face")
-    assert "a dark forest and a stand against a bear" in found.lines[0].lower()
-    assert "an old soul" in found.lines[1]
+    assert found.lines == (
+        "A dark forest and a stand against a bear: you step up.",
+        "You have an old soul.",
+    )
 
 
 def test_the_type_follows_a_correction():
@@ -74,19 +87,21 @@ def test_a_scene_marked_sensitive_stays_out_even_where_a_rule_names_it(tmp_path)
     assert "bear" not in " ".join(found.lines)
 
 
-def test_every_walk_of_three_scenes_gets_three_lines_that_cite_only_its_own_readings():
+def test_every_walk_of_three_scenes_gets_two_lines_that_were_written_whole_for_its_type():
     for walk in WALKS:
         read = {s for s, labels in walk.labels.items() if set(labels.values()) != {"unstated"}}
-        if len(read - PERSONAL.keys()) < 3:
-            continue
-        lines = portrait(QUESTIONNAIRE, walk).lines
-        text = " ".join(lines).lower()
+        if len(read - PERSONAL.keys()) >= 3:
+            found = portrait(QUESTIONNAIRE, walk)
+            first, second = QUESTIONNAIRE.types[found.id].lines
 
-        assert len(lines) == 3
-        for scene, facet, category in QUESTIONNAIRE.categories():
-            if not scene.sensitive and walk.labels[scene.id][facet.id] != category.id:
-                assert category.clue.lower() not in text
-                assert category.trait.lower() not in text
+            assert (found.lines[0] in first, found.lines[1] in second) == (True, True)
+
+
+def test_every_type_and_every_category_that_a_round_shows_has_its_words_for_a_team():
+    public = [category for scene, _, category in QUESTIONNAIRE.categories() if not scene.sensitive]
+
+    assert [kind.id for kind in QUESTIONNAIRE.types.values() if not kind.summary] == []
+    assert [category.id for category in public if not category.retold] == []
 
 
 @pytest.mark.parametrize("labels", ["random", "starter"])
@@ -114,7 +129,6 @@ def test_a_type_outlives_a_retired_category_unless_it_needs_it(tmp_path):
 
 
 def test_a_line_is_left_out_when_nothing_can_fill_its_blank(tmp_path):
-    own = edited(tmp_path, lambda text: text.replace('trait = "an old soul"', ""))
-    first, _, last = portrait_of(QUESTIONNAIRE, BRAVE, "seed").lines
+    own = edited(tmp_path, lambda text: with_blanks(text, trait=""))
 
-    assert portrait_of(own, BRAVE, "seed").lines == (first, last)
+    assert len(portrait_of(own, BRAVE, "seed").lines) == 1

@@ -30,9 +30,14 @@ def test_the_last_taps_are_saved_for_greater_doubt():
     assert ask_in_walk(readings, asked_so_far=6, scenes_left=0) == ["a"]
 
 
-def test_silence_is_asked_about_first_in_a_walk_and_where_nothing_was_read():
-    assert ask_in_walk({"a": SURE, "b": SILENT}, asked_so_far=0, scenes_left=7) == ["b"]
-    assert ask_in_walk({"a": SURE, "b": SILENT}, asked_so_far=1, scenes_left=6) == []
+def test_a_doubtful_claim_is_worth_more_than_a_silence_that_is_as_doubtful():
+    readings = {"a": Reading("unstated", 0.75, False), "b": doubtful(0.75)}
+
+    assert ask_in_walk(readings, asked_so_far=0, scenes_left=7) == ["b"]
+
+
+def test_sure_silence_is_asked_about_only_where_nothing_was_read():
+    assert ask_in_walk({"a": SURE, "b": SILENT}, asked_so_far=0, scenes_left=7) == []
     assert ask_in_walk({"a": SILENT, "b": SILENT}, asked_so_far=1, scenes_left=6) == ["a"]
 
 

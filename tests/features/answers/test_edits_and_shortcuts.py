@@ -2,7 +2,7 @@
 
 from tests.answers import DARK_FOREST, VAGUE_FOREST
 from tests.fake_slack.ids import BEARS, BOT_USER, MIRA, OTTO, PAT, RANDOM, READER
-from tests.fake_slack.workspace import forward_of, payload, text_of
+from tests.fake_slack.workspace import forward_of, payload
 from tests.waiting import wait_for
 
 KEY = "Key: old and rusty, it opens a treasure chest"
@@ -73,7 +73,7 @@ def test_two_peoples_answers_stay_apart_and_are_forgotten_apart(bot, slack):
 
     slack.command(OTTO, "forget yes")
     assert bot.reply().headers == ["Key"]
-    assert "old and rusty" in text_of(slack.open_home(MIRA))
+    assert "old and rusty" in slack.read_home(MIRA)
 
     slack.edit(sent, "", attachments=forwards[:1])
     assert "no answers here any more" in bot.reply().text

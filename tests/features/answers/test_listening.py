@@ -4,7 +4,7 @@ import pytest
 
 from tests.answers import DARK_FOREST, WHOLE_WALK
 from tests.fake_slack.ids import BEARS, BOT_USER, MIRA, OTTO
-from tests.fake_slack.workspace import buttons_of, text_of
+from tests.fake_slack.workspace import buttons_of
 from tests.players import Player
 
 NO_LIGHT = "Forest: very tall trees\nKey: old and rusty, it opens a treasure chest"
@@ -23,7 +23,7 @@ def test_more_detail_is_added_to_its_answer(mira, bot, slack, in_thread):
     slack.event(**mira.say("it is pitch dark in there", **thread))
 
     assert "“very tall trees\nit is pitch dark in there”" in bot.reply().text
-    assert "Light: *dark*" in bot.reply().text
+    assert "*Dark*" in bot.reply().text
     assert bot.labels() == [{"trees": "small"}]
     assert bot.counts_equal_a_rebuild()
     assert len(slack.calls("reactions.add")) == 1
@@ -33,7 +33,7 @@ def test_a_second_thought_overrules_the_first(mira, bot):
     mira.say(DARK_FOREST)
     mira.say("no, it was bright and sunny actually")
 
-    assert "*bright*" in bot.reply().text
+    assert "*Bright and sunny*" in bot.reply().text
 
 
 def test_an_addition_outlives_an_edit_and_goes_with_its_own_message(mira, bot, slack):
@@ -43,7 +43,7 @@ def test_an_addition_outlives_an_edit_and_goes_with_its_own_message(mira, bot, s
     assert "pitch dark zebrawood" in bot.reply().text
 
     slack.delete(added)
-    assert "*dark*" not in bot.reply().text
+    assert "*Dark*" not in bot.reply().text
     assert bot.lets_go_of("zebrawood")
 
 
@@ -74,7 +74,7 @@ def test_in_a_channel_only_the_owners_reply_adds_and_chatter_is_not_kept(bot, sl
     slack.say(MIRA, "it is pitch dark in there", BEARS, thread_ts=sent["ts"])
 
     assert bot.reply(BEARS) is reply
-    assert ("*dark*" in reply.text, "mine was" in reply.text) == (True, False)
+    assert ("*Dark*" in reply.text, "mine was" in reply.text) == (True, False)
     assert bot.lets_go_of("xylophone")
 
 
@@ -136,7 +136,7 @@ def test_thanks_adds_nothing_and_my_type_is_told_in_private_only(mira, bot, slac
 
     assert (mira.result.content, name in mira.last.text) == (before, True)
     assert name not in bot.reply(BEARS).text
-    assert name in text_of(slack.open_home(MIRA))
+    assert name in slack.read_home(MIRA)
 
 
 @pytest.mark.parametrize("text", ["wow that's dark", "that's wrong", "what does that mean?", "lol"])
@@ -152,4 +152,50 @@ def test_a_plain_correction_straight_after_a_result_amends_it(mira, bot):
     mira.say(WHOLE_WALK)
     mira.say("it was pretty bright")
 
-    assert "Light: *bright*" in bot.reply().text
+    assert "*Bright and sunny*" in bot.reply().text
+
+
+@pytest.mark.parametrize(
+    ("text", "in_thread", "label"),
+    [
+        ("the forest wasnt dark", True, "*Bright and sunny*"),
+        ("you got the key wrong, it was gold", False, "*Golden or ornate*"),
+        ("actually the water was muddy", False, "*Murky*"),
+    ],
+)
+def test_a_correction_goes_to_the_scene_that_it_names_however_late(
+    mira, bot, text, in_thread, label
+):
+    mira.say(WHOLE_WALK)
+    bot.clock.ahead = 3600
+    mira.say(text, **({"thread_ts": mira.result.ts} if in_thread else {}))
+
+    assert (label in bot.reply().text, "left out" in bot.reply().text) == (True, False)
+
+
+def test_a_named_scene_wins_over_one_with_a_gap(mira, bot):
+    mira.say("Path: narrow\nWater: a muddy pond")
+    mira.say("actually the water was clear")
+
+    assert "“a muddy pond\nactually the water was clear”" in bot.reply().text
+
+
+def test_a_correction_that_could_be_about_two_scenes_is_asked_about(mira):
+    mira.say("Path: narrow\nWater: a muddy pond")
+    mira.say("actually it was clear")
+    assert (buttons_of(mira.last), "*Murky*" in mira.result.text) == (["Path", "Water"], True)
+    mira.press("Water")
+
+    assert ("*Clear*" in mira.result.text, "added it to the water" in mira.last.text) == (
+        True,
+        True,
+    )
+
+
+def test_a_correction_that_only_denies_gets_the_question(mira):
+    mira.say("Key: old and rusty")
+    while mira.offering("Can't say"):
+        mira.press("Can't say")
+    mira.say("the key isnt rusty")
+
+    assert ":ring: Golden or ornate" in buttons_of(mira.result)

@@ -55,7 +55,7 @@ def test_temporary_errors_are_retried(bot, slack):
     slack.say(MIRA, DARK_FOREST)
     slack.react(MIRA, bot.reply(), "sunny")
 
-    assert "*bright*" in bot.reply().text
+    assert "*Bright and sunny*" in bot.reply().text
     assert [fault.times for fault in faults] == [0, 0, 0, 0]
     assert bot.failures() == []
 
@@ -91,7 +91,7 @@ def test_permanent_errors_are_told_listed_and_retried_on_request(bot, slack, cli
 
     assert "(not_in_channel). You will find it on my Home tab" in bot.reply(MIRA).text
     assert "is_archived" in bot.reply("U0PERSON1").text
-    assert "very tall trees" in text_of(slack.open_home(MIRA))
+    assert "very tall trees" in slack.read_home(MIRA)
     assert "token_revoked" in cli("failed", "--json").stdout
 
     slack.api.channels.add(BEARS)
@@ -143,6 +143,6 @@ def test_the_largest_questionnaire_still_gets_a_reply(unstarted_bot, slack, tmp_
     assert "category89" in text_of(slack.correct(MIRA, reply, "Parta"))
     slack.react(MIRA, reply, "own_0_0_89")
     assert "*category89*" in bot.reply().text
-    assert "word0x0x0" in text_of(slack.open_home(MIRA))
+    assert "word0x0x0" in slack.read_home(MIRA)
     # Only Slack knows how long is too long, so the whole reply is tried first.
     slack.api.violations[:] = [v for v in slack.api.violations if "too much text in all" not in v]

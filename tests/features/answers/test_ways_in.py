@@ -84,7 +84,7 @@ def test_a_second_persons_answers_are_read_on_request(bot, slack):
     bot.settle()
 
     first, second = slack.posts(MIRA)
-    assert ("*dark*" in first.text, "*bright*" in second.text) == (True, True)
+    assert ("*Dark*" in first.text, "*Bright and sunny*" in second.text) == (True, True)
     assert "Read the next" not in first.text
 
 
@@ -143,7 +143,7 @@ def test_the_form_maps_picks_straight_to_categories(bot, slack):
     )
 
     assert bot.reply().headers == ["Forest", "Wall"]
-    assert "*back* · picked" in bot.reply().text
+    assert "*I turn back or stay*" in bot.reply().text
 
 
 def test_an_empty_form_asks_for_a_scene(bot, slack):
@@ -157,7 +157,7 @@ def test_help_and_the_emoji_key_are_for_the_sender_alone(bot, slack, analyzer):
     assert slack.command(MIRA, "halp")["text"] == "Did you mean `/bear help`?"
     key = text_of(slack.command(MIRA, "emoji"))
     for *_, category in analyzer.questionnaire.categories():
-        assert f":{category.emoji}: {category.id}" in key
+        assert f":{category.emoji}: {category.button}" in key
     bot.settle()
     assert slack.posts() == []
 

@@ -50,7 +50,7 @@ def test_a_grave_answer_gets_one_private_message_and_is_in_no_file_card_or_log(
     assert [HELP in support.text, "Carry on" in buttons_of(support)] == [is_theirs] * 2
     assert ("can still be seen" in support.text) == (way == "mention")
     assert not desk.holds("zebrawood")
-    everything = [*map(str, slack.wire.calls), caplog.text, text_of(slack.open_home(MIRA))]
+    everything = [*map(str, slack.wire.calls), caplog.text, slack.read_home(MIRA)]
     assert "zebrawood" not in "".join([*everything, cli("export").stdout])
     assert not any(map(has_type, slack.posts()))
 
@@ -119,7 +119,7 @@ def test_if_the_bot_was_wrong_the_scene_can_be_answered_again(bot, slack):
     form = mira.press("Answer the bear again").modal()
     slack.submit(MIRA, form, {"answer": "a playful cub, I pet it"})
 
-    assert ("*friendly*" in mira.result.text, has_type(mira.result)) == (True, True)
+    assert ("*Friendly*" in mira.result.text, has_type(mira.result)) == (True, True)
     assert buttons_of(supports(bot)[0]) == ["Carry on"]
     mira.say(DARK_FOREST)
     assert len(mira.offering("Why?")) == 2

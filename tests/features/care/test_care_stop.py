@@ -6,7 +6,7 @@ from bot.core.timings import DAY
 from tests.answers import DARK_FOREST, WHOLE_WALK
 from tests.fake_slack.ids import BEARS, BOT_USER, MIRA, OTTO, PAT
 from tests.features.care.serious import GRAVE, HELP, LOSS, has_type, supports, with_bear
-from tests.players import VAGUE, WALK, Player
+from tests.players import VAGUE_WALK, WALK, Player
 from tests.waiting import wait_for
 
 
@@ -27,8 +27,8 @@ def test_in_a_walk_the_game_stops_until_they_carry_on(bot, slack):
 
     mira.press("Carry on")
     assert (mira.scene, "only if you feel like it" in mira.last.text) == ("forest", True)
-    for _ in range(7):
-        mira.say(VAGUE)
+    for text in list(VAGUE_WALK.values())[1:]:
+        mira.say(text)
     assert (has_type(mira.result), mira.offering("Can't say")) == (False, [])
     assert support in mira.posts
 

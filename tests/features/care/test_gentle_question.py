@@ -36,7 +36,7 @@ def test_a_false_alarm_costs_one_tap(mira, slack):
     sent = mira.say(WITH_HAY)
     assert "for the wall?" in mira.offering("Just the story")[0].text
     assert (has_type(mira.result), "Share" in buttons_of(mira.result)) == (False, False)
-    assert "hay" not in mira.result.text + text_of(slack.open_home(MIRA))
+    assert "hay" not in mira.result.text + slack.read_home(MIRA)
 
     mira.press("Just the story")
     slack.edit(sent, WITH_HAY.replace("tin mug", "steel mug"))

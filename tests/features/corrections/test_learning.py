@@ -20,7 +20,7 @@ def test_a_reaction_teaches_and_taking_it_away_restores_the_counts(bot, slack, r
     original = reply.content
     slack.react(OTTO, reply, "sunny")
     assert bot.labels() == [{"light": "bright"}]
-    assert "*bright* · corrected" in reply.text
+    assert "*Bright and sunny* (corrected)" in reply.text
     with bot.game() as game:
         assert not game.store.counts.equals(analyzer.counts)
 

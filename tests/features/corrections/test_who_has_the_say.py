@@ -9,7 +9,7 @@ from tests.fake_slack.workspace import buttons_of
 from tests.players import Player
 from tests.waiting import wait_for
 
-DIM = ":partly_sunny: Dappled or shady"
+DIM = ":partly_sunny: Dappled shade"
 
 
 @pytest.fixture
@@ -36,7 +36,7 @@ def test_another_members_emoji_teaches_and_the_writer_is_told_once(reply, mira, 
     assert "light: bright, not dark; Forest, trees: small, not tall" in told.text
 
     mira.press("Put it back")
-    assert ("*dark*" in reply.text, buttons_of(told)) == (True, [])
+    assert ("*Dark*" in reply.text, buttons_of(told)) == (True, [])
     assert bot.labels() == [{"light": "dark", "trees": "tall"}]
     assert bot.counts_equal_a_rebuild()
 
@@ -53,7 +53,7 @@ def test_the_writer_outranks_any_number_until_they_take_it_back(reply, bot):
     react(bot, MIRA, reply, "partly_sunny")
     for user in (OTTO, PAT):
         react(bot, user, reply, "sunny")
-    assert (bot.labels(), "*dim*" in reply.text) == ([{"light": "dim"}], True)
+    assert (bot.labels(), "*Dappled shade*" in reply.text) == ([{"light": "dim"}], True)
 
     react(bot, MIRA, reply, "partly_sunny", standing=False)
     assert bot.labels() == [{"light": "bright"}]
@@ -66,9 +66,12 @@ def test_the_writers_tick_shuts_out_later_votes_even_where_nothing_was_read(repl
     for emoji in ("sunny", "swimmer"):
         react(bot, PAT, reply, emoji)
 
-    assert ("*small*" in reply.text, reply.content) == (True, before)
+    assert ("*Small trees*" in reply.text, reply.content) == (True, before)
     react(bot, MIRA, reply, "white_check_mark", standing=False)
-    assert ("*bright*" in reply.text, "*cross*" in reply.text) == (True, True)
+    assert ("*Bright and sunny*" in reply.text, "*I go in or across*" in reply.text) == (
+        True,
+        True,
+    )
 
 
 def test_a_forwards_writer_outranks_its_sender(bot, slack):
@@ -102,9 +105,9 @@ def test_another_member_never_changes_a_round(bot, slack):
     before = portrait.content
 
     react(bot, OTTO, miras, "runner")
-    assert ("*flee*" in miras.text, portrait.content) == (True, before)
+    assert ("*I run or hide*" in miras.text, portrait.content) == (True, before)
     react(bot, MIRA, miras, "boxing_glove")
-    assert "confront 1" in portrait.text
+    assert "stood up to the bear" in portrait.text
 
 
 def by_tap(mira):
@@ -125,12 +128,12 @@ def test_a_typed_correction_is_the_newest_word_until_it_is_deleted(mira, bot, sl
     first(mira)
     before = (mira.result.content, bot.labels())
     typed = mira.say("no, it was pitch dark actually", thread_ts=mira.result.ts)
-    assert ("Light: *dark*" in mira.result.text, bot.labels()) == (True, [])
+    assert ("*Dark*" in mira.result.text, bot.labels()) == (True, [])
 
     react(bot, MIRA, mira.result, "sunny")
-    assert "Light: *bright*" in mira.result.text
+    assert "*Bright and sunny*" in mira.result.text
     react(bot, MIRA, mira.result, "sunny", standing=False)
-    assert "Light: *dark*" in mira.result.text
+    assert "*Dark*" in mira.result.text
     slack.delete(typed)
     assert (mira.result.content, bot.labels()) == before
     assert bot.counts_equal_a_rebuild()
@@ -140,12 +143,12 @@ def test_a_typed_correction_beats_a_pick_in_the_form(mira, slack):
     slack.command(MIRA)
     picks = {"Bear:": "a big brown bear", "bear.action": "run"}
     slack.submit(MIRA, slack.modal(), picks)
-    assert "*flee*" in mira.result.text
+    assert "*I run or hide*" in mira.result.text
     typed = mira.say("i didnt run, i shouted at the bear", thread_ts=mira.result.ts)
-    assert "*confront*" in mira.result.text
+    assert "*I stand my ground*" in mira.result.text
 
     slack.delete(typed)
-    assert "*flee* · picked" in mira.result.text
+    assert "*I run or hide*" in mira.result.text
 
 
 def test_with_readers_the_writers_newest_word_replaces_their_tap_and_teaches_nothing(desk):
@@ -153,10 +156,10 @@ def test_with_readers_the_writers_newest_word_replaces_their_tap_and_teaches_not
     mira.say(VAGUE_FOREST)
     mira.press(DIM)
     react(desk, MIRA, mira.result, "new_moon")
-    assert ("Light: *dark*" in mira.result.text, desk.labels()) == (True, [])
+    assert ("*Dark*" in mira.result.text, desk.labels()) == (True, [])
 
     react(desk, MIRA, mira.result, "new_moon", standing=False)
-    assert "Light: *dim*" in mira.result.text
+    assert "*Dappled shade*" in mira.result.text
 
 
 def label_dark_as_bright(bot, user):
@@ -175,8 +178,8 @@ def read_for(bot, user):
 def test_one_vote_is_recalled_for_its_voter_and_pins_nothing_for_others(bot):
     label_dark_as_bright(bot, MIRA)
 
-    assert "*bright* · labelled before" in read_for(bot, MIRA).text
-    assert "*dark*" in read_for(bot, OTTO).text
+    assert "*Bright and sunny* (labelled before)" in read_for(bot, MIRA).text
+    assert "*Dark*" in read_for(bot, OTTO).text
 
 
 @pytest.mark.parametrize("way", ["emoji removed", "revoked", "forgotten"])
@@ -184,22 +187,22 @@ def test_two_who_agree_settle_it_and_a_reading_follows_its_label_when_that_goes(
     miras = label_dark_as_bright(bot, MIRA)
     label_dark_as_bright(bot, OTTO)
     pats = read_for(bot, PAT)
-    assert "*bright* · labelled before" in pats.text
+    assert "*Bright and sunny* (labelled before)" in pats.text
 
     if way == "emoji removed":
         react(bot, MIRA, miras, "sunny", standing=False)
     else:
         cli(*(["votes", "revoke"] if way == "revoked" else ["forget"]), MIRA)
     bot.settle()
-    assert ("*dark*" in pats.text, "labelled before" in pats.text) == (True, False)
+    assert ("*Dark*" in pats.text, "labelled before" in pats.text) == (True, False)
 
 
 def test_a_readers_label_or_an_import_settles_it_for_everyone(desk, cli):
     label_dark_as_bright(desk, READER)
-    assert "*bright* · labelled before" in read_for(desk, OTTO).text
+    assert "*Bright and sunny* (labelled before)" in read_for(desk, OTTO).text
 
     cli("import", input="scene,text,light\nforest,dark,dim\n")
-    assert "*dim* · labelled before" in read_for(desk, PAT).text
+    assert "*Dappled shade* (labelled before)" in read_for(desk, PAT).text
 
 
 def test_one_vote_tips_a_guess_for_others_and_they_are_still_asked(mira, bot):
@@ -208,4 +211,4 @@ def test_one_vote_tips_a_guess_for_others_and_they_are_still_asked(mira, bot):
     otto = Player(bot, OTTO)
     otto.say(VAGUE_FOREST)
 
-    assert ("maybe *dim*" in otto.result.text, DIM in buttons_of(otto.result)) == (True, True)
+    assert ("*Dappled shade*?" in otto.result.text, DIM in buttons_of(otto.result)) == (True, True)

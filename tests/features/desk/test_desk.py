@@ -29,7 +29,7 @@ def test_a_tap_settles_the_card_rewrites_the_reply_and_tells_the_subject_once(de
     reply, notice = slack.posts(MIRA)
     assert desk.labels() == [{"light": "unstated"}]
     assert "*Settled:* Light is *unstated*" in card.text
-    assert "*unstated* · corrected" in reply.text
+    assert "Light: not said (corrected)" in reply.text
     assert "changed a sentence" in notice.text
 
 
@@ -123,7 +123,7 @@ def test_a_taught_word_carries_over_at_once_and_can_be_removed(desk, slack, card
         text = desk.reply(OTTO).text
         slack.delete(sent)
         desk.settle()
-        return "*dark*" in text
+        return "*Dark*" in text
 
     assert not read_anew()
     form = slack.press(READER, card, "Correct or teach a word").modal()

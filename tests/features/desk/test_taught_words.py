@@ -33,7 +33,7 @@ def card(desk, slack, sent):
 def test_a_suggested_word_is_taught_with_one_tap_and_confirmed(desk, slack, card):
     slack.say(OTTO, "Forest: an umbraceous stand of oaks")
 
-    assert "Light: *dark*" in desk.reply(OTTO).text
+    assert "*Dark*" in desk.reply(OTTO).text
     assert "Taught: “umbraceous” points to dark" in card.text
     assert TEACH not in buttons_of(card)
 

@@ -26,7 +26,7 @@ def test_revoking_restores_the_counts_and_the_reply_while_the_bot_runs(bot, slac
 
     assert "Restored 2 votes" in cli("votes", "restore", OTTO).stdout
     assert bot.labels() == [{"light": "bright", "trees": "small"}]
-    assert "*bright* · corrected" in reply.text
+    assert "*Bright and sunny* (corrected)" in reply.text
     assert bot.counts_equal_a_rebuild()
 
 

@@ -43,7 +43,9 @@ def test_forty_submissions_from_first_reading_to_forgetting(
     (second_look,) = wait_for(lambda: cards(slack, "readers disagree"))
     form = slack.press(READER, second_look, "Correct or teach a word").modal()
     slack.submit(READER, form, {"Light": "dim", "The telling": "crepuscular"})
-    wait_for(lambda: "Settled" in second_look.text and "*dim*" in slack.posts(MIRA)[0].text)
+    wait_for(
+        lambda: "Settled" in second_look.text and "*Dappled shade*" in slack.posts(MIRA)[0].text
+    )
     desk.settle()
 
     # `dim` is renamed. Its label and its taught word both follow.

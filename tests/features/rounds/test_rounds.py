@@ -7,61 +7,20 @@ import pytest
 
 from tests.answers import WHOLE_WALK
 from tests.conftest import SUPPORT
-from tests.fake_slack.ids import BEARS, MIRA, OTTO, RANDOM, dm
+from tests.fake_slack.ids import BEARS, MIRA, OTTO, PAT, RANDOM, dm
 from tests.fake_slack.workspace import buttons_of, text_of
+from tests.features.rounds.playing import (
+    BEAR,
+    HOST,
+    KEY,
+    WALL,
+    channel_text,
+    join_with_a_result,
+    play,
+    reveal,
+)
 from tests.players import Player
 from tests.waiting import wait_for
-
-HOST = "U0HOST"
-BEAR = {
-    "pet": "a playful cub, I pet it",
-    "run": "it growls and charges, I run away",
-    "fight": "it growls and charges, I fight it",
-}
-KEY = {
-    "chest": "old and rusty, it opens a treasure chest",
-    "castle": "ornate gold with jewels, it opens a magic castle",
-}
-WALL = {"over": "a towering wall, I climb over it", "back": "a towering wall, I turn back"}
-
-
-@pytest.fixture
-def invitation(bot, slack):
-    slack.command(HOST, "round")
-    return bot.reply(BEARS)
-
-
-def play(bot, invitation, user, bear="pet", key="chest", wall="over", then="Count me in"):
-    bot.slack.press(user, invitation, "Play")
-    answers = {
-        "bear": f"{BEAR.get(bear, bear)} ({user[2:].lower()})",
-        "key": KEY[key],
-        "wall": WALL[wall],
-    }
-    player = Player(bot, user).answer_all(**answers)
-    if then:
-        player.press(then)
-    return player
-
-
-def join_with_a_result(bot, invitation, user):
-    player = Player(bot, user)
-    player.say(WHOLE_WALK)
-    bot.slack.press(user, invitation, "Play")
-    player.press("Count me in")
-    return player
-
-
-def channel_text(bot):
-    bot.settle()
-    return "\n".join(str(post.content) for post in bot.slack.posts(BEARS))
-
-
-def reveal(bot, invitation):
-    bot.slack.press(HOST, invitation, "Reveal")
-    bot.settle()
-    _, portrait, *riddles = bot.slack.posts(BEARS)
-    return portrait, riddles
 
 
 def test_a_round_of_twelve_has_the_figures_that_were_worked_out_by_hand(bot, slack, invitation):
@@ -84,33 +43,31 @@ def test_a_round_of_twelve_has_the_figures_that_were_worked_out_by_hand(bot, sla
     withheld.say(WALL["over"])
     assert withheld.offering("Count me in") == []
     assert "11 people have finished" in invitation.text
-    assert "U0" not in channel_text(bot)
+    assert re.findall(r"U0\w+", channel_text(bot)) == [HOST]
 
     portrait, riddles = reveal(bot, invitation)
     assert "9 players" in portrait.text
     assert (
-        ":sandwich: approach 3  ·  :runner: flee 3  ·  :boxing_glove: confront 3" in portrait.text
+        "Three of you made friends with the bear. Three ran from the bear. "
+        "Three stood up to the bear." in portrait.text
     )
-    assert ":ladder: cross 6  ·  :leftwards_arrow_with_hook: back 3" in portrait.text
+    assert "Six of you got past the wall. Three went no further than the wall." in portrait.text
+    assert "All of you came to a towering wall." in portrait.text
     assert [riddle.thread_ts for riddle in riddles] == [portrait.ts] * 6
 
     play(bot, invitation, "U0LATE", "pet", "castle", "back")
     slack.command("U0GONE", "forget yes")
     bot.settle()
-    # A to H, and the late one. A and B are the same throughout. A and E differ on all five of the
-    # bear's, the key's and the wall's action, as do B and E, but A joined first.
+    # A to H, and the late one. The bear is a secret, so A and B are the first pair to be the same
+    # throughout, and A and E the first to differ on both of the key's readings and on the wall.
     assert "9 players" in portrait.text
-    assert "Look: :old_key: antique 5  ·  :ring: ornate 4" in portrait.text
-    assert "Opens: :moneybag: treasure 5  ·  :european_castle: magical 4" in portrait.text
-    assert "Manner: :lightning: threatening 5  ·  :honey_pot: friendly 4" in portrait.text
-    assert (
-        ":sandwich: approach 4  ·  :runner: flee 3  ·  :boxing_glove: confront 2" in portrait.text
-    )
-    assert ":ladder: cross 6  ·  :leftwards_arrow_with_hook: back 3" in portrait.text
+    assert "Five of you found an old key. Four found an ornate key." in portrait.text
+    assert "Five of you met a fierce bear. Four met a friendly bear." in portrait.text
+    assert "Four of you made friends with the bear. Three ran" in portrait.text
     closest = re.search(r"Closest pair:\* <@U0A> and <@U0B>, alike in (\d+) of \1 ", portrait.text)
     in_all = int(closest[1])
-    assert f"different:* <@U0A> and <@U0E>, alike in {in_all - 5} of {in_all} " in portrait.text
-    assert sum(map(int, re.findall(r"\* \((\d+)\): ", portrait.text))) == 9
+    assert f"different:* <@U0A> and <@U0E>, alike in {in_all - 3} of {in_all} " in portrait.text
+    assert sum(map(int, re.findall(r"\* \((\d+)\)  ", portrait.text))) == 9
     assert portrait.text.partition("To talk about")[2].count("?_") == 3
     shown = channel_text(bot).lower()
     unseen = (
@@ -147,8 +104,11 @@ def test_guesses_are_scored_and_only_players_are_named(bot, slack, invitation):
     bot.settle()
 
     scores = slack.posts(BEARS)[-1]
-    assert "<@U0CAL>: 2 points\n<@U0BEN>: 0 points\n1 onlooker guessed too." in scores.text
-    assert (scores.thread_ts, OTTO in channel_text(bot)) == (portrait.ts, False)
+    assert "<@U0CAL>: 2 points\n<@U0BEN>: 0 points\n1 other guessed too." in scores.text
+    assert (scores.thread_ts, OTTO in channel_text(bot)) == (None, False)
+    assert scores.text.endswith(":trophy: *<@U0CAL> wins,* with 2 points.")
+    slack.press(OTTO, scores, "My score")
+    assert wait_for(lambda: "You guessed 1 of 1 right." in [x.text for x in slack.api.ephemerals])
     assert "It was <@U0ANN>'s. 2 of 3 guesses" in anns.text
     assert "is over" in text_of(slack.press("U0BEN", open_riddle, "Ann").modal())
 
@@ -163,12 +123,9 @@ def test_two_can_play_with_results_that_they_already_have(bot, slack, invitation
     assert "at least 2" in text_of(slack.press(HOST, invitation, "Reveal").modal())
     play(bot, invitation, OTTO, "run", "castle")
 
-    portrait, riddles = reveal(bot, invitation)
-    assert f"The two of you:* <@{MIRA}> and <@{OTTO}>" in portrait.text
-    for user in (MIRA, OTTO):
-        (other,) = [r for r in riddles if ("otto" in r.text.partition("”")[0]) == (user == MIRA)]
-        slack.press(user, other, buttons_of(other)[0])
-    assert "Scores" in channel_text(bot)
+    portrait, (finish,) = reveal(bot, invitation)
+    assert ("Whose bear" in portrait.text, finish.thread_ts) == (False, None)
+    assert [x in finish.text for x in (BEAR["pet"], BEAR["run"], "alike in")] == [True] * 3
 
 
 def test_someone_elses_answers_are_never_offered_as_mine(bot, slack, invitation):
@@ -186,18 +143,22 @@ def test_withdrawing_and_correcting_rewrite_what_was_posted(bot, slack, invitati
     slack.react("U0BEN", ben.result, "runner")
 
     assert "ann" not in channel_text(bot).lower().replace("manner", "")
-    assert ":sandwich: approach 1  ·  :runner: flee 1" in portrait.text
+    assert "One of you made friends with the bear. One ran from the bear." in portrait.text
+    assert "You have withdrawn." in ann.last.text
 
 
 def test_only_the_host_can_reveal_close_or_cancel(bot, slack, invitation):
-    for label in ("Reveal", "Close", "Cancel"):
+    for label in ("Progress", "Reveal", "Close", "Cancel"):
         assert "only the round's host" in text_of(slack.press(MIRA, invitation, label).modal())
 
 
 def test_a_timed_reveal_survives_a_restart_and_so_do_the_answers(bot, slack):
-    slack.command(HOST, "round in 2 hours")
+    said = slack.command(HOST, "round in 2 hours")["text"]
+    assert int(re.search(r"reveal is <!date\^(\d+)", said)[1]) == pytest.approx(
+        bot.clock() + 7200, abs=60
+    )
     invitation = bot.reply(BEARS)
-    for user in (MIRA, OTTO):
+    for user in (MIRA, OTTO, PAT):
         join_with_a_result(bot, invitation, user)
     bot.clock.ahead = 7100
     bot.start()
@@ -205,20 +166,22 @@ def test_a_timed_reveal_survives_a_restart_and_so_do_the_answers(bot, slack):
 
     bot.clock.ahead = 7201
     wait_for(lambda: "Whose bear" in channel_text(bot))
-    assert "Scores" not in channel_text(bot)
+    assert "trophy" not in channel_text(bot)
     bot.clock.ahead += 901
-    wait_for(lambda: "Scores" in channel_text(bot))
+    wait_for(lambda: "trophy" in channel_text(bot))
 
 
 def test_closing_stops_new_players_and_cancelling_removes_everything(bot, slack, invitation):
-    mira, _ = (join_with_a_result(bot, invitation, user) for user in (MIRA, OTTO))
+    mira, *_ = (join_with_a_result(bot, invitation, user) for user in (MIRA, OTTO, PAT))
     inviting = invitation.content
     reveal(bot, invitation)
     slack.press(HOST, invitation, "Close")
-    assert "Scores" in channel_text(bot)
+    assert "trophy" in channel_text(bot)
     assert "is over" in text_of(slack.press("U0LATE", inviting, "Play").modal())
 
-    slack.press(HOST, invitation, "Cancel")
+    asking = slack.press(HOST, invitation, "Cancel").modal()
+    assert "trophy" in channel_text(bot)
+    slack.submit(HOST, asking)
     assert "was cancelled" in bot.reply(BEARS).text
     assert mira.posts == [mira.result]
 
@@ -254,8 +217,8 @@ def test_a_questionnaire_that_marks_nothing_for_rounds_has_none(unstarted_bot, s
     assert "no team rounds" in slack.command(HOST, "round")["text"]
 
 
-def test_two_hundred_players_fit_in_slacks_limits(bot, slack, invitation):
-    bot.timings = replace(bot.timings, before_redrawing=0.5, between_pictures=0.001)
+def test_two_hundred_players_can_all_find_themselves(bot, slack, invitation):
+    bot.timings = replace(bot.timings, between_round_updates=0.5, between_pictures=0.001)
     bot.start()
     users = [f"U0PLAYER{n:03}" for n in range(200)]
     endings = [
@@ -274,8 +237,10 @@ def test_two_hundred_players_fit_in_slacks_limits(bot, slack, invitation):
 
     portrait, riddles = reveal(bot, invitation)
     assert "200 players" in portrait.text
-    assert len(portrait.text) < 4000
-    assert [len(buttons_of(riddle)) for riddle in riddles] == [5] * 6
+    assert [user for user in users if f"<@{user}>" not in portrait.text] == []
+    assert [len(buttons_of(riddle)) for riddle in riddles] == [6] * 6
+    slack.press(users[0], portrait, "Find me")
+    wait_for(lambda: [x for x in slack.api.ephemerals if x.text.startswith("You are under “The ")])
 
 
 def test_later_words_are_never_quoted_and_a_grave_edit_is_like_withdrawing(bot, slack, invitation):

@@ -60,9 +60,9 @@ def test_a_private_afterthought_corrects_a_reading_without_its_words(mira, bot, 
     mira.say("Room: actually cold and bleak", thread_ts=asking)
 
     reply = bot.reply(BEARS)
-    assert (reply.headers, "Light: *dark*" in reply.text) == (["Forest"], True)
+    assert (reply.headers, "*Dark*" in reply.text) == (["Forest"], True)
     seen = ever_in_the_channel(bot) + text_of(slack.press(OTTO, reply, "Why?").modal())
-    assert [word for word in ("pitch", "zebrawood", "*uncomfortable*") if word in seen] == []
+    assert [word for word in ("pitch", "zebrawood", "*Cold or uneasy*") if word in seen] == []
 
 
 @pytest.fixture
@@ -93,7 +93,7 @@ def test_no_word_gets_into_a_share_or_a_round_later(told, mira, bot, slack, way)
     else:
         mira.say("Bear: it lives in the attic", thread_ts=mira.result.ts)
 
-    assert "attic" in mira.result.text.partition("a crisis")[2]
+    assert "attic" in mira.result.text.partition("\nBear\n")[2]
     assert (now_in_the_channel(bot), "attic" in ever_in_the_channel(bot)) == (before, False)
 
 
@@ -109,12 +109,12 @@ def test_words_that_are_deleted_leave_and_do_not_come_back(told, mira, bot, slac
 
 def test_a_correction_that_was_agreed_to_outlasts_an_edit(mira, bot, slack):
     sent = mira.say("Room: a cold damp cellar")
-    slack.submit(MIRA, mira.press("Correct").modal(), {"Mood": " comfortable"})
+    slack.submit(MIRA, mira.press("Correct").modal(), {"Mood": "Warm"})
     slack.submit(MIRA, mira.press("Share").modal(), {"Channel": BEARS, "Scenes": ["Room"]})
     copy = bot.reply(BEARS)
     slack.edit(sent, "Room: a cold, damp cellar")
 
-    assert "*uncomfortable*" in mira.result.text
+    assert "*Cold or uneasy*" in mira.result.text
     with bot.game() as game:
         comfortable = game.questionnaire.facet("room", "mood").categories["comfortable"]
     assert any(sentence in copy.text for sentence in comfortable.sentence)
@@ -171,7 +171,7 @@ def test_its_sender_and_the_readers_can_open_and_correct_the_rest(unstarted_bot,
     slack.react(user, copy, "ice_cube")
 
     assert bot.labels() == [{"mood": "uncomfortable"}]
-    assert (len(copy.headers), "*uncomfortable* · corrected" in copy.text) == (8, True)
+    assert (len(copy.headers), "*Cold or uneasy* (corrected)" in copy.text) == (8, True)
     assert {"Show all", "Share"}.isdisjoint(buttons_of(copy))
     assert "uncomfortable" not in ever_in_the_channel(bot)
 

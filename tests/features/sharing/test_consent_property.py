@@ -18,9 +18,9 @@ from tests.players import SCENES, WALK
 PEOPLE, HOST = (MIRA, OTTO, PAT), "U0HOST"
 SENSITIVE = [id for id, scene in SCENES.items() if scene.sensitive]
 GIVEAWAYS = {
-    "room": ("Room: childhood", "open door", "cottage garden"),
-    "water": ("Water: passion", "stream", "stepping stones"),
-    "cup": ("Cup: partnership", "mug", "kerchief"),
+    "room": ("<Room>", "open door", "cottage garden"),
+    "water": ("<Water>", "stream", "stepping stones"),
+    "cup": ("<Cup>", "mug", "kerchief"),
 }
 """What shows a sensitive reading: its heading, or its part of a picture's alt text."""
 BUSY_SCENES = ("room", "bear", "bear", "cup")
@@ -34,8 +34,10 @@ def marks_in(text):
 
 def sensitive_in(content):
     alt_texts = [block["alt_text"] for block in content["blocks"] if block["type"] == "image"]
-    headings = re.findall(r"(?:Room|Water|Cup): [a-z]+", text_of({"blocks": content["blocks"]}))
-    shown = " ".join([*alt_texts, *headings])
+    # A scene's title is a heading unless it is an option of a menu.
+    told = [{**block, "accessory": {}} for block in content["blocks"]]
+    headings = re.findall(r"(?m)^\*?(Room|Water|Cup)\*?$", text_of({"blocks": told}))
+    shown = " ".join([*alt_texts, *(f"<{heading}>" for heading in headings)])
     return {scene for scene, signs in GIVEAWAYS.items() if any(sign in shown for sign in signs)}
 
 
@@ -261,7 +263,7 @@ class Office:
         # A reply quotes what it reads, and those words must be allowed as a sensitive scene's.
         granted = set().union(*(grant.marks for grant in self.grants.values()))
         words = granted if sent.is_forward else sent.put_in_the_channel
-        quotes = dict(re.findall(r"(Room|Water|Cup): [a-z]+\n“([^”]*)”", post.text))
+        quotes = dict(re.findall(r"(Room|Water|Cup)\n“([^”]*)”", post.text))
         return {title.lower() for title, quote in quotes.items() if marks_in(quote) <= words}
 
 

@@ -22,12 +22,12 @@ def share(bot, reply, choices=()):
 
 def headline(post):
     name, lines = post.content["blocks"][:2]
-    return name["text"]["text"], lines["text"]["text"].splitlines()
+    return name["text"]["text"], lines["text"]["text"].split(". ")
 
 
 def test_a_result_leads_with_a_type_that_follows_corrections(bot, slack, reply):
     name, lines = headline(reply)
-    assert (name.startswith(":"), len(lines)) == (True, 3)
+    assert (name.startswith(":"), len(lines)) == (True, 2)
     corrections = ("world_map", "footprints", "roller_skate", "lightning", "boxing_glove")
     for emoji in corrections:
         slack.react(MIRA, reply, emoji)
@@ -42,8 +42,8 @@ def test_by_default_only_the_headline_is_shared(bot, reply):
     copy = share(bot, reply)
 
     name, lines = headline(reply)
-    assert [text in copy.text for text in (name, *lines)] == [True] * 4
-    assert [x for x in ("childhood", "Forest", *WALK.values()) if x in copy.text] == []
+    assert [text in copy.text for text in (name, *lines)] == [True] * 3
+    assert [x for x in ("Room", "Forest", *WALK.values()) if x in copy.text] == []
 
 
 def test_the_preview_is_what_is_posted(bot, slack, reply):

@@ -1,5 +1,6 @@
 """Asking the player, on a result that was sent whole."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -10,7 +11,7 @@ from tests.fake_slack.workspace import buttons_of, text_of
 from tests.players import SCENES, VAGUE, Player
 from tests.waiting import wait_for
 
-DIM = ":partly_sunny: Dappled or shady"
+DIM = ":partly_sunny: Dappled shade"
 
 
 @pytest.fixture
@@ -32,11 +33,17 @@ def test_a_question_is_about_one_facet_and_ends_in_cant_say(mira):
     assert options[3] == "Can't say"
 
 
-@pytest.mark.parametrize(("button", "label"), [(DIM, "dim"), ("Can't say", "unstated")])
-def test_a_tap_on_what_was_read_rewrites_the_result_and_is_a_vote(mira, bot, button, label):
+@pytest.mark.parametrize(
+    ("button", "label", "shown"),
+    [
+        (DIM, "dim", ["Dappled shade", "Towering trees"]),
+        ("Can't say", "unstated", ["Towering trees"]),
+    ],
+)
+def test_a_tap_on_what_was_read_rewrites_the_result_and_is_a_vote(mira, bot, button, label, shown):
     mira.press(button)
 
-    assert f"Light: *{label}* · picked" in bot.reply().text
+    assert re.findall(r": \*(.*?)\*(?!\?)", bot.reply().text) == shown
     assert DIM not in buttons_of(mira.result)
     assert bot.labels() == [{"light": label}]
 
@@ -47,7 +54,7 @@ def test_a_tap_on_what_the_text_never_said_teaches_nothing(bot):
     while mira.offering("Can't say"):
         mira.press(buttons_of(mira.result)[0])
 
-    assert "· picked" in mira.result.text
+    assert "*Bright and sunny*" in mira.result.text
     assert bot.labels() == []
 
 
@@ -57,7 +64,7 @@ def test_of_a_double_tap_only_the_first_counts(mira, bot, slack):
         slack.press(MIRA, asked, label)
 
     assert bot.labels() == [{"light": "dim"}]
-    assert "*dim*" in bot.reply().text
+    assert "*Dappled shade*" in bot.reply().text
 
 
 def test_a_question_on_an_answer_that_has_changed_says_so(mira, bot, slack):
@@ -80,7 +87,7 @@ def test_an_emoji_after_a_tap_still_corrects(mira, bot, slack):
     mira.press(DIM)
     slack.react(MIRA, mira.result, "new_moon")
 
-    assert "Light: *dark*" in bot.reply().text
+    assert "*Dark*" in bot.reply().text
     assert bot.labels() == [{"light": "dark"}]
 
 
@@ -102,7 +109,7 @@ def test_only_whoever_wrote_it_is_asked_and_only_in_private(bot, slack):
     assert [DIM in buttons_of(post) for post in (bot.reply(OTTO), public)] == [False, False]
 
     Player(bot, MIRA).press(DIM)
-    assert "Light: *dim*" in public.text
+    assert "*Dappled shade*" in public.text
     assert buttons_of(bot.reply(MIRA)) == []
 
 
@@ -117,5 +124,15 @@ def test_with_readers_a_tap_sets_the_result_and_makes_no_card(desk, slack):
     desk.clock.ahead = 121
     (card,) = wait_for(lambda: slack.posts(REVIEW))
     assert "zebrawood" in card.text
-    assert ("*dim*" in mira.result.text, "with a reader" in mira.result.text) == (True, False)
+    assert ("*Dappled shade*" in mira.result.text, "with a reader" in mira.result.text) == (
+        True,
+        False,
+    )
     assert desk.labels() == []
+
+
+def test_the_private_question_comes_after_the_channels_result(bot, slack):
+    slack.fail("chat.postMessage", 500, when=lambda given: given["channel"] == BEARS)
+    slack.say(MIRA, f"<@{BOT_USER}> {VAGUE_FOREST}", BEARS)
+
+    assert bot.reply(BEARS).ts < bot.reply(MIRA).ts

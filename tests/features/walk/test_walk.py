@@ -5,7 +5,7 @@ import pytest
 from tests.answers import DARK_FOREST, WHOLE_WALK
 from tests.fake_slack.ids import MIRA, OTTO
 from tests.fake_slack.workspace import buttons_of, text_of
-from tests.players import SCENES, VAGUE, WALK, Player
+from tests.players import SCENES, VAGUE_WALK, WALK, Player
 
 TITLES = [scene.title for scene in SCENES.values()]
 
@@ -37,22 +37,22 @@ def test_a_walk_gives_no_meaning_away_and_ends_in_one_ordinary_result(mira, bot,
     told = " ".join(post.text for post in story).lower()
     assert [scene.id for scene in SCENES.values() if scene.stands_for in told] == []
     assert result.headers == TITLES
-    assert mira.offering("Skip") == []
     slack.react(MIRA, result, "sunny")
     assert bot.labels() == [{"light": "bright"}]
 
 
-def test_what_is_typed_answers_the_scene_whatever_else_it_mentions(mira):
-    mira.start().answer_all(room="Bear: a forest of tall pines is painted on the wall")
+def test_an_answer_goes_to_the_scene_in_hand_whatever_else_it_mentions(mira):
+    room = "a cosy bedroom, with a bear and a forest painted on the wall"
+    mira.start().answer_all(room=room)
 
-    assert "Room: childhood\n“Bear: a forest of tall pines" in mira.result.text
+    assert f"Room\n“{room}”" in mira.result.text
 
 
 def test_a_scene_can_be_skipped_and_an_answer_replaced_or_kept(mira, bot):
     mira.start().say("skip")
     mira.say("sunny zebrawood saplings")
     mira.press("Back")
-    assert "sunny zebrawood saplings" in mira.last.text
+    assert "You have answered this one" in mira.last.text
     mira.say(WALK["forest"])
     mira.say("back")
     mira.press("Keep my answer")
@@ -77,9 +77,14 @@ def test_a_stopped_walk_takes_no_answers_until_it_is_carried_on(mira, bot):
     assert mira.scene == "forest"
 
 
-def test_starting_again_forgets_the_walk_so_far(mira, bot):
+@pytest.mark.parametrize("typed", [True, False])
+def test_starting_again_asks_and_then_forgets_the_walk_so_far(mira, bot, typed):
     mira.start().say("a zebrawood room")
-    mira.say("start again")
+    mira.say("Start over." if typed else "stop")
+    if not typed:
+        mira.press("Start again")
+    assert ("erases your answers" in mira.last.text, bot.holds("zebrawood")) == (True, True)
+    mira.press("Erase and start again")
 
     assert (mira.scene, len(mira.posts)) == ("room", 1)
     assert bot.lets_go_of("zebrawood")
@@ -106,17 +111,17 @@ def test_editing_or_deleting_an_answer_changes_that_scene_alone(mira, bot, slack
     slack.delete(room)
 
     assert mira.result.headers == TITLES[1:]
-    assert "Light: *dark*" in mira.result.text
+    assert "*Dark*" in mira.result.text
     assert bot.lets_go_of("zebrawood")
 
 
 def test_a_repeated_event_and_a_stale_button_move_nothing(mira, slack):
-    first = mira.start().last.content
+    first = mira.start().last
     for event in (mira.say(WALK["room"]), mira.say("skip")):
         slack.event(**event)
-    slack.press(MIRA, first, "Skip")
 
-    assert mira.scene == "path"
+    assert "now at the path" in text_of(slack.press(MIRA, first, "Skip").modal())
+    assert (mira.scene, buttons_of(first)) == ("path", [])
 
 
 def test_nobody_else_can_steer_a_walk(mira, slack):
@@ -136,7 +141,7 @@ def test_a_scene_can_be_done_by_taps_alone_and_teaches_nothing(mira, bot):
     mira.press("Stop")
     mira.press("Read what I have so far")
 
-    assert "Light: *bright* · picked\n:seedling: Trees: *small* · picked" in mira.result.text
+    assert "*Bright and sunny*   :seedling: *Small trees*" in mira.result.text
     assert bot.labels() == []
 
 
@@ -150,7 +155,7 @@ def test_an_answer_in_another_language_is_offered_taps_for_every_facet(mira, bot
 
 
 def test_ignored_questions_hold_nothing_up_and_keep_to_their_limits(mira):
-    mira.start().answer_all(**dict.fromkeys(SCENES, VAGUE))
+    mira.start().answer_all(**VAGUE_WALK)
     assert mira.result.headers == TITLES
 
     taps = []
@@ -174,7 +179,7 @@ def test_a_walk_with_no_answers_says_so(mira):
 
 def test_an_abandoned_walk_is_no_result_and_can_be_forgotten(mira, bot, slack, cli):
     mira.start().say("a zebrawood room")
-    assert "zebrawood" not in text_of(slack.open_home(MIRA))
+    assert "zebrawood" not in slack.read_home(MIRA)
     assert "Submissions: 0" in cli("stats").stdout
     slack.command(MIRA, "forget yes")
 
@@ -195,7 +200,7 @@ def test_a_walk_goes_on_from_where_it_was_after_kill_9(served, slack):
         slack.say(MIRA, WALK[scene])
 
     for scene in SCENES.values():
-        assert f"{scene.stands_for}\n“{WALK[scene.id]}”" in mira.result.text
+        assert f"{scene.title}\n“{WALK[scene.id]}”" in mira.result.text
         assert len([post for post in mira.posts if scene.telling in post.text]) == 1
 
 
@@ -229,3 +234,31 @@ def test_pressing_tap_instead_again_loses_no_tap(mira):
     mira.press("Tap instead")
 
     assert "Noted: :ice_cube:" in mira.last.text
+
+
+@pytest.mark.parametrize("way", ["skip", "Clear it and skip"])
+def test_back_and_skip_clears_the_answer(mira, bot, way):
+    mira.start().say("a zebrawood room")
+    mira.say("back")
+    mira.say(way) if way == "skip" else mira.press(way)
+
+    assert (mira.scene, bot.lets_go_of("zebrawood")) == ("forest", True)
+
+
+def test_back_and_next_asks_whether_to_keep_it(mira, bot):
+    mira.start().say("a zebrawood room")
+    mira.say("back")
+    mira.say("next")
+    mira.press("Keep my answer")
+
+    assert (mira.scene, "zebrawood" in bot.dump()) == ("forest", True)
+
+
+def test_back_and_tap_instead_keeps_the_answer_until_a_tap(mira, bot):
+    mira.start().say("a zebrawood room")
+    mira.press("Back")
+    mira.press("Tap instead")
+    assert "zebrawood" in bot.dump()
+
+    mira.tap(":ice_cube:")
+    assert (mira.scene, bot.lets_go_of("zebrawood")) == ("room", True)
