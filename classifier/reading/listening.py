@@ -17,16 +17,18 @@ LONGEST_LINE = 300
 # These were chosen on benchmarks/data/walk-lines.jsonl.
 # The topic model counts the same words again, so it gets less than a full say.
 _WEIGHT_OF_THE_TOPIC = 0.8
+# For each thing that the line says of the scene in hand.
+_ODDS_FOR_A_READING = 7
 _SURE_OF_AN_ANSWER = 0.6
 _SURE = 0.8
 # At a wall, "go back" is also something that one might do in the story.
-_COULD_BE_AN_ANSWER = 0.03
+_COULD_BE_AN_ANSWER = 0.06
 # The share of each kind of description that is about the scene in hand, the one before, and each
 # of the others.
 _SHARES_IN_A_WALK = {
-    Intent.ANSWER: (1, 0.03, 0.0005),
+    Intent.ANSWER: (0.5, 0.03, 0.0005),
     Intent.CORRECTION: (0.03, 0.3, 0.05),
-    Intent.ADDITION: (0.03, 1, 0.05),
+    Intent.ADDITION: (0.03, 0.3, 0.02),
 }
 
 
@@ -59,7 +61,10 @@ def listen(analyzer: Analyzer, line: str) -> Guess:
 
 def listen_in_walk(analyzer: Analyzer, line: str, scene: str, told: Collection[str]) -> Guess:
     """`scene` is in hand. `told` are the others that the walk has been through."""
-    chances = _chances(analyzer, line, _shares(analyzer.questionnaire, scene))
+    shares, readings = _shares(analyzer.questionnaire, scene), analyzer.read(scene, line)
+    read = sum(reading.confidence for reading in readings.values() if reading.claimed)
+    shares[_Meaning(Intent.ANSWER, scene)] *= _ODDS_FOR_A_READING**read
+    chances = _chances(analyzer, line, shares)
     here = sum(chance for meaning, chance in chances.items() if meaning.scene == scene)
     if here >= _SURE_OF_AN_ANSWER:
         return Guess(Intent.ANSWER, sure=True)
