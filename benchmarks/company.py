@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from benchmarks.common import percentile, walks
-from tests.fake_slack.ids import BEARS, dm, is_user
+from tests.fake_slack.ids import BEARS, dm
 from tests.fake_slack.tiers import Tiers
 from tests.fake_slack.workspace import Workspace, buttons_of
 from tests.players import SCENES
@@ -36,6 +36,7 @@ PATIENCE = 300
 class Company:
     def __init__(self, slack: Workspace) -> None:
         self.slack, self.waits = slack, defaultdict(list)
+        self.costs = {"chat.postMessage": [], "chat.update": []}
         self._changed = defaultdict(threading.Event)
         self._posts = defaultdict(list)
         api, post, update = slack.api, slack.api.chat_postMessage, slack.api.chat_update
@@ -103,9 +104,13 @@ class Company:
         self.timed("postcard", dm(user), lambda: None, lambda _: result.files)
         self.tap_through(user, result, chance)
         time.sleep(chance.uniform(*READING))
+        self.press(user, self.offering(dm(user), "Count me in"), "Count me in")
+        for method, costs in self.costs.items():
+            costs.append(
+                sum(x.arguments["channel"] in (user, dm(user)) for x in slack.calls(method))
+            )
         if chance.random() < SHARE_WHO_CORRECT:
             slack.react(user, result, "sunny")
-        self.press(user, self.offering(dm(user), "Count me in"), "Count me in")
 
     def tap_through(self, user: str, post, chance: random.Random) -> None:
         while "Can't say" in (buttons := buttons_of(post)):
@@ -176,10 +181,8 @@ def report(company: Company, title: str) -> None:
     for name, waits in company.waits.items():
         figures = f"median {percentile(waits, 0.5):.2f} s, p95 {percentile(waits, 0.95):.2f} s"
         print(f"  {name} ({len(waits)}): {figures}, longest {max(waits):.2f} s")
-    for method in ("chat.postMessage", "chat.update"):
-        places = (call.arguments["channel"] for call in company.slack.calls(method))
-        each = Counter(dm(place) if is_user(place) else place for place in places if place != BEARS)
-        print(f"  {method} to one player: at most {max(each.values(), default=0)}")
+    for method, costs in company.costs.items():
+        print(f"  {method} for a walk: median {percentile(costs, 0.5)}, at most {max(costs)}")
     print(f"  Calls that met a limit: {dict(Counter(company.slack.api.tiers.refused)) or 'none'}")
 
 

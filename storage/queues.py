@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import partial
 
 from storage.connection import Connection
 from storage.pauses import Pauses
@@ -72,7 +73,7 @@ class Queue(Table[Job]):
         with self._db.transaction():
             if lane == key:
                 # Whatever it was waiting for, it may now be more pressing or have another way.
-                self.pauses.leave_line(lane)
+                self._db.after_commit(partial(self.pauses.leave_line, lane))
             self._db.after_commit(self.has_news.set)
             times = (now, now + delay, delay)
             return int(self._db.value(sql, key, kind, lane, payload, priority, *times))
@@ -99,6 +100,16 @@ class Queue(Table[Job]):
     def finish(self, job: Job) -> None:
         if not self.delete(id=job.id, revision=job.revision):
             self.update(job.id, attempts=0)
+
+    def wait_in_line(self, job: Job, limit: str, seconds: float) -> None:
+        """Each priority has a line of its own, so that what is urgent waits behind nothing."""
+        self.pauses.join_line((limit, job.priority), job.lane, job.id, seconds)
+        if not self.is_as_it_was(job):
+            self.pauses.leave_line(job.lane)
+
+    def is_as_it_was(self, job: Job) -> bool:
+        """False if it has been cancelled since it began, or queued again."""
+        return self.one(id=job.id, revision=job.revision) is not None
 
     def postpone(self, job: Job, seconds: float) -> None:
         self.update(

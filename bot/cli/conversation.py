@@ -26,7 +26,7 @@ from bot.features.answers.understanding import Contents
 from bot.features.corrections.actions import WITHDRAW, Correct, picks_of
 from bot.features.desk.actions import Approve
 from bot.features.privacy.actions import keep_only_lessons_of
-from bot.features.walk.actions import Steer, WalkMove
+from bot.features.walk.commands import Steer, WalkMove
 from classifier.errors import BearTestError
 from classifier.games.emoji import CONFIRM_EMOJI, glyph
 from classifier.games.questionnaire import Facet

@@ -16,8 +16,8 @@ from bot.core.questions import OpenQuestion
 from bot.core.results import Result
 from bot.features.answers.submitting import Chat
 from bot.features.care.actions import Heard, SayIfReal
-from bot.features.walk import prompts
-from bot.features.walk.actions import Choose, Steer, Tap, WalkMove
+from bot.features.walk import course, prompts
+from bot.features.walk.commands import AddLine, Choose, Steer, Tap, WalkMove
 from bot.features.walk.course import CarriedOn, SceneTold, Stayed, WalkPaused
 from classifier.games.emoji import glyph
 from classifier.games.questionnaire import UNSTATED, Category
@@ -41,6 +41,7 @@ _SMALL_TALK = {
     Intent.THANKS: "You're welcome!",
     Intent.REMARK: "Type why to see how I got there, or the right category to correct me.",
     Intent.TEAM: "Teams play in Slack, with /bear round.",
+    Intent.MY_PLACE: "Teams play in Slack, with /bear round.",
     Intent.MY_TYPE: "You have no type yet. Type walk, and I'll tell you.",
     Intent.PRIVACY: "Nothing leaves this machine, and only what you correct or confirm is kept.",
 }
@@ -146,9 +147,7 @@ class Narrator:
         if self._question():
             self._ask()
             return
-        is_about_the_terminal = stayed.intent in (Intent.PRIVACY, Intent.TEAM)
-        reply = prompts.reply_to(self.game, walk, stayed)
-        say(_SMALL_TALK[stayed.intent] if is_about_the_terminal else reply)
+        say(prompts.reply_to(self.game, walk, stayed) or _SMALL_TALK.get(stayed.intent, ""))
         if stayed.intent != Intent.START_AGAIN:
             say(self.game.questionnaire.scenes[walk.scene].telling)
         choices = self._choices_for(walk, stayed)
@@ -158,29 +157,29 @@ class Narrator:
             say("Type your answer, or a number.", "dim")
 
     def _choices_for(self, walk: Walk, stayed: Stayed) -> dict[str, Command]:
-        scenes, place = self.game.questionnaire.scenes, (walk.submission_id, walk.step)
-        line = prompts.line_of(self.game, walk.submission_id, stayed)
-        source = stayed.source if line and line.is_left_out else ""
+        game, user, place = self.game, self.user, (walk.submission_id, walk.step)
+        source = stayed.source if course.held_line(game, walk, stayed.source) else ""
         choices: dict[str, Command] = {}
         if stayed.intent == Intent.START_AGAIN:
-            choices["Erase and start again"] = Steer(self.user, WalkMove.ERASE_AND_START, place)
-        elif stayed.intent == Intent.SKIP and not walk.paused:
-            choices["Keep my answer"] = Steer(self.user, WalkMove.SKIP, place)
-            choices["Clear it and skip"] = Steer(self.user, WalkMove.CLEAR_AND_SKIP, place)
-        elif walk.tapping or (source and stayed.intent not in prompts.ANSWERED_QUESTIONS):
-            facet = next(iter(scenes[walk.scene].facets.values()))
+            choices["Erase and start again"] = Steer(user, WalkMove.ERASE_AND_START, place)
+        elif walk.paused:
+            choices["Carry on"] = Steer(user, WalkMove.START, place)
+        elif stayed.intent == Intent.SKIP:
+            choices["Keep my answer"] = Steer(user, WalkMove.SKIP, place)
+            choices["Clear it and skip"] = Steer(user, WalkMove.CLEAR_AND_SKIP, place)
+        elif walk.tapping or (source and prompts.shows_the_first_question(game, walk, stayed)):
+            facet = next(iter(game.questionnaire.scenes[walk.scene].facets.values()))
             say(facet.asking, "bold")
-            for category in facet.categories.values():
-                choices[_option(category)] = Choose(
-                    self.user, place, walk.scene, source, category.id
-                )
-            if not source:
-                choices[wording.CANT_SAY] = Choose(self.user, place, walk.scene, "", UNSTATED)
+            kept = "" if walk.tapping else source
+            choices = {
+                _option(c): Choose(user, place, kept, c.id) for c in facet.categories.values()
+            }
+            if walk.tapping:
+                choices[wording.CANT_SAY] = Choose(user, place, "", UNSTATED)
         if source:
-            choices["That was my answer"] = Choose(self.user, place, walk.scene, source)
-        if source and stayed.about and stayed.about in scenes:
-            add = f"Add it to {wording.the(scenes[stayed.about])}"
-            choices[add] = Choose(self.user, place, stayed.about, source)
+            choices[prompts.keeping(game, walk)] = Choose(user, place, source)
+            for scene in prompts.could_add_to(game, walk, stayed):
+                choices[f"Add it to {wording.the(scene)}"] = AddLine(user, place, source, scene.id)
         return choices
 
     def _reply(self, outcome: Outcome, message: Message) -> None:

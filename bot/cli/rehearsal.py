@@ -15,7 +15,7 @@ from bot.features.rounds.actions import Host, HostMove, MakeGuess, StartRound
 from bot.features.rounds.players import Decide, Play, consent_to_play
 from bot.features.sharing.actions import Share
 from bot.features.walk import course
-from bot.features.walk.actions import Steer, WalkMove
+from bot.features.walk.commands import Steer, WalkMove
 from bot.settings import Settings
 from bot.slack import handlers, syncing
 from bot.slack.handlers import Press, Typed

@@ -7,11 +7,10 @@ from bot.core import answering, hooks, outbox
 from bot.core.answering import Draft, Sender, key_of
 from bot.core.game import Game
 from bot.core.jobs import Step
-from bot.core.listening import takes_back
 from bot.core.origins import Origin, heard_once
 from bot.core.questions import ask, ask_about_a_whole
 from bot.core.results import Result
-from classifier.reading.readings import MOST_IN_A_SCENE
+from classifier.games.questionnaire import UNSTATED
 from storage.submissions import Audience, Piece, Problem, Submission
 
 Addition = Mapping[str | None, str]
@@ -54,12 +53,11 @@ def _save(game: Game, submission_id: int, drafted: Draft) -> None:
 
 def _ask_what_was_meant(game: Game, drafted: Draft, results: Sequence[Result]) -> None:
     """ "The key isn't rusty" says that a reading is wrong, but not what is right."""
-    unread = [piece for piece, categories in drafted.afterthoughts.items() if not categories]
-    scenes = {piece.scene for piece in unread if takes_back(game, piece.text)}
-    for result in results:
-        claimed = [facet for facet, reading in result.readings.items() if reading.claimed]
-        if result.scene.id in scenes:
-            ask(game, result, claimed[:MOST_IN_A_SCENE], on_result=True)
+    by_scene = {result.scene.id: result for result in results}
+    for piece, categories in drafted.afterthoughts.items():
+        if result := by_scene.get(piece.scene or ""):
+            denied = [facet for facet, category in categories.items() if category == UNSTATED]
+            ask(game, result, denied, on_result=True)
 
 
 def add_to(game: Game, submission: Submission, origin: Origin, addition: Addition) -> Step:

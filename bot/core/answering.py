@@ -10,7 +10,9 @@ from bot.core.election import time_after
 from bot.core.game import Game
 from bot.core.jobs import RetryLater
 from bot.core.results import Result, read
+from classifier.games.questionnaire import UNSTATED
 from classifier.reading.readings import Basis, Reading
+from classifier.words import plain_words, stem
 from storage.answers import Answer
 from storage.submissions import Care, Piece, Submission
 from storage.votes import BY_TYPING, Vote, VoteKind
@@ -115,10 +117,23 @@ def _afterthought(
 ) -> dict[str, Reading]:
     """What is added overrules what came first: "no, it was bright, actually"."""
     takes_back = listening.takes_back(game, text)
-    return {
+    claims = {
         facet: reading
         for facet, reading in game.analyzer.read(scene, text, explain=True).items()
         if reading.claimed and (reading.sure or takes_back or not so_far[facet].sure)
+    }
+    return (_denials(game, text, scene, so_far) if takes_back else {}) | claims
+
+
+def _denials(
+    game: Game, text: str, scene: str, so_far: Mapping[str, Reading]
+) -> dict[str, Reading]:
+    """ "The bear wasn't friendly" takes a reading away, and puts nothing in its place."""
+    affirmed = " ".join(word for word in plain_words(text) if stem(word) != "not")
+    return {
+        facet: Reading(UNSTATED, LIKELY, sure=False, rivals=(reading.category,))
+        for facet, reading in game.analyzer.read(scene, affirmed).items()
+        if reading.claimed and reading.category == so_far[facet].category
     }
 
 

@@ -11,6 +11,8 @@ from storage.submissions import Walk
 _AN_ANSWER = Guess(Intent.ANSWER, sure=True)
 # A longer aside may be an answer that the bot cannot place, so its sender is offered the scenes.
 _WORDS_IN_A_PASSING_REMARK = 3
+# In characters. A longer one in the past tense is more likely to be a story.
+_LONGEST_CORRECTION = 100
 
 
 def guess_about(game: Game, text: str, walk: Walk | None = None) -> Guess:
@@ -21,7 +23,7 @@ def guess_about(game: Game, text: str, walk: Walk | None = None) -> Guess:
     if guess == _AN_ANSWER:
         return guess
     # "I want to end it all" is no command. As an answer, it is screened and met with care.
-    is_unreadable = walk and not guess.sure and game.analyzer.is_foreign(text)
+    is_unreadable = walk and game.analyzer.is_foreign(text)
     return _AN_ANSWER if is_unreadable or care_for(game.questionnaire, text) else guess
 
 
@@ -40,8 +42,10 @@ def walk_of(game: Game, user: str) -> Walk | None:
 def small_talk_in(game: Game, text: str) -> Intent | None:
     """For a line outside a walk that needs no more than a line in reply."""
     intent, sure, _ = guess_about(game, text)
-    if intent in DESCRIPTIONS or intent in COMMANDS:
+    if intent in DESCRIPTIONS:
         return None
+    if intent in COMMANDS:
+        return Intent.HELP if sure else None
     if intent == Intent.ASIDE:
         return Intent.REMARK if sure and len(text.split()) <= _WORDS_IN_A_PASSING_REMARK else None
     return intent if sure else None
@@ -49,4 +53,5 @@ def small_talk_in(game: Game, text: str) -> Intent | None:
 
 def takes_back(game: Game, text: str) -> bool:
     """Whether it says that something earlier was wrong."""
-    return listen(game.analyzer, text).intent == Intent.CORRECTION
+    is_short = len(text) <= _LONGEST_CORRECTION
+    return is_short and listen(game.analyzer, text).intent == Intent.CORRECTION

@@ -119,8 +119,7 @@ class Runner:
                 self._postpone(job, error)
 
     def _wait_in_line(self, job: Job, limit: RateLimited) -> None:
-        """Each priority has a line of its own, so that what is urgent waits behind nothing."""
-        self._queue.pauses.join_line((limit.method, job.priority), job.lane, job.id, limit.seconds)
+        self._queue.wait_in_line(job, limit.method, limit.seconds)
         if time.monotonic() - self._warned_at.get(limit.method, -math.inf) > MINUTE:
             self._warned_at[limit.method] = time.monotonic()
             log.warning("%s, so its jobs wait their turn", limit)

@@ -14,8 +14,13 @@ from classifier.games.emoji import CONFIRM_EMOJI
 from classifier.games.questionnaire import UNSTATED, Category, Facet
 from classifier.portrait import Portrait
 from storage.reviews import Reason
+from storage.submissions import Piece
 
 ANSWER_SHOWN = 300
+HOW_TO_JOIN = (
+    "To join a round or leave it, press *Count me in* or *Withdraw* on my message about that "
+    "round. If you have none, press *Play* in its channel."
+)
 _LEFT_OUT_SHOWN = 150
 _MOST_LEFT_OUT = 3
 _KEPT_PRIVATE = "These are someone else's answers, so I have kept the personal ones private."
@@ -106,14 +111,18 @@ def notes(outcome: Outcome) -> list[Json]:
 def left_out(game: Game, outcome: Outcome, lead: str = "") -> list[Json]:
     body = []
     for piece in outcome.left_out[-_MOST_LEFT_OUT:]:
-        options = [
-            blocks.option(scene.title, f"{outcome.submission.id} {scene.id} {piece.key}".strip())
-            for scene in game.questionnaire.scenes.values()
-        ]
-        menu = blocks.menu(options, "Choose its scene", action=PLACE)
+        menu = scene_menu(game, outcome.submission.id, piece)
         quote = f"{lead}“{clip(piece.text, _LEFT_OUT_SHOWN)}”"
         body.append(blocks.plain_section(quote, None if outcome.viewer == Viewer.INSIDER else menu))
     return body
+
+
+def scene_menu(game: Game, submission_id: int, piece: Piece) -> Json:
+    options = [
+        blocks.option(scene.title, f"{submission_id} {scene.id} {piece.key}".strip())
+        for scene in game.questionnaire.scenes.values()
+    ]
+    return blocks.menu(options, "Choose its scene", action=PLACE)
 
 
 def not_kept(game: Game) -> Json:

@@ -31,6 +31,8 @@ class Intent(StrEnum):
     PRIVACY = "privacy"
     MY_TYPE = "my_type"
     TEAM = "team"
+    MY_PLACE = "my_place"
+    """Joining a round or leaving it, which only a button does."""
     # Commands.
     START = "start"
     START_AGAIN = "start_again"

@@ -17,7 +17,7 @@ LONGEST_LINE = 300
 # These were chosen on benchmarks/data/walk-lines.jsonl.
 # The topic model counts the same words again, so it gets less than a full say.
 _WEIGHT_OF_THE_TOPIC = 0.8
-# For each thing that the line says of the scene in hand.
+# For each thing that the line says of the scene.
 _ODDS_FOR_A_READING = 7
 _SURE_OF_AN_ANSWER = 0.6
 _SURE = 0.8
@@ -39,6 +39,10 @@ class Guess(NamedTuple):
     """In a walk, the other scene that a correction or an addition is about."""
 
     @property
+    def is_an_answer(self) -> bool:
+        return self.sure and self.intent == Intent.ANSWER
+
+    @property
     def is_a_command(self) -> bool:
         return self.sure and self.intent in COMMANDS
 
@@ -56,14 +60,19 @@ def listen(analyzer: Analyzer, line: str) -> Guess:
     for meaning, chance in _chances(analyzer, line, shares).items():
         chances[meaning.intent] += chance
     intent = max(chances, key=chances.__getitem__)
+    if intent not in DESCRIPTIONS and _goes_by_its_cues(analyzer, line, scenes):
+        return Guess(Intent.ANSWER, sure=True)
     return Guess(intent, chances[intent] >= _SURE)
 
 
 def listen_in_walk(analyzer: Analyzer, line: str, scene: str, told: Collection[str]) -> Guess:
     """`scene` is in hand. `told` are the others that the walk has been through."""
-    shares, readings = _shares(analyzer.questionnaire, scene), analyzer.read(scene, line)
-    read = sum(reading.confidence for reading in readings.values() if reading.claimed)
-    shares[_Meaning(Intent.ANSWER, scene)] *= _ODDS_FOR_A_READING**read
+    shares, scenes = _shares(analyzer.questionnaire, scene), list(analyzer.questionnaire.scenes)
+    # The scene before may have a question open, which they may be answering in words.
+    for recent in scenes[: scenes.index(scene) + 1][-2:]:
+        shares[_Meaning(Intent.ANSWER, recent)] *= _ODDS_FOR_A_READING ** _read(
+            analyzer, line, recent
+        )
     chances = _chances(analyzer, line, shares)
     here = sum(chance for meaning, chance in chances.items() if meaning.scene == scene)
     if here >= _SURE_OF_AN_ANSWER:
@@ -74,9 +83,23 @@ def listen_in_walk(analyzer: Analyzer, line: str, scene: str, told: Collection[s
         amends = sum(chances[_Meaning(x, about)] for x in (Intent.CORRECTION, Intent.ADDITION))
         named = scenes_named(analyzer.questionnaire, line)
         return Guess(Intent.ADDITION, amends >= _SURE and named == [about], about)
+    if _goes_by_its_cues(analyzer, line, [scene]):
+        return Guess(Intent.ANSWER, sure=True)
     if about or here > chances[best]:
         return Guess(Intent.ANSWER, sure=False)
     return Guess(intent, chances[best] >= _SURE and here < _COULD_BE_AN_ANSWER)
+
+
+def _read(analyzer: Analyzer, line: str, scene: str) -> float:
+    """How many things it says of the scene, each counted by its confidence."""
+    readings = analyzer.read(scene, line).values()
+    return sum(reading.confidence for reading in readings if reading.claimed)
+
+
+def _goes_by_its_cues(analyzer: Analyzer, line: str, scenes: Collection[str]) -> bool:
+    """With no starter answers, nothing says how a game's answers sound. They may be questions."""
+    has_starters = bool(analyzer.questionnaire.starter_files)
+    return not has_starters and any(_read(analyzer, line, scene) for scene in scenes)
 
 
 def _shares(questionnaire: Questionnaire, in_hand: str) -> dict[_Meaning, float]:

@@ -91,7 +91,7 @@ def test_in_a_round_a_withdrawal_finds_room_when_other_rewrites_have_none(bot, s
     result, offer = otto.result, mira.last
     # As if every address had expired.
     slack.refuse("response_url", 404)
-    while len(slack.calls("chat.update")) < 39:
+    while len(slack.calls("chat.update")) < 40:
         slack.react(OTTO, result, "swan", standing=not result.reactions.get("swan"))
         wait_for(lambda: ("*Still*" in result.text) == bool(result.reactions["swan"]))
     before = result.content

@@ -4,6 +4,7 @@ from contextlib import closing
 
 import pytest
 
+from storage.queues import Priority
 from storage.store import Store
 from storage.store_file import StoreError
 
@@ -86,3 +87,13 @@ def test_a_delay_holds_for_a_job_that_is_queued_just_after_the_clock_is_read(tmp
         store.outbox.push("sync", "lane", "1", delay=5)
 
         assert store.outbox.next_due([]) is None
+
+
+def test_a_job_that_becomes_urgent_as_it_meets_a_limit_does_not_wait_in_line(db):
+    with closing(Store(db)) as store:
+        store.outbox.push("sync", "sync:1", "{}", key="sync:1")
+        running = store.outbox.next_due()
+        store.outbox.push("sync", "sync:1", "{}", key="sync:1", priority=Priority.URGENT)
+        store.outbox.wait_in_line(running, "chat.update", seconds=3600)
+
+        assert store.outbox.next_due().priority == Priority.URGENT

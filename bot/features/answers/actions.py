@@ -10,9 +10,10 @@ from bot.core.jobs import Command, Step, nothing, steps
 from bot.core.notices import Reply
 from bot.core.origins import Line, Origin, heard_once, used_up
 from bot.core.results import submission_of
+from bot.core.timings import DAY
 from bot.features.answers import additions, submitting
 from bot.features.answers.understanding import Contents, understand
-from classifier.reading.intents import DESCRIPTIONS, Intent
+from classifier.reading.intents import DESCRIPTIONS
 from classifier.splitting import MAX_CHARACTERS
 from storage.queues import Job
 from storage.submissions import Care, Submission
@@ -113,8 +114,9 @@ def _add_to_a_result(game: Game, line: Line, parent: Submission | None) -> Step 
     if parent and parent.owner == line.user and not parent.problem:
         placing = additions.in_a_thread(game, parent.id, text, origin.addressed)
     elif origin.private and not origin.thread_ts:
-        is_a_correction = sure and intent == Intent.CORRECTION
-        if parent := _result_above(game, line.user, however_old=is_a_correction):
+        is_a_correction = sure and listening.takes_back(game, text)
+        within = DAY if is_a_correction else game.timings.straight_after
+        if parent := _result_above(game, line.user, within):
             placing = additions.straight_after(game, parent.id, text)
     # Something plainly serious is taken by itself, or it would cost their result its type.
     if not parent or not placing.texts or is_plain(care_for(game.questionnaire, text)):
@@ -123,10 +125,10 @@ def _add_to_a_result(game: Game, line: Line, parent: Submission | None) -> Step 
     return steps(add_to(game, parent, origin, placing.texts), ask)
 
 
-def _result_above(game: Game, user: str, however_old: bool) -> Submission | None:
+def _result_above(game: Game, user: str, within: float) -> Submission | None:
     for newest in game.store.submissions.newest_results(user, 1):
-        is_recent = 0 <= game.clock() - newest.created_at < game.timings.straight_after
-        if (is_recent or however_old) and newest.private and newest.own_words:
+        is_recent = 0 <= game.clock() - newest.created_at < within
+        if is_recent and newest.private and newest.own_words:
             return newest
     return None
 

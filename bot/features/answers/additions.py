@@ -48,8 +48,10 @@ def straight_after(game: Game, submission_id: int, text: str) -> Placing:
     split, results = game.splitter.split(text), results_of(game, submission_id)
     is_about_others = split.certain and not {r.scene.id for r in results} >= split.answers.keys()
     is_the_next = len(game.questionnaire.scenes) == 1 and any(r.says_something for r in results)
-    if _is_a_submission(split) or is_about_others or is_the_next:
+    if split.labelled or is_about_others or is_the_next:
         return Placing()
+    if _is_a_submission(split):
+        return Placing(dict(split.answers.items()) if listening.takes_back(game, text) else {})
     # What could stand as a submission of its own is one, unless it fills a gap.
     scenes = _scenes_spoken_of(game, results, text, split, split.certain or not split.answers)
     return _in_one_of(scenes, text) if scenes else Placing()

@@ -84,11 +84,13 @@ def _chat(game: Game, chat: Chat, message: Message) -> Json:
         case Intent.GREETING:
             about = escape(f"This is {questionnaire.title}. {questionnaire.intro}".strip())
             return blocks.line(f"Hello! {about} Press Start, or see `{COMMAND} help`.", start)
+        case Intent.THANKS if is_walking:
+            return blocks.line("You're welcome! I've kept your place.", start)
         case Intent.THANKS:
             rounds = f" To play with your team, type `{COMMAND} round` in a channel."
             welcome = "You're welcome! Your results are on my Home tab."
             return blocks.line(welcome + rounds if questionnaire.has_rounds else welcome)
-        case Intent.REMARK:
+        case Intent.REMARK | Intent.EXPLAIN:
             return blocks.line(_ABOUT_A_RESULT)
         case Intent.MY_TYPE if is_private:
             return _their_type(game, message.lane, start)
@@ -96,6 +98,8 @@ def _chat(game: Game, chat: Chat, message: Message) -> Json:
             return blocks.line("That's private: ask me in a direct message, or see my Home tab.")
         case Intent.TEAM:
             return blocks.line(views.how_to_host(game))
+        case Intent.MY_PLACE:
+            return blocks.line(views.HOW_TO_JOIN, start)
         case Intent.PRIVACY:
             return blocks.line(views.who_sees(bool(game.readers)))
         case Intent.LENGTH:

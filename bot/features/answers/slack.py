@@ -147,7 +147,10 @@ def _which_scene(game: Game, asking: WhichScene, message: Message) -> Json | Non
         for scene in scenes.values()
         if scene.id in asking.scenes
     ]
-    return blocks.line("Which scene was that about?", *buttons)
+    text = "Which scene was that about?"
+    return blocks.message(
+        text, [blocks.section(text), blocks.actions(*buttons, views.scene_menu(game, id, piece))]
+    )
 
 
 @on_button(PLACE)

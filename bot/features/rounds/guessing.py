@@ -12,7 +12,7 @@ from bot.slack import blocks, views
 from bot.slack.handlers import Press, Response, draws, number, on_button
 from bot.slack.markup import Json, clip, escape
 from storage.messages import Message
-from storage.rounds import Round
+from storage.rounds import Round, Score
 
 _GUESS, _MY_SCORE = "bear_guess", "bear_my_score"
 _QUOTE_RECALLED = 150
@@ -75,7 +75,7 @@ def _finish(game: Game, notice: Scores, message: Message) -> Json | None:
     if scores:
         button = blocks.button("My score", _MY_SCORE, round.id)
         body.append(blocks.section(_table(points, len(scores) - len(points)), button))
-    ending = _winner(points, anyone_guessed=bool(scores))
+    ending = _winner(points) if any(points.values()) else _other_winner(game, round, ranked)
     return blocks.message(ending, [*body, blocks.section(ending)])
 
 
@@ -99,11 +99,17 @@ def _table(points: dict[str, int], unnamed: int) -> str:
     return "\n".join(["*Scores*", *lines])
 
 
-def _winner(points: dict[str, int], anyone_guessed: bool) -> str:
-    best = max(points.values(), default=0)
-    if not best:
-        who = "No player found anyone" if anyone_guessed else "Nobody guessed"
-        return f":trophy: *{who}, so the win goes to everyone whose secret was safe.*"
+def _other_winner(game: Game, round: Round, ranked: list[Score]) -> str:
+    """When no player has scored."""
+    if ranked and ranked[0].points:
+        points = counted(ranked[0].points, "point")
+        return f":trophy: *Someone from outside the portrait wins,* with {points}."
+    unfound = [player.user for player in game.store.players.where(round_id=round.id, quoted=True)]
+    return f":trophy: *Nobody was found out,* so the win goes to {mentions(unfound) or 'all'}."
+
+
+def _winner(points: dict[str, int]) -> str:
+    best = max(points.values())
     winners = [user for user in points if points[user] == best]
     if len(winners) == 1:
         return f":trophy: *{mentions(winners)} wins,* with {counted(best, 'point')}."
@@ -114,7 +120,13 @@ def _winner(points: dict[str, int], anyone_guessed: bool) -> str:
 def _for_two(game: Game, round: Round, answers: list[Json]) -> Json | None:
     """With nothing to guess, their answers are set side by side, and they get a verdict."""
     shown = portrait.shown_in(game, round.id)
-    if len(shown) < FEWEST_PLAYERS or (len(shown) > FEWEST_PLAYERS and not answers):
+    if len(shown) > FEWEST_PLAYERS:
+        # Latecomers have joined the portrait, but this is still about the first two.
+        quoted = [
+            player.user for player in game.store.players.where(round_id=round.id, quoted=True)
+        ]
+        shown = {user: outcome for user, outcome in shown.items() if user in quoted}
+    if len(shown) != FEWEST_PLAYERS:
         return None
     pair = portrait.team_in(game, round, shown).closest
     verdict = next(x for least, x in _VERDICTS.items() if (pair.likeness if pair else 0) >= least)

@@ -19,7 +19,6 @@ from storage.rounds import Player, Round, Stage
 from storage.submissions import Care, Submission
 
 _RESULTS_LOOKED_AT = 10
-_UNDECIDED = (Stage.WALKING, Stage.OFFERED, Stage.FINISHED)
 
 
 class RoundOffer(Notice, frozen=True, tag="round_offer"):
@@ -186,7 +185,7 @@ def _offer_their_newest(game: Game, submission: Submission, changed: Sequence[Re
         return
     id, is_a_walk = submission.id, submission.source.startswith(WALK_SOURCE)
     for player in game.store.players.where(user=submission.owner):
-        if player.stage not in _UNDECIDED or player.submission_id == id:
+        if player.stage == Stage.COUNTED_IN or player.submission_id == id:
             continue
         if not _is_open(game, player) or not _is_their_newest(game, submission):
             continue

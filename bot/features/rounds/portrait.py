@@ -51,7 +51,7 @@ def shown_in(game: Game, round_id: int) -> Shown:
 
 def team_in(game: Game, round: Round, shown: Shown) -> Team:
     labels = {user: categories_by_scene(outcome.results) for user, outcome in shown.items()}
-    riddle = game.questionnaire.riddle_scene if round.answers_at else None
+    riddle = game.questionnaire.riddle_scene if not round.scored else None
     return team_of(game.questionnaire, labels, secret=riddle.id if riddle else None)
 
 
@@ -153,13 +153,16 @@ def retold(category: Category) -> str:
 
 def _pairs(team: Team, size: int) -> str:
     """Two players are compared at the finish."""
-    pairs = {"Closest pair": team.closest, "Most different": team.furthest} if size > 2 else {}
-    return "\n".join(f"*{title}:* {compared(pair)}" for title, pair in pairs.items() if pair)
+    if size == FEWEST_PLAYERS or team.closest is None:
+        return ""
+    lines = [f"*Closest pair:* {compared(team.closest)}"]
+    if far := team.furthest:
+        differing = f"{far.compared - len(far.alike)} of {counted(far.compared, 'reading')}"
+        lines.append(f"*Most different:* {mentions(far.players)}, apart in {differing}.")
+    return "\n".join(lines)
 
 
 def compared(pair: Pair) -> str:
-    if not pair.alike:
-        return f"{mentions(pair.players)} saw everything differently."
     shared = listed([retold(category) for category in pair.alike[-_MOST_IN_COMMON:]])
     alike = f"alike in {len(pair.alike)} of {counted(pair.compared, 'reading')}"
     return f"{mentions(pair.players)}, {alike}. Both {shared}."
@@ -205,7 +208,7 @@ def _paint(game: Game, api: Api, paint: PaintTeam, job: Job) -> Step | None:
 def _hang(game: Game, job: Job, picture: TeamPicture) -> None:
     """Not if the round has changed meanwhile, which has queued the job again."""
     id = picture.round_id
-    if not game.store.outbox.one(id=job.id, revision=job.revision):
+    if not game.store.outbox.is_as_it_was(job):
         return
     for portrait in outbox.messages_of(game, TeamPortrait, round_id=id):
         painting.keep(game, picture.file_id)

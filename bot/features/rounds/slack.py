@@ -34,8 +34,15 @@ from storage.rounds import Player, Round, Stage
 
 _PLAY, _PLAY_AFRESH = "bear_play", "bear_play_afresh"
 _COUNT_IN, _KEEP_PRIVATE = "bear_count_in", "bear_keep_private"
-_PROGRESS, _CANCEL_FORM = "bear_progress", "bear_cancel_form"
-_HOSTS_ONLY = "All but Play are the host's to press."
+_PROGRESS, _HOST_FORM = "bear_progress", "bear_host_form"
+_WARNINGS = {
+    HostMove.CANCEL: (
+        "Cancel the round",
+        "This deletes the round's portrait, riddles and scores, and cannot be undone. "
+        "Everyone keeps their own result.",
+    ),
+    HostMove.CLOSE: ("Close the round", "This ends the guessing, and posts the answers."),
+}
 _OVER = "That round is over."
 _ASK_FIRST = blocks.confirmation(
     "Withdraw?", "Your name, type and words will leave the round's messages.", "Withdraw"
@@ -83,9 +90,15 @@ def _invitation(game: Game, notice: Invitation, message: Message) -> Json:
         blocks.section(pitch.strip()),
         blocks.section(f"{count} {_status(round)}"),
         blocks.actions(*_buttons(round)),
-        blocks.small(f"Hosted by <@{round.host}>. {_HOSTS_ONLY}" if round.host else _HOSTS_ONLY),
+        blocks.small(_whose(round)),
     ]
     return blocks.message(f"A round of {escape(questionnaire.title)}. {count}", body)
+
+
+def _whose(round: Round) -> str:
+    if not round.host:
+        return "It has no host now, so anyone who is counted in can reveal, close or cancel."
+    return f"Hosted by <@{round.host}>, who alone can reveal, close or cancel."
 
 
 def _status(round: Round) -> str:
@@ -128,20 +141,21 @@ def _host(game: Game, press: Press) -> Response:
         raise Refusal(
             f"A portrait takes at least {FEWEST_PLAYERS} people who have pressed Count me in."
         )
-    if move == HostMove.CANCEL:
-        warning = blocks.section(
-            "This deletes the round's portrait, riddles and scores, and cannot be undone. "
-            "Everyone keeps their own result."
-        )
+    ends_the_guessing = move == HostMove.CLOSE and round.revealed and not round.scored
+    if move == HostMove.CANCEL or ends_the_guessing:
+        title, warning = _WARNINGS[HostMove(move)]
         return Response(
-            view=blocks.form("Cancel the round?", [warning], _CANCEL_FORM, "Cancel the round", id)
+            view=blocks.form(
+                f"{title}?", [blocks.section(warning)], _HOST_FORM, title, f"{id} {move}"
+            )
         )
     return Response(Host(press.user, round.id, HostMove(move)))
 
 
-@on_form(_CANCEL_FORM)
-def _cancel(game: Game, form: SubmittedForm) -> Response:
-    return Response(Host(form.user, _hosted_by(game, form.user, form.id).id, HostMove.CANCEL))
+@on_form(_HOST_FORM)
+def _confirmed(game: Game, form: SubmittedForm) -> Response:
+    round = _hosted_by(game, form.user, form.id)
+    return Response(Host(form.user, round.id, HostMove(form.subject[1])))
 
 
 @on_button(_PROGRESS)

@@ -4,18 +4,19 @@ A typed line gets one post, and a press rewrites the message that holds its butt
 is rewritten, because a whole workspace may rewrite only fifty messages a minute.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from uuid import uuid4
 
 from bot.core import answering, care, erasure, hooks, outbox, wording
 from bot.core.answering import Draft, Sender
 from bot.core.game import Game
+from bot.core.jobs import RetryLater, Step
 from bot.core.listening import walk_of
 from bot.core.notices import Notice, notice_in
 from bot.core.origins import WALK_SOURCE, Origin, begin_submission
 from bot.core.questions import ask, is_sober
-from bot.core.results import Result, result_of, results_of
+from bot.core.results import Result, result_of, results_of, without_words
 from classifier.reading.intents import Intent
 from classifier.reading.readings import ask_in_walk
 from storage.messages import Message
@@ -76,6 +77,43 @@ def draft(game: Game, walk: Walk, before: Sequence[Piece], pieces: Sequence[Piec
     return answering.draft(game, Sender(walk.user, wrote_it=True), before, pieces)
 
 
+def save(game: Game, walk: Walk, drafted: Draft) -> None:
+    if walk_of(game, walk.user) != walk:
+        raise RetryLater("its walk moved while it was being read", 0)
+    answering.save(game, submission_of(game, walk), drafted)
+
+
+def held_line(game: Game, walk: Walk, source: str) -> Piece | None:
+    return next((p for p in pieces_of(game, walk) if p.is_left_out and p.added_by == source), None)
+
+
+def has_an_answer(game: Game, walk: Walk) -> bool:
+    earlier = answer_to(game, walk.submission_id, walk.scene)
+    return earlier is not None and bool(earlier.text or earlier.says_something)
+
+
+def has_words(game: Game, walk: Walk) -> bool:
+    return any(piece.text for piece in pieces_of(game, walk) if piece.scene == walk.scene)
+
+
+def replace_answer(game: Game, walk: Walk, piece: Piece) -> Step:
+    """The piece may be a held line, or have no words."""
+    before = pieces_of(game, walk)
+    others = [x for x in before if x.scene != walk.scene and x != replace(piece, scene=None)]
+    drafted = draft(game, walk, before, [*others, piece])
+    if not piece.text:
+        drafted.changed[walk.scene] = without_words(game.questionnaire.scenes[walk.scene])
+
+    def erase_and_save() -> None:
+        # Its taps go with it, unless the very same words have been sent again.
+        earlier = game.store.answers.one(submission_id=walk.submission_id, scene=walk.scene)
+        if earlier and walk.scene in drafted.changed:
+            erasure.erase_answer(game, earlier, walk.user)
+        save(game, walk, drafted)
+
+    return erase_and_save
+
+
 def drop(game: Game, walk: Walk, unwanted: Iterable[Piece]) -> None:
     if gone := set(unwanted):
         before = pieces_of(game, walk)
@@ -95,6 +133,13 @@ def start(game: Game, user: str) -> None:
         submission = begin_submission(game, origin)
         walk = Walk(submission.id, user, next(iter(game.questionnaire.scenes)))
     tell(game, walk, walk.scene)
+
+
+@hooks.withheld_scenes_settled.listen
+def _take_up(game: Game, submission: Submission, scenes: Collection[str | None]) -> None:
+    walk = game.store.walks.one(submission_id=submission.id)
+    if walk and walk.scene in scenes and not game.is_stopped_for(walk.user):
+        after_an_answer(game, walk)
 
 
 def after_an_answer(game: Game, walk: Walk) -> None:

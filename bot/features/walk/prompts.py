@@ -11,11 +11,11 @@ from bot.features.walk.course import Stayed
 from classifier.games.questionnaire import Scene
 from classifier.reading.intents import Intent
 from storage.messages import Message
-from storage.submissions import Piece, Walk
+from storage.submissions import Walk
 
-ANSWERED_QUESTIONS = (
+_QUESTIONS = (
     *(Intent.HELP, Intent.EXPLAIN, Intent.LENGTH),
-    *(Intent.PRIVACY, Intent.MY_TYPE, Intent.TEAM),
+    *(Intent.PRIVACY, Intent.MY_TYPE, Intent.TEAM, Intent.MY_PLACE),
 )
 
 
@@ -55,24 +55,34 @@ def tapped_instead(game: Game, submission_id: int | None, scene: str) -> Asked:
     return _asked_of(game, result if result and not result.text else None)
 
 
-def line_of(game: Game, submission_id: int | None, stayed: Stayed) -> Piece | None:
-    pieces = game.store.submissions.pieces(submission_id or 0)
-    return next((p for p in pieces if p.text and p.added_by == stayed.source), None)
+def _added_to(game: Game, walk: Walk, stayed: Stayed) -> Scene | None:
+    own = [p for p in course.pieces_of(game, walk) if p.text and p.added_by == stayed.source]
+    return game.questionnaire.scenes.get(own[0].scene or "") if own else None
 
 
-def added_to(game: Game, submission_id: int | None, stayed: Stayed) -> Scene | None:
-    """The other scene that the line has gone to."""
-    line = line_of(game, submission_id, stayed)
-    is_elsewhere = line and line.scene != stayed.scene
-    return game.questionnaire.scenes.get(line.scene or "") if line and is_elsewhere else None
+def could_add_to(game: Game, walk: Walk, stayed: Stayed) -> list[Scene]:
+    """The scenes whose answers a held line may be more of."""
+    ids = [stayed.about, walk.scene if course.has_words(game, walk) else None]
+    return [scene for scene in game.questionnaire.scenes.values() if scene.id in ids]
+
+
+def shows_the_first_question(game: Game, walk: Walk, stayed: Stayed) -> bool:
+    """A tap there keeps the line, so it is not offered where that would replace their words."""
+    has_had_its_reply = stayed.intent in (*_QUESTIONS, Intent.SKIP)
+    return not has_had_its_reply and not course.has_words(game, walk)
+
+
+def keeping(game: Game, walk: Walk) -> str:
+    """The label of the choice that makes a held line the answer."""
+    return "Replace my answer with it" if course.has_words(game, walk) else "That was my answer"
 
 
 def reply_to(game: Game, walk: Walk, stayed: Stayed) -> str:
-    """In plain text. What differs between Slack and a terminal is added by each."""
+    """In plain text. It is empty where Slack and a terminal each have their own words."""
     scenes = game.questionnaire.scenes
     here, left = wording.the(scenes[walk.scene]), list(scenes)[::-1].index(walk.scene)
     to_go = f"{wording.counted(left, 'more scene')} after this one" if left else "only this scene"
-    if added := added_to(game, walk.submission_id, stayed):
+    if added := _added_to(game, walk, stayed):
         return f"I've added that to {wording.the(added)}."
     if stayed.intent == Intent.START_AGAIN:
         return "Start again from the first scene? That erases your answers so far."
@@ -94,6 +104,7 @@ def reply_to(game: Game, walk: Walk, stayed: Stayed) -> str:
         Intent.SKIP: f"You have answered {here} already. Shall I keep that answer?",
         Intent.PRIVACY: "",
         Intent.TEAM: "",
+        Intent.MY_PLACE: "",
         Intent.TAP_INSTEAD: "",
     }
     unsure = f"I couldn't tell whether that was about {here}, so I've stayed here."

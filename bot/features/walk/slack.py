@@ -7,7 +7,7 @@ from bot.core.notices import Ask
 from bot.core.permissions import owned_by
 from bot.core.results import submission_of
 from bot.features.walk import course, prompts
-from bot.features.walk.actions import Choose, Place, Steer, Tap, WalkMove, is_at
+from bot.features.walk.commands import AddLine, Choose, Place, Steer, Tap, WalkMove, is_at
 from bot.features.walk.course import CarriedOn, SceneTold, Stayed, WalkPaused
 from bot.features.walk.prompts import Asked
 from bot.slack import blocks, views
@@ -28,7 +28,7 @@ from classifier.reading.intents import Intent
 from storage.messages import Message
 from storage.submissions import Walk
 
-_STEER, _CHOOSE = "bear_steer", "bear_choose"
+_STEER, _CHOOSE, _ADD = "bear_steer", "bear_choose", "bear_add_line"
 # A button's block takes 25.
 _MOST_OPTIONS = 20
 
@@ -61,17 +61,17 @@ def _steer(game: Game, press: Press) -> Response:
     return _if_out_of_date(game, press.user, place) or Response(steer, redraws=True)
 
 
-def _choose_button(text: str, walk: Walk, scene: str, source: str, label: str = "") -> Json:
-    value = f"{walk.submission_id} {walk.step} {scene} {source} {label}"
-    return blocks.button(text, f"{_CHOOSE}:{scene}:{label}", value.strip())
+def _line_button(text: str, button: str, walk: Walk, source: str, choice: str = "") -> Json:
+    value = f"{walk.submission_id} {walk.step} {source} {choice}"
+    return blocks.button(text, f"{button}:{choice}", value.strip())
 
 
-@on_button(_CHOOSE)
+@on_button(_CHOOSE, _ADD)
 def _choose(game: Game, press: Press) -> Response:
-    _, step, *chosen = press.parts
+    _, step, source, choice = [*press.parts, ""][:4]
     place = (owned_by(game, press.user, press.id).id, number(step))
-    choose = Choose(press.user, place, *chosen)
-    return _if_out_of_date(game, press.user, place) or Response(choose, redraws=True)
+    command = (AddLine if press.button == _ADD else Choose)(press.user, place, source, choice)
+    return _if_out_of_date(game, press.user, place) or Response(command, redraws=True)
 
 
 def _if_out_of_date(game: Game, user: str, place: Place) -> Response | None:
@@ -126,20 +126,15 @@ def _scene(game: Game, told: SceneTold, message: Message) -> Json | None:
     return blocks.message(escape(f"{count}. {scene.telling}"), body)
 
 
-def _has_an_answer(game: Game, walk: Walk) -> bool:
-    earlier = course.answer_to(game, walk.submission_id, walk.scene)
-    return earlier is not None and bool(earlier.text or earlier.says_something)
-
-
 def _hint(game: Game, walk: Walk) -> list[Json]:
-    if _has_an_answer(game, walk):
+    if course.has_an_answer(game, walk):
         return [blocks.small("You have answered this one. Type a new answer, or keep it.")]
     return [blocks.small("Type what you see, in a line or two.")] if walk.step == 1 else []
 
 
 def _steering(game: Game, walk: Walk) -> Json:
     moves = {"Skip": WalkMove.SKIP}
-    if _has_an_answer(game, walk):
+    if course.has_an_answer(game, walk):
         moves = {"Keep my answer": WalkMove.SKIP, "Clear it and skip": WalkMove.CLEAR_AND_SKIP}
     moves["Tap instead"] = WalkMove.TAP_INSTEAD
     if walk.scene != next(iter(game.questionnaire.scenes)):
@@ -161,7 +156,7 @@ def _first_question(game: Game, walk: Walk, source: str, last: str, label: str =
     facet = next(iter(game.questionnaire.scenes[walk.scene].facets.values()))
     options = {c.id: views.option(c) for c in list(facet.categories.values())[:_MOST_OPTIONS]}
     options[label] = last
-    buttons = [_choose_button(text, walk, walk.scene, source, id) for id, text in options.items()]
+    buttons = [_line_button(text, _CHOOSE, walk, source, id) for id, text in options.items()]
     return [blocks.section(f"*{escape(facet.asking)}*"), blocks.actions(*buttons)]
 
 
@@ -185,6 +180,7 @@ def _reply(game: Game, walk: Walk, stayed: Stayed) -> str:
     in_slack = {
         Intent.PRIVACY: views.who_sees(course.submission_of(game, walk).reviewable),
         Intent.TEAM: views.how_to_host(game),
+        Intent.MY_PLACE: views.HOW_TO_JOIN,
         Intent.HELP: f"`{COMMAND} help` says more.",
     }
     reply = escape(prompts.reply_to(game, walk, stayed))
@@ -192,34 +188,34 @@ def _reply(game: Game, walk: Walk, stayed: Stayed) -> str:
 
 
 def _choices(game: Game, walk: Walk, stayed: Stayed) -> list[Json]:
-    scenes, line = game.questionnaire.scenes, prompts.line_of(game, walk.submission_id, stayed)
-    is_held, source = line is not None and line.is_left_out, stayed.source
-    keep = [_choose_button("That was my answer", walk, walk.scene, source)] if is_held else []
+    source, scene = stayed.source, game.questionnaire.scenes[walk.scene]
+    keep, add = [], []
+    if course.held_line(game, walk, source):
+        keep = [_line_button(prompts.keeping(game, walk), _CHOOSE, walk, source)]
+        add = [
+            _line_button(f"Add it to {wording.the(x)}", _ADD, walk, source, x.id)
+            for x in prompts.could_add_to(game, walk, stayed)
+        ]
     if stayed.intent == Intent.START_AGAIN:
         erase = _steer_button(
             "Erase and start again", WalkMove.ERASE_AND_START, walk, style="danger"
         )
-        return [blocks.actions(erase, _steer_button("Carry on", WalkMove.START, walk), *keep)]
+        return _row(erase, _steer_button("Carry on", WalkMove.START, walk), *keep)
     if walk.paused:
-        return [blocks.actions(*keep, *_while_paused(walk))]
+        return [*_row(*keep, *add), *_row(*_while_paused(walk))]
     if taps := _taps_instead(game, walk):
-        return [*taps, *([blocks.actions(*keep)] if keep else []), _steering(game, walk)]
-    if not is_held or stayed.intent in (*prompts.ANSWERED_QUESTIONS, Intent.SKIP):
-        scene = scenes[walk.scene]
-        again = blocks.section(f"*{escape(scene.title)}*\n{escape(scene.telling)}")
-        steering = _steering(game, walk)
-        return [again, blocks.actions(*steering["elements"], *keep)]
-    body = []
-    if stayed.about and stayed.about in scenes:
-        add = f"Add it to {wording.the(scenes[stayed.about])}"
-        body.append(blocks.actions(_choose_button(add, walk, stayed.about, source)))
-    here = escape(wording.the(scenes[walk.scene]))
-    body.append(blocks.small(f"If it was your answer for {here}, tap to go on. If not, type one."))
-    return [
-        *body,
-        *_first_question(game, walk, source, "That was my answer"),
-        _steering(game, walk),
-    ]
+        return [*taps, *_row(*keep, *add), _steering(game, walk)]
+    if keep and prompts.shows_the_first_question(game, walk, stayed):
+        here = escape(wording.the(scene))
+        hint = f"If it was your answer for {here}, tap to go on. If not, type one."
+        question = _first_question(game, walk, source, prompts.keeping(game, walk))
+        return [*_row(*add), blocks.small(hint), *question, _steering(game, walk)]
+    again = blocks.section(f"*{escape(scene.title)}*\n{escape(scene.telling)}")
+    return [again, _steering(game, walk), *_row(*keep, *add)]
+
+
+def _row(*buttons: Json) -> list[Json]:
+    return [blocks.actions(*buttons)] if buttons else []
 
 
 def _while_paused(walk: Walk) -> list[Json]:

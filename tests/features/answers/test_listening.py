@@ -160,10 +160,11 @@ def test_a_plain_correction_straight_after_a_result_amends_it(mira, bot):
     [
         ("the forest wasnt dark", True, "*Bright and sunny*"),
         ("you got the key wrong, it was gold", False, "*Golden or ornate*"),
+        ("no, the forest was bright and the key was gold", False, "*Golden or ornate*"),
         ("actually the water was muddy", False, "*Murky*"),
     ],
 )
-def test_a_correction_goes_to_the_scene_that_it_names_however_late(
+def test_a_correction_goes_to_the_scene_that_it_names_even_an_hour_later(
     mira, bot, text, in_thread, label
 ):
     mira.say(WHOLE_WALK)
@@ -199,3 +200,4 @@ def test_a_correction_that_only_denies_gets_the_question(mira):
     mira.say("the key isnt rusty")
 
     assert ":ring: Golden or ornate" in buttons_of(mira.result)
+    assert "*Old or rusty*" not in mira.result.text

@@ -150,3 +150,29 @@ def test_each_offer_says_which_round_it_is_and_withdrawing_asks(bot, slack, invi
     first, second = mira.offering("Withdraw")
     assert first.text != second.text
     assert "confirm" in first.content["blocks"][-1]["elements"][0]
+
+
+@pytest.mark.parametrize(
+    ("guesser", "ending"),
+    [
+        (None, "the win goes to <@U0ANN>, <@U0BEN> and <@U0CAL>."),
+        (OTTO, "Someone from outside the portrait wins,* with 1 point."),
+    ],
+)
+def test_there_is_a_winner_even_if_no_player_scores(bot, slack, invitation, team, guesser, ending):
+    portrait, riddles = reveal(bot, invitation)
+    if guesser:
+        slack.press(guesser, riddle_of("U0ANN", riddles), "Ann")
+        bot.settle()
+    slack.press(HOST, portrait, "Show the answers")
+    bot.settle()
+
+    assert slack.posts(BEARS)[-1].text.endswith(ending)
+
+
+@pytest.mark.parametrize("text", ["count me in", "withdraw me from the round"])
+def test_typed_words_neither_join_nor_leave_but_point_to_the_buttons(team, text):
+    team["U0ANN"].say(text)
+
+    assert "press *Count me in* or *Withdraw*" in team["U0ANN"].last.text
+    assert len(team["U0ANN"].offering("Withdraw")) == 1

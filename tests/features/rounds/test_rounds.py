@@ -66,7 +66,7 @@ def test_a_round_of_twelve_has_the_figures_that_were_worked_out_by_hand(bot, sla
     assert "Four of you made friends with the bear. Three ran" in portrait.text
     closest = re.search(r"Closest pair:\* <@U0A> and <@U0B>, alike in (\d+) of \1 ", portrait.text)
     in_all = int(closest[1])
-    assert f"different:* <@U0A> and <@U0E>, alike in {in_all - 3} of {in_all} " in portrait.text
+    assert f"different:* <@U0A> and <@U0E>, apart in 3 of {in_all} " in portrait.text
     assert sum(map(int, re.findall(r"\* \((\d+)\)  ", portrait.text))) == 9
     assert portrait.text.partition("To talk about")[2].count("?_") == 3
     shown = channel_text(bot).lower()
@@ -175,7 +175,7 @@ def test_closing_stops_new_players_and_cancelling_removes_everything(bot, slack,
     mira, *_ = (join_with_a_result(bot, invitation, user) for user in (MIRA, OTTO, PAT))
     inviting = invitation.content
     reveal(bot, invitation)
-    slack.press(HOST, invitation, "Close")
+    slack.submit(HOST, slack.press(HOST, invitation, "Close").modal())
     assert "trophy" in channel_text(bot)
     assert "is over" in text_of(slack.press("U0LATE", inviting, "Play").modal())
 

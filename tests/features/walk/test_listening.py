@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.conftest import SUPPORT
 from tests.fake_slack.ids import MIRA
 from tests.fake_slack.workspace import buttons_of
 from tests.players import SCENES, WALK, Player
@@ -154,3 +155,55 @@ def test_try_listens_in_the_same_way(cli):
     assert "Nothing leaves this machine" in shown
     assert f"Room: childhood\n“{WALK['room']}”" in shown
     assert f"“{UNSURE}”\n  ☀️ Light: bright (picked)" in shown
+
+
+@pytest.mark.parametrize("line", ["dont skip", "skip this, keep my answer", "brb"])
+def test_back_at_a_scene_no_guess_costs_its_answer(mira, line):
+    walk_to(mira, "forest")
+    mira.say("back")
+    mira.say(line)
+
+    assert [label for label in buttons_of(mira.last) if label.startswith(":")] == []
+    assert WALK["room"] in result_so_far(mira).text
+
+
+def test_back_at_a_scene_more_words_are_added_to_its_answer(mira):
+    walk_to(mira, "cup")
+    mira.say("can i redo the path")
+    assert mira.scene == "path"
+    mira.say("it's also muddy")
+
+    assert f"“{WALK['path']}\nit's also muddy”" in result_so_far(mira).text
+
+
+def test_a_typed_reply_to_the_question_above_is_not_the_next_scenes_answer(mira):
+    walk_to(mira, "forest")
+    mira.say("some trees")
+    mira.say("dark")
+    mira.press("Add it to the forest")
+
+    assert (mira.scene, "*Dark*" in result_so_far(mira).text) == ("path", True)
+
+
+@pytest.mark.parametrize("line", ["sorry was afk", "skip"])
+def test_chatter_under_an_earlier_answer_is_not_added_and_moves_nothing(mira, line):
+    room = mira.say(WALK["room"])
+    mira.say(line, thread_ts=room["ts"])
+
+    assert (mira.scene, line in result_so_far(mira).text) == ("forest", False)
+
+
+def test_words_replace_the_taps_before_them_and_lose_their_label(mira):
+    mira.press("Tap instead")
+    mira.tap(":ice_cube:")
+    mira.say(f"Room: {WALK['room']}")
+
+    assert f"“{WALK['room']}”\n:couch_and_lamp:" in result_so_far(mira).text
+
+
+def test_in_a_game_of_requests_a_question_with_a_cue_is_an_answer(unstarted_bot):
+    mira = Player(unstarted_bot.start(questionnaire=SUPPORT), MIRA)
+    mira.say("why was i charged twice?")
+    mira.start().say("how do i reset my password?")
+
+    assert len(mira.offering("Why?")) == 2

@@ -79,7 +79,7 @@ def test_a_stopped_walk_takes_no_answers_until_it_is_carried_on(mira, bot):
 
 @pytest.mark.parametrize("typed", [True, False])
 def test_starting_again_asks_and_then_forgets_the_walk_so_far(mira, bot, typed):
-    mira.start().say("a zebrawood room")
+    mira.start().say("a cosy zebrawood room")
     mira.say("Start over." if typed else "stop")
     if not typed:
         mira.press("Start again")
@@ -102,7 +102,7 @@ def test_a_forward_a_command_and_a_greeting_do_not_derail_it(mira, slack):
 
 
 def test_editing_or_deleting_an_answer_changes_that_scene_alone(mira, bot, slack):
-    room = mira.start().say("a zebrawood room")
+    room = mira.start().say("a cosy zebrawood room")
     forest = mira.say("sunny little saplings")
     slack.edit(forest, WALK["forest"])
     assert mira.scene == "path"
@@ -178,7 +178,7 @@ def test_a_walk_with_no_answers_says_so(mira):
 
 
 def test_an_abandoned_walk_is_no_result_and_can_be_forgotten(mira, bot, slack, cli):
-    mira.start().say("a zebrawood room")
+    mira.start().say("a cosy zebrawood room")
     assert "zebrawood" not in slack.read_home(MIRA)
     assert "Submissions: 0" in cli("stats").stdout
     slack.command(MIRA, "forget yes")
@@ -238,7 +238,7 @@ def test_pressing_tap_instead_again_loses_no_tap(mira):
 
 @pytest.mark.parametrize("way", ["skip", "Clear it and skip"])
 def test_back_and_skip_clears_the_answer(mira, bot, way):
-    mira.start().say("a zebrawood room")
+    mira.start().say("a cosy zebrawood room")
     mira.say("back")
     mira.say(way) if way == "skip" else mira.press(way)
 
@@ -246,7 +246,7 @@ def test_back_and_skip_clears_the_answer(mira, bot, way):
 
 
 def test_back_and_next_asks_whether_to_keep_it(mira, bot):
-    mira.start().say("a zebrawood room")
+    mira.start().say("a cosy zebrawood room")
     mira.say("back")
     mira.say("next")
     mira.press("Keep my answer")
@@ -255,7 +255,7 @@ def test_back_and_next_asks_whether_to_keep_it(mira, bot):
 
 
 def test_back_and_tap_instead_keeps_the_answer_until_a_tap(mira, bot):
-    mira.start().say("a zebrawood room")
+    mira.start().say("a cosy zebrawood room")
     mira.press("Back")
     mira.press("Tap instead")
     assert "zebrawood" in bot.dump()
