@@ -23,7 +23,7 @@ from storage.store_file import StoreError
 log = logging.getLogger("bear_test")
 
 _LOOKED_AT_IN_A_TURN = 20
-_MOST_TRIES = 6
+MOST_TRIES = 6
 _UPLOADING = "uploading"
 _ASK_FOR_THE_SCOPE_AGAIN = 10 * MINUTE
 
@@ -85,7 +85,7 @@ class Painter:
     def _is_worth_another_try(self, retry: RetryLater) -> bool:
         """Being told how long to wait is no failure."""
         if retry.seconds is None:
-            self._failures = (self._failures + 1) % _MOST_TRIES
+            self._failures = (self._failures + 1) % MOST_TRIES
         return retry.seconds is not None or self._failures > 0
 
 

@@ -70,9 +70,8 @@ def listen_in_walk(analyzer: Analyzer, line: str, scene: str, told: Collection[s
     shares, scenes = _shares(analyzer.questionnaire, scene), list(analyzer.questionnaire.scenes)
     # The scene before may have a question open, which they may be answering in words.
     for recent in scenes[: scenes.index(scene) + 1][-2:]:
-        shares[_Meaning(Intent.ANSWER, recent)] *= _ODDS_FOR_A_READING ** _read(
-            analyzer, line, recent
-        )
+        said = _read(analyzer, line, recent)
+        shares[_Meaning(Intent.ANSWER, recent)] *= _ODDS_FOR_A_READING**said
     chances = _chances(analyzer, line, shares)
     here = sum(chance for meaning, chance in chances.items() if meaning.scene == scene)
     if here >= _SURE_OF_AN_ANSWER:
@@ -92,7 +91,7 @@ def listen_in_walk(analyzer: Analyzer, line: str, scene: str, told: Collection[s
 
 def _read(analyzer: Analyzer, line: str, scene: str) -> float:
     """How many things it says of the scene, each counted by its confidence."""
-    readings = analyzer.read(scene, line).values()
+    readings = analyzer.read(scene, line[:LONGEST_LINE]).values()
     return sum(reading.confidence for reading in readings if reading.claimed)
 
 

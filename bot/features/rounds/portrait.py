@@ -40,7 +40,6 @@ _HARD_TO_FIND_AMONG = 20
 # More mentions than this would take the message past Slack's limit.
 _MOST_NAMES = 400
 _MOST_CATEGORIES = 6
-_MOST_IN_COMMON = 2
 _LONGEST_ALT_TEXT = 2000
 
 
@@ -61,27 +60,22 @@ def _portrait(game: Game, notice: TeamPortrait, message: Message) -> Json:
     shown = shown_in(game, round.id)
     if len(shown) < FEWEST_PLAYERS:
         return blocks.line("Too few players are left in this round for a portrait.")
-    team, title = team_in(game, round, shown), f"The team's portrait: {len(shown)} players"
+    team, size = team_in(game, round, shown), len(shown)
+    title = f"The team's portrait: {size} players"
     # A type would give its owner's riddle away.
     masked = [player.user for player in line_up(game, round)]
     body = [blocks.header(title)]
-    body += [
-        blocks.image(x.file_id, x.alt_text)
-        for x in game.store.team_pictures.where(round_id=round.id)
-    ]
+    if picture := game.store.team_pictures.one(round_id=round.id):
+        body.append(blocks.image(picture.file_id, picture.alt_text))
     body += blocks.sections(_types(game, shown, masked))
-    if len(shown) > _HARD_TO_FIND_AMONG:
+    if size > _HARD_TO_FIND_AMONG:
         body.append(blocks.actions(blocks.button("Find me", _FIND_ME, round.id)))
-    for part in (
-        *_splits(team, len(shown)),
-        _pairs(team, len(shown)),
-        _talk(team, round, len(shown)),
-    ):
+    for part in (*_splits(team, size), _pairs(team, size), _talk(team, round, size)):
         body += blocks.sections(part)
     if masked and round.answers_at and (scene := questionnaire.riddle_scene):
         text = (
-            f"*{escape(scene.riddle)}* Guess in the thread. It is one of {mentions(masked)}, "
-            f"whose types come with the answers, {when(round.answers_at)}."
+            f"*{escape(scene.riddle)}* Guess in the thread. The suspects are {mentions(masked)}. "
+            f"Their types come with the answers, {when(round.answers_at)}."
         )
         body.append(
             blocks.section(text, host_button("Show the answers", HostMove.SHOW_ANSWERS, round))
@@ -137,18 +131,19 @@ def _splits(team: Team, size: int) -> list[str]:
 
 def _split(division: Division, size: int) -> str:
     """Such as "Two of you made friends with the bear. One ran from the bear."."""
-    (commonest, most), *others = division.counts[:_MOST_CATEGORIES]
+    (first, most), *others = division.counts[:_MOST_CATEGORIES]
     who = _number(most) if most < size else "Both" if size == 2 else "All"
-    rest = [f"{_number(count)} {retold(category)}." for category, count in others]
-    return " ".join([f"{who} of you {retold(commonest)}.", *rest])
+    rest = [f"{_number(count)} {_retold(category)}." for category, count in others]
+    return " ".join([f"{who} of you {_retold(first)}.", *rest])
 
 
 def _number(count: int) -> str:
     return _NUMBERS[count - 1] if count <= len(_NUMBERS) else str(count)
 
 
-def retold(category: Category) -> str:
-    return escape(category.retold or f"had {category.clue or f'“{category.button}”'}")
+def _retold(category: Category) -> str:
+    thing = category.clue or f"“{category.button}”"
+    return escape(category.retold or f"had {thing}")
 
 
 def _pairs(team: Team, size: int) -> str:
@@ -163,7 +158,8 @@ def _pairs(team: Team, size: int) -> str:
 
 
 def compared(pair: Pair) -> str:
-    shared = listed([retold(category) for category in pair.alike[-_MOST_IN_COMMON:]])
+    """With the first and the last thing that they share, which are seldom of one scene."""
+    shared = listed([_retold(x) for x in (*pair.alike[:1], *pair.alike[1:][-1:])])
     alike = f"alike in {len(pair.alike)} of {counted(pair.compared, 'reading')}"
     return f"{mentions(pair.players)}, {alike}. Both {shared}."
 
@@ -184,15 +180,17 @@ def _drawing(game: Game, round_id: int) -> Drawing | None:
     walks = [categories_by_scene(outcome.results) for outcome in shown.values()]
     layers = layers_of(game.questionnaire, commonest(game.questionnaire, walks))
     groups = tuple(Group(kind.name, len(users)) for kind, users in _by_type(game, shown))
-    margin = Margin(f"The {len(shown)} of us", groups)
-    return Drawing(layers, margin) if layers and len(shown) >= FEWEST_PLAYERS else None
+    if not layers or len(shown) < FEWEST_PLAYERS:
+        return None
+    return Drawing(layers, Margin(f"The {_number(len(shown)).lower()} of us", groups))
 
 
 @on_slack_job(PaintTeam)
 def _paint(game: Game, api: Api, paint: PaintTeam, job: Job) -> Step | None:
     """Until it is done, the earlier picture stays, unless a player has left."""
     drawing, id = _drawing(game, paint.round_id), paint.round_id
-    if drawing is None or game.store.team_pictures.one(round_id=id, shows=drawing.key):
+    is_hung = drawing and game.store.team_pictures.one(round_id=id, shows=drawing.key)
+    if drawing is None or is_hung or job.attempts >= painting.MOST_TRIES:
         return None
     figures = listed([f"{group.size} for {group.name}" for group in drawing.margin.groups])
     described = f"{alt_text(game.questionnaire, drawing.layers)} Beneath it are figures: {figures}."

@@ -81,7 +81,7 @@ def _obey(game: Game, line: Line, walk: Walk) -> Step:
     if move == WalkMove.SKIP and course.has_an_answer(game, walk):
         # "Next" may mean that the answer is to stay, so only the bare word clears it unasked.
         if plain_words(line.text) != ["skip"]:
-            return _stay(game, line, walk)
+            return used_up(game, line.origin, partial(course.stay, game, walk, Intent.SKIP))
         move = WalkMove.CLEAR_AND_SKIP
     if move == WalkMove.START_AGAIN:
         return _stay(game, line, walk)

@@ -68,8 +68,7 @@ def could_add_to(game: Game, walk: Walk, stayed: Stayed) -> list[Scene]:
 
 def shows_the_first_question(game: Game, walk: Walk, stayed: Stayed) -> bool:
     """A tap there keeps the line, so it is not offered where that would replace their words."""
-    has_had_its_reply = stayed.intent in (*_QUESTIONS, Intent.SKIP)
-    return not has_had_its_reply and not course.has_words(game, walk)
+    return stayed.intent not in _QUESTIONS and not course.has_words(game, walk)
 
 
 def keeping(game: Game, walk: Walk) -> str:
@@ -80,8 +79,10 @@ def keeping(game: Game, walk: Walk) -> str:
 def reply_to(game: Game, walk: Walk, stayed: Stayed) -> str:
     """In plain text. It is empty where Slack and a terminal each have their own words."""
     scenes = game.questionnaire.scenes
-    here, left = wording.the(scenes[walk.scene]), list(scenes)[::-1].index(walk.scene)
-    to_go = f"{wording.counted(left, 'more scene')} after this one" if left else "only this scene"
+    here, left = wording.the(scenes[walk.scene]), len(scenes) - list(scenes).index(walk.scene) - 1
+    to_go = (
+        f"After this one, {wording.counted(left, 'scene')} to go." if left else "This is the last."
+    )
     if added := _added_to(game, walk, stayed):
         return f"I've added that to {wording.the(added)}."
     if stayed.intent == Intent.START_AGAIN:
@@ -98,9 +99,8 @@ def reply_to(game: Game, walk: Walk, stayed: Stayed) -> str:
         f"you say what you imagine, and at the end I read it. {game.questionnaire.disclaimer}",
         Intent.EXPLAIN: "Say whatever comes to mind first, real or made up. A few words will do, "
         "and there are no wrong answers. What it means comes at the end.",
-        Intent.LENGTH: f"There {'are' if left > 1 else 'is'} {to_go}.",
-        Intent.MY_TYPE: f"Your result comes at the end, and there {'are' if left > 1 else 'is'} "
-        f"{to_go}.",
+        Intent.LENGTH: to_go,
+        Intent.MY_TYPE: f"Your result comes at the end. {to_go}",
         Intent.SKIP: f"You have answered {here} already. Shall I keep that answer?",
         Intent.PRIVACY: "",
         Intent.TEAM: "",

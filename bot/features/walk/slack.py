@@ -82,7 +82,8 @@ def _if_out_of_date(game: Game, user: str, place: Place) -> Response | None:
     text = "That walk has ended. To change an answer, edit your message or reply to your result."
     if walk and walk.submission_id == place[0]:
         here = wording.the(game.questionnaire.scenes[walk.scene])
-        text = f"That button was for an earlier step. You are now at {here}, further down."
+        where = f"Type {COMMAND} walk to carry on." if walk.paused else "It is further down."
+        text = f"That button was for an earlier step. You are now at {here}. {where}"
     return Response(view=blocks.notice(text), redraws=True)
 
 

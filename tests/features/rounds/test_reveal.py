@@ -176,3 +176,11 @@ def test_typed_words_neither_join_nor_leave_but_point_to_the_buttons(team, text)
 
     assert "press *Count me in* or *Withdraw*" in team["U0ANN"].last.text
     assert len(team["U0ANN"].offering("Withdraw")) == 1
+
+
+def test_a_team_picture_that_slack_keeps_failing_on_is_given_up(bot, slack, invitation, team):
+    slack.api.scopes.add("files:write")
+    slack.refuse("files.getUploadURLExternal", 500)
+    portrait, _ = reveal(bot, invitation)
+
+    assert ("3 players" in portrait.text, portrait.files, bot.failures()) == (True, [], [])

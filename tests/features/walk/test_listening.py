@@ -30,7 +30,7 @@ def result_so_far(player):
     ("line", "reply"),
     [
         ("wait is this anonymous?", "I show your answers to nobody"),
-        ("how many more are there?", "There are 6 more scenes"),
+        ("how many more are there?", "6 scenes to go"),
         ("what am i supposed to write", "no wrong answers"),
         ("who are you", "I'm a bot"),
         ("what's my type", "comes at the end"),
