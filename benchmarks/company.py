@@ -36,7 +36,7 @@ PATIENCE = 300
 class Company:
     def __init__(self, slack: Workspace) -> None:
         self.slack, self.waits = slack, defaultdict(list)
-        self.costs = {"chat.postMessage": [], "chat.update": []}
+        self.costs = defaultdict(list)
         self._changed = defaultdict(threading.Event)
         self._posts = defaultdict(list)
         api, post, update = slack.api, slack.api.chat_postMessage, slack.api.chat_update
@@ -105,12 +105,21 @@ class Company:
         self.tap_through(user, result, chance)
         time.sleep(chance.uniform(*READING))
         self.press(user, self.offering(dm(user), "Count me in"), "Count me in")
-        for method, costs in self.costs.items():
-            costs.append(
-                sum(x.arguments["channel"] in (user, dm(user)) for x in slack.calls(method))
-            )
+        self.count_calls(user)
         if chance.random() < SHARE_WHO_CORRECT:
             slack.react(user, result, "sunny")
+
+    def count_calls(self, user: str) -> None:
+        def sent(method: str) -> list:
+            return [
+                x for x in self.slack.calls(method) if x.arguments["channel"] in (user, dm(user))
+            ]
+
+        posts = sent("chat.postMessage")
+        gentle = [post for post in posts if "Just the story" in buttons_of(post.arguments)]
+        self.costs["posts"].append(len(posts))
+        self.costs["posts but for gentle questions"].append(len(posts) - len(gentle))
+        self.costs["calls to chat.update"].append(len(sent("chat.update")))
 
     def tap_through(self, user: str, post, chance: random.Random) -> None:
         while "Can't say" in (buttons := buttons_of(post)):
@@ -181,8 +190,8 @@ def report(company: Company, title: str) -> None:
     for name, waits in company.waits.items():
         figures = f"median {percentile(waits, 0.5):.2f} s, p95 {percentile(waits, 0.95):.2f} s"
         print(f"  {name} ({len(waits)}): {figures}, longest {max(waits):.2f} s")
-    for method, costs in company.costs.items():
-        print(f"  {method} for a walk: median {percentile(costs, 0.5)}, at most {max(costs)}")
+    for name, costs in company.costs.items():
+        print(f"  A walk's {name}: median {percentile(costs, 0.5)}, at most {max(costs)}")
     print(f"  Calls that met a limit: {dict(Counter(company.slack.api.tiers.refused)) or 'none'}")
 
 

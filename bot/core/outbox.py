@@ -125,7 +125,7 @@ def submission_changed(game: Game, id: int, at_once: bool = False) -> None:
     submission = store.submissions.get(id)
     owner = submission.owner if submission and not store.walks.one(submission_id=id) else None
     if owner and store.home_visitors.one(user=owner):
-        publish_home(game, owner, game.timings.before_redrawing)
+        publish_home(game, owner, game.timings.between_refreshes)
 
 
 def answer_changed(game: Game, id: int) -> None:

@@ -31,8 +31,8 @@ class Timings:
     straight_after: float = 10 * MINUTE
     """For this long, what is typed in the DM may add to the result above it."""
     guessing: float = 15 * MINUTE
-    between_round_updates: float = 10.0
-    """A round's messages follow its players no faster, unless one of them is leaving."""
+    between_refreshes: float = 10.0
+    """For what nobody is waiting on: a Home tab, and a round's messages as players come in."""
     allowance_lasts: float = MINUTE
     """Slack counts each method's calls over this long."""
     poll: float = 1.0

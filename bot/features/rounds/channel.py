@@ -32,7 +32,7 @@ class PaintTeam(SlackJob, frozen=True, tag="paint_team"):
 
 def round_changed(game: Game, id: int, at_once: bool = False) -> None:
     """Without each player's private offer, which shows nothing of the others."""
-    delay = 0 if at_once else game.timings.between_round_updates
+    delay = 0 if at_once else game.timings.between_refreshes
     for message in _messages(game, id):
         outbox.sync(game, message, delay)
         if TeamPortrait.is_in(message):

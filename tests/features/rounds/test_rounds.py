@@ -218,7 +218,7 @@ def test_a_questionnaire_that_marks_nothing_for_rounds_has_none(unstarted_bot, s
 
 
 def test_two_hundred_players_can_all_find_themselves(bot, slack, invitation):
-    bot.timings = replace(bot.timings, between_round_updates=0.5, between_pictures=0.001)
+    bot.timings = replace(bot.timings, between_refreshes=0.5, between_pictures=0.001)
     bot.start()
     users = [f"U0PLAYER{n:03}" for n in range(200)]
     endings = [
