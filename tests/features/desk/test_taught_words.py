@@ -94,6 +94,8 @@ def test_a_taught_word_outlasts_junk_a_typo_fix_and_a_move_but_not_forgetting(
 def test_removing_a_word_rewrites_the_list_that_it_was_in(desk, slack, card):
     slack.press(READER, slack.command(READER, "cues"), "Remove")
 
-    rewritten = wait_for(lambda: slack.calls("response_url"))[-1].arguments
+    # The card is rewritten too, and that call names its channel.
+    calls = wait_for(lambda: [x for x in slack.calls("response_url") if "ts" not in x.arguments])
+    rewritten = calls[-1].arguments
     assert rewritten["replace_original"]
     assert "none yet" in text_of(rewritten)
