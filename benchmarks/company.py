@@ -17,11 +17,13 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from benchmarks.common import percentile, walks
+from tests.answers import DARK_FOREST
 from tests.fake_slack.ids import BEARS, dm
 from tests.fake_slack.tiers import Tiers
 from tests.fake_slack.workspace import Workspace, buttons_of
 from tests.players import SCENES
 from tests.running import Served
+from tests.waiting import wait_for
 
 SIZES = ((30, 60), (200, 600))
 HOST = "U0HOST"
@@ -31,6 +33,7 @@ SHARE_WHO_CORRECT = 0.2
 WITHDRAWALS = 3
 IDLE_SECONDS = 20
 PATIENCE = 300
+BACKLOG = 200
 
 
 class Company:
@@ -154,6 +157,14 @@ def cpu_seconds(process: psutil.Process) -> float:
     return sum(process.cpu_times()[:4])
 
 
+def at_rest(bot: Served) -> tuple[float, int]:
+    """The share of a core that it uses over the next while, and the lines that it logs."""
+    process = psutil.Process(bot.process.pid)
+    before, lines = cpu_seconds(process), bot.log.count("\n")
+    time.sleep(IDLE_SECONDS)
+    return (cpu_seconds(process) - before) / IDLE_SECONDS, bot.log.count("\n") - lines
+
+
 def run(players: int, seconds: float) -> None:
     slack, answers = Workspace(), walks("dev-real") + walks("dev-stories") + walks("dev-chat")
     slack.api.tiers = Tiers()
@@ -169,10 +180,8 @@ def run(players: int, seconds: float) -> None:
                 list(pool.map(company.play, users, texts, starts))
             company.reveal(users)
             bot.settle()
-            process, lines = psutil.Process(bot.process.pid), len(bot.log.splitlines())
-            busy = cpu_seconds(process)
-            time.sleep(IDLE_SECONDS)
-            idle = (cpu_seconds(process) - busy) / IDLE_SECONDS
+            busy = cpu_seconds(psutil.Process(bot.process.pid))
+            idle, lines = at_rest(bot)
             log = bot.log.splitlines()
         finally:
             bot.kill()
@@ -180,7 +189,7 @@ def run(players: int, seconds: float) -> None:
     report(company, f"{players} players who start within {seconds:.0f} s")
     troubles = [line for line in log if "WARNING" in line or "ERROR" in line]
     print(f"  CPU: {busy / players:.1f} s a player, pictures included, and {idle:.1%} when idle")
-    print(f"  Log: {len(troubles)} warnings, and {len(log) - lines} lines when idle")
+    print(f"  Log: {len(troubles)} warnings, and {lines} lines when idle")
     for line in troubles[:5]:
         print(f"    {line}")
 
@@ -195,7 +204,33 @@ def report(company: Company, title: str) -> None:
     print(f"  Calls that met a limit: {dict(Counter(company.slack.api.tiers.refused)) or 'none'}")
 
 
+def backlog() -> None:
+    """Everyone corrects at once, so that most of the rewrites must wait for the next minute."""
+    slack, users = Workspace(), [f"U0PLAYER{number:03}" for number in range(BACKLOG)]
+    with TemporaryDirectory() as folder:
+        bot = Served(slack, Path(folder, "store.db")).start()
+        try:
+            for user in users:
+                slack.say(user, DARK_FOREST)
+            bot.settle()
+            slack.api.tiers = tiers = Tiers()
+            for user in users:
+                slack.react(user, slack.posts(user)[0], "sunny")
+            wait_for(lambda: tiers.refused)
+            # The corrections themselves are still being taken in.
+            time.sleep(IDLE_SECONDS / 2)
+            share, lines = at_rest(bot)
+            waiting = BACKLOG - sum(post.updates for post in slack.posts())
+            warnings = bot.log.count("WARNING")
+        finally:
+            bot.kill()
+            slack.wire.close()
+    print(f"{waiting} rewrites wait for Slack's limit")
+    print(f"  {share:.1%} CPU and {lines} log lines meanwhile, and {warnings} warnings in all")
+
+
 def main() -> None:
+    backlog()
     for players, seconds in [map(int, sys.argv[1:])] if sys.argv[1:] else SIZES:
         run(players, seconds)
 
