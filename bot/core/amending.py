@@ -52,7 +52,7 @@ def _save(game: Game, submission_id: int, drafted: Draft) -> None:
 
 
 def _ask_what_was_meant(game: Game, drafted: Draft, results: Sequence[Result]) -> None:
-    """ "The key isn't rusty" says that a reading is wrong, but not what is right."""
+    """A denial says that a reading is wrong, but not what is right."""
     by_scene = {result.scene.id: result for result in results}
     for piece, categories in drafted.afterthoughts.items():
         if result := by_scene.get(piece.scene or ""):

@@ -128,7 +128,7 @@ def _afterthought(
 def _denials(
     game: Game, text: str, scene: str, so_far: Mapping[str, Reading]
 ) -> dict[str, Reading]:
-    """ "The bear wasn't friendly" takes a reading away, and puts nothing in its place."""
+    """As in "the bear wasn't friendly", which takes a reading away and gives no other."""
     affirmed = " ".join(word for word in plain_words(text) if stem(word) != "not")
     return {
         facet: Reading(UNSTATED, LIKELY, sure=False, rivals=(reading.category,))

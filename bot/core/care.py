@@ -186,7 +186,7 @@ def open_questions(game: Game, user: str) -> list[Message]:
 
 
 def close_question(game: Game, question: Message, real: bool) -> None:
-    game.store.messages.update(question.id, notice=GentleQuestion(real=real).to_json())
+    outbox.rewrite(game, question, GentleQuestion(real=real))
     game.store.note_erasure()
-    for asking in (question, *outbox.messages_of(game, StillAsking, lane=question.lane)):
+    for asking in outbox.messages_of(game, StillAsking, lane=question.lane):
         outbox.redraw(game, asking, at_once=True)

@@ -20,10 +20,10 @@ def guess_about(game: Game, text: str, walk: Walk | None = None) -> Guess:
         guess = listen_in_walk(game.analyzer, text, walk.scene, _told(game, walk))
     else:
         guess = listen(game.analyzer, text) if 0 < len(text) <= LONGEST_LINE else _AN_ANSWER
-    if guess == _AN_ANSWER:
+    if guess.is_an_answer:
         return guess
-    # "I want to end it all" is no command. As an answer, it is screened and met with care.
     is_unreadable = walk and game.analyzer.is_foreign(text)
+    # "I want to end it all" is no command. As an answer, it is screened and met with care.
     return _AN_ANSWER if is_unreadable or care_for(game.questionnaire, text) else guess
 
 

@@ -5,11 +5,11 @@ from contextlib import contextmanager
 from http.client import HTTPException, HTTPMessage, HTTPResponse
 from typing import IO
 from urllib.error import HTTPError
-from urllib.parse import urlsplit
 from urllib.request import HTTPRedirectHandler, HTTPSHandler, ProxyHandler, Request, build_opener
 
 from bot.core.jobs import RetryLater
 from bot.slack.api import TIMEOUT, Api, Refused
+from bot.slack.hosts import is_slacks
 from bot.slack.markup import Json
 from classifier.errors import BearTestError
 from classifier.text_files import decode, tidy
@@ -108,12 +108,7 @@ def delete(api: Api, file_id: str) -> None:
 
 
 def is_file_host(url: str, api_url: str) -> bool:
-    """The API's own domain counts too, for GovSlack and for test servers."""
-    api = urlsplit(api_url)
-    origins = [f"{api.scheme}://{api.netloc}"]
-    for domain in ("slack.com", api.netloc):
-        origins += [f"https://{subdomain}.{domain}" for subdomain in _FILE_SUBDOMAINS]
-    return any(url.startswith(f"{origin}/") for origin in origins)
+    return is_slacks(url, _FILE_SUBDOMAINS, api_url)
 
 
 @contextmanager

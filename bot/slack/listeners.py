@@ -125,7 +125,8 @@ class Listeners:
         # Buttons that stand side by side have a colon and a suffix, as each needs its own id.
         button = action["action_id"].partition(":")[0]
         channel, url = (body.get("channel") or {}).get("id", ""), body.get("response_url", "")
-        if ts := (body.get("message") or {}).get("ts"):
+        message = body.get("message") or {}
+        if ts := message.get("ts"):
             self._api.response_urls.keep(channel, ts, url)
         press = Press(body["user"]["id"], button, value, body.get("view") or {})
         try:
@@ -140,8 +141,8 @@ class Listeners:
         ack()
         if response.view:
             self._show(press.user, body, response.view)
-        if response.whisper and not channel.startswith("D"):
-            self._whisper(url, body.get("message") or {}, response.whisper)
+        if response.whisper and message and not channel.startswith("D"):
+            self._whisper(url, message, response.whisper)
         if response.reply:
             self._api.response_urls.send(url, {**response.reply, "replace_original": True})
 
@@ -182,5 +183,4 @@ class Listeners:
         content |= {"response_type": "ephemeral", "replace_original": False}
         if message.get("thread_ts") not in (None, message.get("ts")):
             content["thread_ts"] = message["thread_ts"]
-        if message:
-            self._api.response_urls.send(url, content)
+        self._api.response_urls.send(url, content)

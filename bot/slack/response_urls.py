@@ -6,12 +6,12 @@ They are kept only in memory: an address is a secret, and `chat.update` does wit
 import threading
 from dataclasses import dataclass
 from http.client import HTTPException
-from urllib.parse import urlsplit
 
 from cachetools import TTLCache
 from slack_sdk import WebClient, WebhookClient
 
 from bot.core.timings import MINUTE
+from bot.slack.hosts import is_slacks
 from bot.slack.markup import Json
 
 _USES = 5
@@ -50,14 +50,8 @@ class ResponseUrls:
         return False
 
     def send(self, url: str, body: Json) -> bool:
-        client, api = self._client, urlsplit(self._client.base_url)
-        # The API's own domain counts too, for GovSlack and for test servers.
-        origins = (
-            "https://hooks.slack.com/",
-            f"https://hooks.{api.netloc}/",
-            f"{api.scheme}://{api.netloc}/",
-        )
-        if not url.startswith(origins):
+        client = self._client
+        if not is_slacks(url, ["hooks"], client.base_url):
             return False
         webhook = WebhookClient(
             url, client.timeout, client.ssl, client.proxy, logger=client.logger, retry_handlers=[]

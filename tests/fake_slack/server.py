@@ -17,6 +17,7 @@ from websockets.frames import Opcode
 from websockets.sync.server import ServerConnection, serve
 
 from tests.fake_slack import ids
+from tests.fake_slack.response_urls import ResponseUrls
 from tests.fake_slack.web_api import WebApi
 
 HANG_UP = "hang up"
@@ -115,12 +116,12 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _take_response(self, id, message):
         wire = self.server.wire
-        url = wire.api.response_urls.get(id)
+        url = wire.response_urls.by_id.get(id)
         rewritten = url.post if url and message.get("replace_original") else None
         where = {"channel": rewritten.channel, "ts": rewritten.ts} if rewritten else {}
         if fault := wire.meet_fault("response_url", message | where):
             self._fail(fault.answer, b"ok")
-        elif error := wire.api.respond(id, message):
+        elif error := wire.response_urls.respond(id, message):
             self._send(404 if error.endswith("_url") else 500, error.encode())
         else:
             self._send(200, b"ok")
@@ -203,6 +204,7 @@ class Wire:
         self._sockets = None
         self.origin = f"http://127.0.0.1:{self._http.server_port}"
         self.api.upload_origin = self.origin
+        self.response_urls = ResponseUrls(self.api, self.origin)
         self.api.new_socket_url = self._socket_url
         threading.Thread(target=self._http.serve_until_closed, daemon=True).start()
 

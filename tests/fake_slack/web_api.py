@@ -75,15 +75,6 @@ class Posted:
         return [title.split(":")[0] for title in titles if not title.startswith(":")]
 
 
-@dataclass
-class ResponseUrl:
-    user: str
-    post: Posted | None
-    """None for a button on a message that only its presser can see."""
-    expires_at: float
-    uses_left: int = 5
-
-
 class WebApi:
     def __init__(self):
         self.lock = threading.RLock()
@@ -100,7 +91,6 @@ class WebApi:
         self.validates_blocks = True
         self.tiers = None
         """Set it to `Tiers()` for Slack's rate limits to apply."""
-        self.response_urls = {}
         self.posts = {}
         self.ephemerals = []
         self.homes = {}
@@ -147,39 +137,6 @@ class WebApi:
         if self.tiers and (seconds := self.tiers.seconds_to_wait(method, channel)):
             raise SlackError("ratelimited", retry_after=seconds)
 
-    def new_response_url(self, user, post):
-        id = self.new_ts()
-        self.response_urls[id] = ResponseUrl(user, post, time.monotonic() + 30 * 60)
-        return f"{self.upload_origin}/response/{id}"
-
-    def respond(self, id, message):
-        """Returns Slack's error, if there is one. No tier counts it."""
-        with self.lock:
-            url = self.response_urls.get(id)
-            if url is None or time.monotonic() > url.expires_at:
-                return "expired_url"
-            if url.uses_left == 0:
-                return "used_url"
-            url.uses_left -= 1
-            try:
-                self._respond(url, **message)
-            except SlackError as error:
-                return str(error)
-            except (block_kit.Invalid, TypeError) as error:
-                self.violations.append(f"response_url: {error!r}")
-                return "invalid_blocks"
-        return None
-
-    def _respond(self, url, text, replace_original, blocks=(), response_type=None, thread_ts=None):
-        if url.post is None:
-            self._content(text, blocks)
-        elif replace_original:
-            self.chat_update(url.post.channel, url.post.ts, text, blocks)
-        elif response_type == "ephemeral":
-            self.chat_postEphemeral(url.post.channel, url.user, text, blocks, thread_ts)
-        else:
-            raise block_kit.Invalid("a press must not post for all to see")
-
     def _authorise(self, method, token, arguments):
         if token != (ids.APP_TOKEN if method == "apps.connections.open" else ids.BOT_TOKEN):
             raise SlackError("invalid_auth")
@@ -199,7 +156,7 @@ class WebApi:
             raise SlackError("message_not_found")
         return self.posts[channel, ts]
 
-    def _content(self, text, blocks):
+    def content(self, text, blocks):
         if len(text) > 4000:
             raise block_kit.Invalid("text is too long", "msg_too_long")
         self._refuse_charts(blocks, "invalid_blocks")
@@ -245,7 +202,7 @@ class WebApi:
         if channel in self.read_only:
             raise SlackError("restricted_action_read_only_channel")
         self._refuse_shared_files(channel, blocks)
-        post = Posted(channel, self.new_ts(), thread_ts, self._content(text, blocks), metadata)
+        post = Posted(channel, self.new_ts(), thread_ts, self.content(text, blocks), metadata)
         self.posts[channel, post.ts] = post
         return {"channel": channel, "ts": post.ts}
 
@@ -254,7 +211,7 @@ class WebApi:
         if len(text.encode()) > 4000:
             raise block_kit.Invalid("text is over 4,000 bytes", "msg_too_long")
         self._refuse_shared_files(channel, blocks)
-        post.content = self._content(text, blocks)
+        post.content = self.content(text, blocks)
         post.updates += 1
         return {"channel": channel, "ts": ts}
 
@@ -263,7 +220,7 @@ class WebApi:
         return {}
 
     def chat_postEphemeral(self, channel, user, text, blocks=(), thread_ts=None):
-        self._content(text, blocks)
+        self.content(text, blocks)
         self.ephemerals.append(Ephemeral(self._joined(channel), user, text, blocks, thread_ts))
         return {"message_ts": self.new_ts()}
 
@@ -280,7 +237,7 @@ class WebApi:
             if view:
                 self._check_view(json.loads(view))
             else:
-                self._content("", json.loads(message)["blocks"])
+                self.content("", json.loads(message)["blocks"])
         except block_kit.Invalid as error:
             errors = [{"message": str(error), "pointer": error.pointer}]
             raise SlackError("invalid_view" if view else "invalid_message", errors=errors) from None

@@ -203,11 +203,11 @@ class Workspace:
         """What Slack says of where a button was."""
         if isinstance(surface, Posted):
             message = {"ts": surface.ts, "thread_ts": surface.thread_ts}
-            url = self.api.new_response_url(user, surface)
+            url = self.wire.response_urls.new(user, surface)
             return {"channel": {"id": surface.channel}, "message": message, "response_url": url}
         if surface and "type" in surface:
             return {"view": surface}
-        return {"response_url": self.api.new_response_url(user, None)}
+        return {"response_url": self.wire.response_urls.new(user, None)}
 
     def tick(self, user, view, filled):
         """Tick boxes in a form that reports each change. Returns the form as it is then."""

@@ -57,7 +57,7 @@ def test_a_press_is_shown_by_chat_update_only_when_its_address_fails(bot, slack,
     mira.press(DIM)
     assert ("*Dappled shade*" in mira.result.text, slack.calls("chat.update")) == (True, [])
 
-    (url,) = slack.api.response_urls.values()
+    (url,) = slack.wire.response_urls.by_id.values()
     url.expires_at *= trouble != "expired"
     url.uses_left *= trouble != "used up"
     slack.fail("response_url", 500, times=trouble == "refused")

@@ -6,7 +6,7 @@ from bot.core.care import GentleQuestion, StillAsking, StillHere, Support, is_an
 from bot.core.game import Game
 from bot.core.outcomes import Outcome
 from bot.core.permissions import existing, owned_by
-from bot.core.wording import listed
+from bot.core.wording import listed, the
 from bot.features.care.actions import AnswerAgain, Heard, SayIfReal
 from bot.slack import blocks
 from bot.slack.handlers import FieldError, Press, Response, SubmittedForm, draws, on_button, on_form
@@ -54,7 +54,7 @@ def _answer_again_buttons(game: Game, message: Message) -> list[Json]:
     outcome = _with_scenes(game, message)
     return [
         blocks.button(
-            f"Answer the {result.scene.title.lower()} again",
+            f"Answer {the(result.scene)} again",
             f"{_ANSWER_AGAIN}:{result.scene.id}",
             f"{message.submission_id} {result.scene.id}",
         )
@@ -86,9 +86,7 @@ def _question(game: Game, notice: GentleQuestion, message: Message) -> Json:
     outcome = _with_scenes(game, message)
     held = {piece.scene for piece in outcome.pieces if piece.key in notice.keys} if outcome else ()
     scenes = game.questionnaire.scenes.values()
-    text = words.question(
-        listed([f"the {escape(x.title.lower())}" for x in scenes if x.id in held])
-    )
+    text = words.question(listed([escape(the(x)) for x in scenes if x.id in held]))
     return _with_help(game, text, _choice(message.id), blocks.small(words.QUESTION_IS_PRIVATE))
 
 

@@ -121,8 +121,9 @@ class Decide(Command, frozen=True, tag="decide"):
         may_join = _is_open(game, player) and player.stage != Stage.COUNTED_IN
         if self.consent is None:
             _take_out(game, player, stage=Stage.PRIVATE)
-            for offer in _offers_to(game, player) if player.stage == Stage.COUNTED_IN else ():
-                outbox.rewrite(game, offer, RoundOffer(player.id, withdrawn=True))
+            if player.stage == Stage.COUNTED_IN:
+                for offer in _offers_to(game, player):
+                    outbox.rewrite(game, offer, RoundOffer(player.id, withdrawn=True))
         elif may_join and self.consent.submission_id == id and on_offer(game, id):
             game.store.consents.give(self.consent, player_id=player.id)
             erasure.prune_consents(game, id)
@@ -198,7 +199,7 @@ def _offer_their_newest(game: Game, submission: Submission, changed: Sequence[Re
 def _is_their_newest(game: Game, submission: Submission) -> bool:
     """It is not if they have only added to an older one."""
     newest = game.store.submissions.newest_results(submission.owner or "", 1)
-    return all(x.id == submission.id or x.created_at <= submission.created_at for x in newest)
+    return all(x.created_at <= submission.created_at for x in newest)
 
 
 @hooks.withheld_scenes_settled.listen
