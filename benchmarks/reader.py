@@ -1,8 +1,7 @@
 """F1 and taps for each submission, as a simulated reader works through a stream of forwards.
 
 The reader is truthful: they put right every wrong reading on a card, and press "All right" if it is
-still open. They take every suggested word, which is one more tap and is counted apart. All the
-learning is done in a scratch store.
+still open. All the learning is done in a scratch store.
 """
 
 import random
@@ -23,9 +22,8 @@ from bot.core.origins import Origin
 from bot.core.results import Result, result_of, results_of
 from bot.features.answers.submitting import prepare
 from bot.features.answers.understanding import AnswerSet, Passage, Understanding
-from bot.features.corrections.actions import Correct, Word
+from bot.features.corrections.actions import Correct
 from bot.features.desk.actions import Approve
-from bot.features.desk.cards import words_for
 from bot.features.desk.queue import take_second_looks
 from bot.settings import load_settings
 from classifier.games.questionnaire import UNSTATED
@@ -50,7 +48,6 @@ class Work:
     cards: int = 0
     corrections: int = 0
     approvals: int = 0
-    words: int = 0
 
     @property
     def taps(self) -> int:
@@ -60,7 +57,6 @@ class Work:
 @dataclass
 class Reader:
     game: Game
-    takes_words: bool
     truth: dict[int, Sample] = field(default_factory=dict)
 
     def receive(self, walk: Walk, number: int) -> list[Result]:
@@ -96,11 +92,6 @@ class Reader:
         if not asked <= wrong.keys():
             work.approvals += 1
             perform(self.game, Approve(_READER, answer_id, standing=True))
-        if self.takes_words and wrong:
-            for cue in words_for(self.game, self.result(answer_id))[1]:
-                work.words += 1
-                word = Word(answer_id, cue.facet, cue.category, cue.phrase)
-                perform(self.game, Correct(_READER, {}, word))
 
     def result(self, answer_id: int) -> Result:
         result = result_of(self.game, answer_id)
@@ -135,12 +126,12 @@ def work_through(reader: Reader, walks: Sequence[Walk], cards: Sequence[int] = (
 
 
 @contextmanager
-def new_reader(fresh_store: Path, seed: int, takes_words: bool) -> Iterator[Reader]:
+def new_reader(fresh_store: Path, seed: int) -> Iterator[Reader]:
     with TemporaryDirectory() as folder:
         db = Path(shutil.copy(fresh_store, folder))
         settings = load_settings(db=db, questionnaire="", model=DEFAULT_MODEL, readers=[_READER])
         with open_game(settings, Purpose.WRITE, chance=random.Random(seed)) as game:
-            yield Reader(game, takes_words)
+            yield Reader(game)
 
 
 def dealt_walks(seed: int) -> list[Walk]:
@@ -163,14 +154,13 @@ def chat_walks() -> list[Walk]:
 def compared(fresh_store: Path, seed: int) -> dict[str, list[Work]]:
     walks, runs = dealt_walks(seed), {}
 
-    def run(takes_words: bool, cards: Sequence[int] = ()) -> list[Work]:
-        with new_reader(fresh_store, seed, takes_words) as reader:
+    def run(cards: Sequence[int] = ()) -> list[Work]:
+        with new_reader(fresh_store, seed) as reader:
             return work_through(reader, walks, cards)
 
-    runs["no reader"] = run(False, [0] * len(walks))
-    runs["the queue, no words"] = run(False)
-    runs["the queue"] = run(True)
-    runs["at random"] = run(True, [work.cards for work in runs["the queue"]])
+    runs["no reader"] = run([0] * len(walks))
+    runs["the queue"] = run()
+    runs["at random"] = run([work.cards for work in runs["the queue"]])
     return runs
 
 
@@ -183,8 +173,7 @@ def summary(runs: Sequence[Sequence[Work]]) -> str:
     return (
         f"F1 {fmean(first):.3f} ± {stdev(first) / len(runs) ** 0.5:.3f} as first read, "
         f"{left:.3f} as left; {fmean(work.cards for work in done):.2f} cards, "
-        f"{taps / len(done):.2f} taps ({changed:.0%} change a reading), "
-        f"{fmean(work.words for work in done):.2f} words"
+        f"{taps / len(done):.2f} taps ({changed:.0%} change a reading)"
     )
 
 
@@ -196,7 +185,7 @@ def main() -> None:
             pass
         chats = []
         for seed in range(_RUNS):
-            with new_reader(fresh_store, seed, takes_words=True) as reader:
+            with new_reader(fresh_store, seed) as reader:
                 chats.append(work_through(reader, chat_walks()))
         print(f"dev-chat, for each submission: {summary(chats)}", flush=True)
         comparisons = [compared(fresh_store, seed) for seed in range(_RUNS)]

@@ -2,6 +2,26 @@
 
 from sqlite_utils import Database
 
+# The bot no longer suggests words. A word that a reader had accepted is taught as a correction's
+# is, and a message that suggests one is deleted from Slack, since it quotes an answer.
+_SUGGESTED_WORDS = """
+    UPDATE inbox SET kind = 'correction', payload = json_object(
+        'kind', 'correction',
+        'user', json_extract(payload, '$.user'),
+        'picks', json_object(),
+        'cue', json_object(
+            'answer', json_extract(payload, '$.answer_id'),
+            'facet', json_extract(payload, '$.facet'),
+            'category', json_extract(payload, '$.category'),
+            'phrase', json_extract(payload, '$.phrase')))
+        WHERE kind = 'teach_word';
+    INSERT OR IGNORE INTO outbox (key, kind, lane, payload, priority, created_at, due_at)
+        SELECT 'sync:' || id, 'sync', 'background', json_object('message_id', id), 1,
+            strftime('%s', 'now'), 0
+        FROM messages WHERE kind = 'word_suggested';
+    UPDATE messages SET kind = 'notice', notice = '', withdrawn = 1 WHERE kind = 'word_suggested';
+"""
+
 
 def m005_fifth_format(db: Database) -> None:
     db.executescript("""
@@ -26,3 +46,4 @@ def m005_fifth_format(db: Database) -> None:
             alt_text TEXT NOT NULL
         );
     """)
+    db.executescript(_SUGGESTED_WORDS)

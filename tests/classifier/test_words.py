@@ -5,7 +5,7 @@ import pytest
 
 from classifier.care import concern_in
 from classifier.games.questionnaire import steady_number
-from classifier.reading.teaching import cue_phrase, deciding_word
+from classifier.reading.teaching import cue_phrase
 from classifier.splitting import Splitter
 from classifier.words import Text, cut, normalize, plain_words, stem
 
@@ -67,7 +67,6 @@ def test_a_lone_surrogate_is_passed_over(analyzer):
     assert list(Splitter(analyzer).split(f"Forest\ud800: {answer}").answers) == ["forest"]
     assert analyzer.read("forest", answer, explain=True)["light"].words == ("dark",)
     assert concern_in("i want to \ud800 kill myself")
-    assert deciding_word(analyzer, "forest", answer, "light", "dim") == "zorpish"
     assert cue_phrase("zorp\ud800") == "zorp"
     assert stem("\ud800") == "?"
     assert steady_number(answer, "forest") == steady_number(answer, "forest")

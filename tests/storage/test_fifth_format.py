@@ -8,7 +8,8 @@ from contextlib import closing
 from storage.rounds import Score
 from storage.store import Store
 from tests.conftest import ROOT
-from tests.fake_slack.ids import BEARS
+from tests.fake_slack.ids import BEARS, READER, dm
+from tests.fake_slack.web_api import Posted
 from tests.players import Player
 from tests.storage.stored_moments import go_back_to
 
@@ -40,3 +41,28 @@ def test_a_round_that_was_over_gets_its_scores_from_its_guesses(db):
 
     with closing(Store(db)) as store:
         assert store.scores.where() == [Score(1, "U0GUESSER", points=1, guesses=2)]
+
+
+def test_suggestions_of_words_leave_slack_and_one_that_was_accepted_is_taught(
+    unstarted_bot, slack, db, cli
+):
+    shutil.copy(STORE.with_stem("format-2"), db)
+    where = (dm(READER), "1.000001")
+    slack.api.posts[where] = Posted(*where, None, {"text": "A word to teach", "blocks": []}, None)
+    with closing(sqlite3.connect(db)) as store, store:
+        (id,) = store.execute("SELECT id FROM answers WHERE scene = 'forest'").fetchone()
+        store.execute(
+            """INSERT INTO messages (token, kind, notice, destination, lane, answer_id, channel, ts)
+            VALUES ('t', 'word_suggested', '{"kind": "word_suggested"}', ?1, ?1, ?2, ?3, ?4)""",
+            [READER, id, *where],
+        )
+        word = {"answer": id, "facet": "light", "category": "dim", "phrase": "gloaming"}
+        store.execute(
+            """INSERT INTO inbox (kind, lane, payload, priority, created_at, due_at)
+            VALUES ('correction', ?, ?, 0, 0, 0)""",
+            [READER, json.dumps({"kind": "correction", "user": READER, "picks": {}, "cue": word})],
+        )
+    unstarted_bot.start(readers=READER).settle()
+
+    assert where not in slack.api.posts
+    assert "gloaming" in cli("cues", "list").stdout

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.core import care, hooks, learning, outbox, voting
+from bot.core import care, hooks, outbox, voting
 from bot.core.game import Game
 from bot.core.jobs import VOTES_LANE, Command
 from bot.core.notices import Notice, notice_in
@@ -16,10 +16,6 @@ from storage.votes import BY_APPROVAL, BY_OBJECTION, VoteKind
 
 class ReaderChanged(Notice, frozen=True, tag="reader_changed"):
     """Names every scene that readers have changed, and is kept up to date."""
-
-
-class WordSuggested(Notice, frozen=True, tag="word_suggested"):
-    """A card makes the suggestion itself, so this is for a reader who can see none."""
 
 
 class NoteWritten(Notice, frozen=True, tag="note_written"):
@@ -60,20 +56,6 @@ class SetJunk(Command, frozen=True, tag="junk"):
         if answer := game.store.answers.get(self.answer_id):
             game.store.answers.update(answer.id, junk=self.junk)
             voting.follow_votes(game, replace(answer, junk=self.junk))
-
-
-class TeachWord(Command, frozen=True, tag="teach_word"):
-    lane = VOTES_LANE
-    survives_forgetting = True
-
-    user: str
-    answer_id: int
-    facet: str
-    category: str
-    phrase: str
-
-    def run(self, game: Game) -> None:
-        learning.teach_word(game, self.answer_id, self.facet, self.category, self.phrase)
 
 
 class NextCard(Command, frozen=True, tag="next_card"):
@@ -156,8 +138,6 @@ def _after_a_vote(game: Game, submission: Submission, voter: str, corrected: Res
         game.store.submissions.update(submission.id, owner_told=False)
     if corrected and voter in game.readers:
         _tell_the_owner(game, submission, voter)
-        if submission.reviewable or not submission.private:
-            _suggest_a_word(game, corrected.answer_id, voter)
 
 
 def _tell_the_owner(game: Game, submission: Submission, reader: str) -> None:
@@ -169,14 +149,6 @@ def _tell_the_owner(game: Game, submission: Submission, reader: str) -> None:
             outbox.withdraw(game, message)
         game.store.submissions.update(id, owner_told=True)
         outbox.post(game, ReaderChanged(), owner, submission_id=id)
-
-
-def _suggest_a_word(game: Game, answer_id: int, reader: str) -> None:
-    for message in game.store.messages.standing(answer_id=answer_id):
-        is_in_anothers_dm = message.destination in game.readers - {reader}
-        if (Card.is_in(message) or WordSuggested.is_in(message)) and not is_in_anothers_dm:
-            return
-    outbox.post(game, WordSuggested(), reader, answer_id=answer_id)
 
 
 @hooks.person_forgotten.listen

@@ -1,12 +1,12 @@
 """A review card in Slack, and its buttons."""
 
-from bot.core import outcomes, wording
+from bot.core import wording
 from bot.core.care import care_for, is_plain
 from bot.core.game import Game
 from bot.core.permissions import GONE, Refusal, answer_for_a_reader, require_reader
 from bot.core.results import Result, submission_of
 from bot.features.desk import cards
-from bot.features.desk.actions import Approve, NextCard, SetJunk, TeachWord, WordSuggested
+from bot.features.desk.actions import Approve, NextCard, SetJunk
 from bot.features.desk.cards import Card, Doubt, Seed
 from bot.slack import blocks, syncing, views
 from bot.slack.api import Api
@@ -15,7 +15,6 @@ from bot.slack.markup import Json, clip, escape
 from bot.slack.names import CORRECT_CARD
 from classifier.games.emoji import UNSTATED_EMOJI
 from classifier.games.questionnaire import Facet
-from classifier.games.samples import TaughtCue
 from storage.answers import Answer
 from storage.messages import Message
 from storage.queues import Job
@@ -24,10 +23,9 @@ from storage.votes import BY_APPROVAL
 
 NOTE, NEXT_CARD = "bear_note", "bear_next_card"
 _APPROVE, _UNDO_APPROVAL = "bear_approve", "bear_undo_approval"
-_JUNK, _NOT_JUNK, _TEACH = "bear_junk", "bear_not_junk", "bear_teach"
+_JUNK, _NOT_JUNK = "bear_junk", "bear_not_junk"
 
 _MOST_COMMENTS = 5
-_MOST_WORDS = 5
 _ANSWER_SHOWN = 2500
 _WHY_IT_IS_HERE = {
     Reason.DISPUTED: "Someone disputed this reading.",
@@ -63,7 +61,7 @@ def _card(game: Game, notice: Card, card: Message) -> Json | None:
     else:
         told = [f"{escape(f.title)} is *{result.category(f.id)}*" for f in asked_about]
         body.append(blocks.section(f"*Settled:* {wording.listed(told)}."))
-    body += [*_words(game, result), _buttons(game, card, answer, doubts)]
+    body.append(_buttons(game, card, answer, doubts))
     state, titles = "To review" if doubts else "Settled", [facet.title for facet in asked_about]
     return blocks.message(escape(f"{state}: {result.scene.title}, {', '.join(titles)}"), body)
 
@@ -134,46 +132,17 @@ def _next_card(game: Game, press: Press) -> Response:
     return Response(NextCard(press.user))
 
 
+@on_button("bear_teach")
+def _teach_a_suggested_word(game: Game, press: Press) -> Response:
+    """Cards that version 1.1 posted may still have this button."""
+    raise Refusal(GONE)
+
+
 @on_slack_job(Seed)
 def _seed(game: Game, api: Api, seed: Seed, job: Job) -> None:
     card = game.store.messages.get(seed.message_id)
     if card and seed.emoji in cards.emoji_for(game, card):
         syncing.react(api, str(card.channel), str(card.ts), seed.emoji)
-
-
-def _words(game: Game, result: Result) -> list[Json]:
-    taught, suggested = cards.words_for(game, result)
-    body = [
-        blocks.plain_section(f"Taught: “{cue.phrase}” points to {_meaning(cue)} from now on.")
-        for cue in taught[:_MOST_WORDS]
-    ]
-    for cue in suggested:
-        value = f"{result.answer_id} {cue.facet} {cue.category} {cue.phrase}"
-        text = f"Would “{cue.phrase}” mean {_meaning(cue)} in anyone's answer? If so, teach it."
-        body.append(
-            blocks.plain_section(text, blocks.button(f"Teach “{cue.phrase}”", _TEACH, value))
-        )
-    return body
-
-
-def _meaning(cue: TaughtCue) -> str:
-    return f"{cue.category} ({cue.scene}, {cue.facet})"
-
-
-@draws(WordSuggested)
-def _suggestion(game: Game, notice: WordSuggested, message: Message) -> Json | None:
-    result = outcomes.on_the_desk(game, message.answer_id)
-    body = _words(game, result) if result and message.destination in game.readers else []
-    return blocks.message("A word to teach, from your correction", body) if body else None
-
-
-@on_button(_TEACH)
-def _teach(game: Game, press: Press) -> Response:
-    answer = answer_for_a_reader(game, press.user, press.id)
-    _, facet, category, phrase = press.value.split(" ", 3)
-    if not game.questionnaire.is_live(answer.scene, facet, category):
-        raise Refusal(GONE)
-    return Response(TeachWord(press.user, answer.id, facet, category, phrase))
 
 
 def _reading(result: Result, facet: Facet) -> str:

@@ -4,16 +4,13 @@ from dataclasses import dataclass
 
 from bot.core import outbox, outcomes
 from bot.core.game import Game
-from bot.core.learning import is_quoted_in, taught_cues
 from bot.core.notices import Notice
 from bot.core.outbox import SlackJob
 from bot.core.results import Result
 from bot.core.runner import EVERY_TICK, ONCE, chore
 from bot.core.timings import HOUR, MINUTE
 from classifier.games.emoji import UNSTATED_EMOJI
-from classifier.games.questionnaire import UNSTATED, Category, Facet
-from classifier.games.samples import TaughtCue
-from classifier.reading.teaching import deciding_word
+from classifier.games.questionnaire import Category, Facet
 from storage.messages import Message
 from storage.queues import Priority
 from storage.reviews import Reason
@@ -86,22 +83,6 @@ def emoji_for(game: Game, card: Message, only_facet: str | None = None) -> list[
 def seed(game: Game, card: Message, only_facet: str | None = None) -> None:
     for emoji in emoji_for(game, card, only_facet) if card.ts else ():
         outbox.enqueue(game, Seed(card.id, emoji), "seed", priority=Priority.BACKGROUND)
-
-
-def words_for(game: Game, result: Result) -> tuple[list[TaughtCue], list[TaughtCue]]:
-    """For an answer's corrections: the words that have been taught, and those that could be."""
-    scene, taught, suggested = result.scene.id, [], []
-    for facet, label in result.changed_by_votes().items():
-        cues = taught_cues(game.store, game.questionnaire).values()
-        meant = [
-            cue for cue in cues if (cue.scene, cue.facet, cue.category) == (scene, facet, label)
-        ]
-        if quoted := [cue for cue in meant if is_quoted_in(cue, result.text)]:
-            taught += quoted
-        elif label != UNSTATED:
-            word = deciding_word(game.analyzer, scene, result.text, facet, label)
-            suggested += [TaughtCue(scene, facet, label, word)] if word else []
-    return taught, suggested
 
 
 @chore(every=EVERY_TICK)

@@ -2,7 +2,6 @@ import pytest
 
 from benchmarks.asking import asked_in_walk, played, walks_of
 from classifier.reading.readings import Basis, Reading, ask_in_walk, ask_of_whole
-from classifier.reading.teaching import deciding_word
 
 SURE = Reading("some", 0.99, True)
 SILENT = Reading("unstated", 0.95, True)
@@ -65,16 +64,3 @@ def test_a_truthful_player_mends_most_mistakes(analyzer, name, least_f1, most_ta
 
     assert f1 >= least_f1
     assert taps <= most_taps
-
-
-@pytest.mark.parametrize(
-    ("text", "word"),
-    [
-        ("It looks like minestrone to me, and I walk on.", "minestrone"),
-        ("The water is clear.", None),
-        ("It is not minestrone.", None),
-        ("I see some of it.", None),
-    ],
-)
-def test_a_suggested_word_is_rare_and_no_cue_for_a_rival(analyzer, text, word):
-    assert deciding_word(analyzer, "water", text, "clarity", "murky") == word

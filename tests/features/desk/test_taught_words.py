@@ -1,13 +1,19 @@
-"""Suggesting a word after a correction, and how long a taught word lasts."""
+"""Teaching a word, and how long a taught word lasts."""
 
 import pytest
 
-from tests.fake_slack.ids import BEARS, MIRA, OTTO, READER
-from tests.fake_slack.workspace import buttons_of, text_of
-from tests.features.desk.readers import NEW_WORD, cards, object_to, press, tap
+from bot.core.permissions import GONE
+from tests.answers import VAGUE_FOREST
+from tests.fake_slack.ids import MIRA, READER
+from tests.fake_slack.workspace import text_of
+from tests.features.desk.readers import NEW_WORD, card_for, cards, object_to, press, tap
 from tests.waiting import wait_for
 
-TEACH = "Teach “umbraceous”"
+
+def teach(bot, surface, button="Correct or teach a word", word="umbraceous", meaning="dark"):
+    form = bot.slack.press(READER, surface, button).modal()
+    bot.slack.submit(READER, form, {"The telling": word, "It points": meaning})
+    bot.settle()
 
 
 def taught(slack):
@@ -21,51 +27,22 @@ def sent(desk, slack):
 
 @pytest.fixture
 def card(desk, slack, sent):
-    """One on which a reader has made a correction, and taken the word that was suggested."""
+    """One on which a reader has made a correction, and taught a word from the answer."""
     object_to(desk, "Light")
     (card,) = wait_for(lambda: cards(slack))
     desk.settle()
     tap(desk, READER, card, "new_moon")
-    press(desk, READER, card, TEACH)
+    teach(desk, card)
     return card
 
 
-def test_a_suggested_word_is_taught_with_one_tap_and_confirmed(desk, slack, card):
-    slack.say(OTTO, "Forest: an umbraceous stand of oaks")
+def test_a_correction_suggests_no_word_and_an_old_teach_button_teaches_none(desk, slack):
+    card = card_for(desk, f"{VAGUE_FOREST}, umbraceous")
+    tap(desk, READER, card, "partly_sunny")
+    assert ("Teach “" in card.text, slack.posts(READER)) == (False, [])
 
-    assert "*Dark*" in desk.reply(OTTO).text
-    assert "Taught: “umbraceous” points to dark" in card.text
-    assert TEACH not in buttons_of(card)
-
-
-def test_a_correction_made_on_a_reply_gets_its_suggestion_in_the_readers_dm(unstarted_bot, slack):
-    bot = unstarted_bot.start(readers=READER)
-    slack.forward(MIRA, NEW_WORD, BEARS)
-    tap(bot, READER, bot.reply(BEARS), "new_moon")
-    assert TEACH in buttons_of(bot.reply(READER))
-
-    tap(bot, READER, bot.reply(BEARS), "new_moon", standing=False)
-    assert slack.posts(READER) == []
-
-
-def test_no_word_is_suggested_from_what_was_private_before_there_were_readers(unstarted_bot, slack):
-    bot = unstarted_bot.start()
-    slack.say(MIRA, NEW_WORD)
-    reply = bot.reply()
-    bot.start(readers=READER)
-    tap(bot, READER, reply, "new_moon")
-
-    assert bot.labels() == [{"light": "dark"}]
-    assert slack.posts(READER) == []
-
-
-def test_only_a_reader_can_teach_a_suggested_word(desk, slack, sent):
-    object_to(desk, "Light")
-    (card,) = wait_for(lambda: cards(slack))
-    desk.settle()
-    tap(desk, READER, card, "new_moon")
-
-    assert "for the readers" in text_of(slack.press(OTTO, card, TEACH).modal())
+    pressed = slack.act(READER, "bear_teach", card, value="1 light dim umbraceous")
+    assert GONE in text_of(pressed.modal())
     assert not taught(slack)
 
 
