@@ -14,6 +14,9 @@ from classifier.reading.counts import COUNT, Matrix, Tally
 from storage.connection import Connection
 from storage.table import Table
 
+_QUOTES_JUNK = """EXISTS (SELECT 1 FROM answers
+    WHERE submission_id = cues.submission_id AND scene = cues.scene AND junk)"""
+
 
 class Facts:
     """Single values that describe the store."""
@@ -91,16 +94,23 @@ class Cues(Table[TaughtCue]):
         return Facts(self._db).get("cues_version")
 
     def by_id(self) -> dict[int, TaughtCue]:
-        rows = self._db.rows("SELECT id, scene, facet, category, phrase FROM cues ORDER BY id")
+        """Those that count. One that quotes an answer is set aside while that is junk."""
+        rows = self._db.rows(f"""SELECT id, scene, facet, category, phrase FROM cues
+            WHERE NOT {_QUOTES_JUNK} ORDER BY id""")
         return {id: TaughtCue(*cue) for id, *cue in rows}
 
     def teach(self, cue: TaughtCue, submission_id: int | None = None) -> bool:
         """False if it is known already. A cue that quotes a submission is forgotten with it."""
+        # One that is set aside is taught afresh, or it would stay tied to the junk.
+        set_aside = f"""DELETE FROM cues
+            WHERE scene = ? AND facet = ? AND phrase = ? AND {_QUOTES_JUNK}"""
         sql = """INSERT INTO cues (scene, facet, category, phrase, submission_id)
             VALUES (?, ?, ?, ?, ?)
-            ON CONFLICT DO UPDATE SET category = excluded.category
+            ON CONFLICT DO UPDATE SET category = excluded.category,
+                submission_id = coalesce(excluded.submission_id, submission_id)
             WHERE category != excluded.category"""
         with self._db.transaction():
+            self._db.write(set_aside, cue.scene, cue.facet, cue.phrase)
             values = (cue.scene, cue.facet, cue.category, cue.phrase, submission_id)
             return bool(self._changed(self._db.write(sql, *values)))
 
@@ -108,7 +118,10 @@ class Cues(Table[TaughtCue]):
         with self._db.transaction():
             return self._changed(super().delete(**equal))
 
+    def mark_changed(self) -> None:
+        Facts(self._db).mark_changed("cues_version")
+
     def _changed(self, rows: int) -> int:
         if rows:
-            Facts(self._db).mark_changed("cues_version")
+            self.mark_changed()
         return rows

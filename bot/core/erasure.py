@@ -13,8 +13,10 @@ from storage.submissions import Submission
 
 
 def erase_answer(game: Game, answer: Answer, asked_by: str | None = None) -> None:
-    """A word that was taught from it stays, until its submission is forgotten."""
+    """A word that was taught from it stays until its submission is forgotten, unless it is junk."""
     learning.unlearn(game, answer)
+    if answer.junk:
+        game.store.cues.delete(submission_id=answer.submission_id, scene=answer.scene)
     for message in game.store.messages.standing(answer_id=answer.id):
         outbox.withdraw(game, message, asked_by)
     game.store.answers.delete(id=answer.id)

@@ -21,6 +21,7 @@ from classifier.games.emoji import (
     with_primary_name,
 )
 from classifier.games.questionnaire import UNSTATED
+from classifier.games.samples import TaughtCue
 from storage.messages import Message, Reaction
 from storage.queues import Job
 from storage.submissions import Submission
@@ -40,6 +41,12 @@ class MemberChanged(Notice, frozen=True, tag="member_changed"):
     """Tells the writer whatever other members have changed."""
 
     for_members_only = True
+
+
+class WordTaught(Notice, frozen=True, tag="word_taught"):
+    """For the reader who taught it. It may quote the answer, so it goes when that does."""
+
+    cue: TaughtCue
 
 
 class React(Command, frozen=True, tag="reaction"):
@@ -173,8 +180,17 @@ class Correct(Command, frozen=True, tag="correction"):
         for answer_id, picks in self.picks.items():
             if result := result_of(game, answer_id):
                 _pick(game, result, self.user, picks)
-        if word := self.cue:
-            learning.teach_word(game, word.answer, word.facet, word.category, word.phrase)
+        if self.cue:
+            _teach(game, self.user, self.cue)
+
+
+def _teach(game: Game, reader: str, word: Word) -> None:
+    if answer := game.store.answers.get(word.answer):
+        learning.teach_word(game, answer.id, word.facet, word.category, word.phrase)
+        cue = TaughtCue(answer.scene, word.facet, word.category, word.phrase)
+        outbox.post(game, WordTaught(cue), reader, answer_id=answer.id)
+    else:
+        outbox.tell(game, reader, "That answer has just changed or gone, so no word was taught.")
 
 
 def picks_of(game: Game, answer_id: int, user: str) -> dict[str, str]:

@@ -20,6 +20,7 @@ from bot.features.corrections.actions import (
     OfferToCorrect,
     PutBack,
     Word,
+    WordTaught,
     changed_by_members,
     picks_of,
 )
@@ -191,6 +192,17 @@ def _word_to_teach(game: Game, form: SubmittedForm, results: list[Result]) -> Wo
         if category in result.scene.facets[facet].categories:
             return Word(result.answer_id, facet, category, phrase)
     raise FieldError(_CUE_MEANING, "Say which category the word points to.")
+
+
+@draws(WordTaught)
+def _word_taught(game: Game, notice: WordTaught, message: Message) -> Json:
+    cue = notice.cue
+    meaning = f"{cue.category} ({cue.scene}, {cue.facet})"
+    if cue in game.store.cues.by_id().values():
+        title, text = "A word is taught", f"Taught: “{cue.phrase}” points to {meaning} from now on."
+    else:
+        title, text = "A word is set aside", f"“{cue.phrase}” no longer points to {meaning}."
+    return blocks.message(title, [blocks.plain_section(text)])
 
 
 @draws(OfferToCorrect)

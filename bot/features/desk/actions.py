@@ -55,6 +55,8 @@ class SetJunk(Command, frozen=True, tag="junk"):
     def run(self, game: Game) -> None:
         if answer := game.store.answers.get(self.answer_id):
             game.store.answers.update(answer.id, junk=self.junk)
+            # The words that were taught from it stop counting, or count again.
+            game.store.cues.mark_changed()
             voting.follow_votes(game, replace(answer, junk=self.junk))
 
 
