@@ -10,6 +10,7 @@ from bot.core.permissions import SET_ASIDE
 from bot.core.results import Result, result_of, submission_of
 from classifier.reading.readings import Basis
 from storage.answers import Answer
+from storage.reviews import Reason
 from storage.votes import Role, Vote, VoteKind
 
 
@@ -37,6 +38,9 @@ def confirmations(game: Game, result: Result, user: str) -> list[Opinion]:
     opinions = []
     for facet, reading in result.readings.items():
         said = result.taps.get(facet) or result.typed.get(facet) or reading.category
+        if role == Role.READER:
+            # They agree with what they are shown, and not with a reading that has been corrected.
+            said = result.category(facet)
         if reading.claimed and reading.basis != Basis.PICKED and said == reading.category:
             opinions.append(Opinion(facet, said, VoteKind.CONFIRMATION))
         elif role == Role.WRITER:
@@ -45,9 +49,14 @@ def confirmations(game: Game, result: Result, user: str) -> list[Opinion]:
 
 
 def approval_of_a_card(game: Game, result: Result, reader: str) -> list[Opinion]:
+    """It leaves out what readers disagree on, since only a label ends that."""
     facets = facets_on_card(game, result)
     approvals = [Opinion(facet, result.category(facet), VoteKind.APPROVAL) for facet in facets]
-    return confirmations(game, result, reader) + approvals
+    disagreements = game.store.reviews.where(
+        answer_id=result.answer_id, reason=Reason.READERS_DISAGREE, settled=False
+    )
+    left_out = {review.facet for review in disagreements}
+    return [x for x in confirmations(game, result, reader) + approvals if x.facet not in left_out]
 
 
 def facets_on_card(game: Game, result: Result) -> list[str]:

@@ -32,7 +32,7 @@ _WHY_IT_IS_HERE = {
     Reason.UNSURE: "I am unsure of this reading.",
     Reason.SPOT_CHECK: "A spot check of a reading that I am sure of.",
     Reason.READERS_DISAGREE: (
-        "A second look: readers disagree on this, until one changes their emoji or another votes."
+        "A second look: readers disagree on this, until one changes their vote or another votes."
     ),
     Reason.MODEL_DISAGREES: "A second look: this label is far from what I would have read.",
 }

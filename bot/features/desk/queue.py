@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from bot.core import hooks, outbox
-from bot.core.election import counted_votes, newest_by_voter
+from bot.core.election import counted_votes, elect, newest_by_voter
 from bot.core.game import Game
 from bot.core.learning import sample_of
 from bot.core.results import Result, result_of
@@ -168,15 +168,25 @@ def _causes(game: Game, answer: Answer, votes: Sequence[Vote]) -> dict[tuple[str
         disputes = [v.id for v in votes if v.facet == facet and v.kind == VoteKind.DISPUTE]
         if max(disputes, default=0) > _newest_look(votes, facet):
             causes[facet, Reason.DISPUTED] = DISPUTE_RANK
-        views = Counter(
-            game.questionnaire.current_id(answer.scene, facet, vote.category)
-            for vote in newest_by_voter(votes, facet, VoteKind.LABEL)
-            if game.teaches(vote.voter)
-        )
-        leaders = [count for _, count in views.most_common(2)]
-        if len(leaders) == 2 and leaders[0] == leaders[1]:
+        if _readers_disagree(game, answer, votes, facet):
             causes[facet, Reason.READERS_DISAGREE] = _READERS_DISAGREE_RANK
     return causes
+
+
+def _readers_disagree(game: Game, answer: Answer, votes: Sequence[Vote], facet: str) -> bool:
+    """Whether another category has as many readers behind it as the label has.
+
+    A reader's "all right" is their view, unless they have also given a label.
+    """
+    theirs = [vote for vote in votes if game.teaches(vote.voter)]
+    labels = newest_by_voter(theirs, facet, VoteKind.LABEL)
+    if not labels:
+        return False
+    agreements = newest_by_voter(theirs, facet, VoteKind.CONFIRMATION, VoteKind.APPROVAL)
+    views = {vote.voter: vote.category for vote in agreements + labels}
+    backers = Counter(game.questionnaire.current_id(answer.scene, facet, x) for x in views.values())
+    label = elect(game.questionnaire, answer.scene, labels)[facet].category
+    return any(count >= backers[label] for other, count in backers.items() if other != label)
 
 
 def _newest_look(votes: Sequence[Vote], facet: str) -> int:

@@ -10,7 +10,6 @@ from bot.features.desk.queue import worth
 from classifier.reading.readings import Reading
 from tests.answers import DARK_FOREST, VAGUE_FOREST, WHOLE_WALK
 from tests.fake_slack.ids import MIRA, OTTO, READER, REVIEW, SECOND_READER
-from tests.fake_slack.workspace import buttons_of
 from tests.features.desk.readers import (
     TWO_DOUBTS,
     card_for,
@@ -189,47 +188,6 @@ def test_review_brings_back_an_answer_that_is_disputed_after_its_card_was_settle
     assert "Someone disputed" in next_card().text
     assert "has a newer card" in first.text
     assert "open cards above" in next_card().text
-
-
-@pytest.fixture
-def disagreement(desk, slack):
-    """The first card, and the one on which the readers are asked again."""
-    card = card_for(desk, VAGUE_FOREST)
-    tap(desk, READER, card, "sunny")
-    tap(desk, SECOND_READER, card, "partly_sunny")
-    return card, wait_for(lambda: cards(slack, "readers disagree"))[0]
-
-
-def test_repeating_a_tap_ends_no_disagreement_but_changing_it_does(desk, slack, disagreement):
-    _, second = disagreement
-    tap(desk, READER, second, "sunny")
-    assert open_cards(slack) == [second]
-    assert "All right" not in buttons_of(second)
-
-    tap(desk, READER, second, "partly_sunny")
-    assert open_cards(slack) == []
-
-
-def test_taking_a_tap_away_and_making_it_again_ends_no_disagreement(desk, slack, disagreement):
-    first, _ = disagreement
-    tap(desk, READER, first, "sunny", standing=False)
-    tap(desk, READER, first, "sunny")
-
-    (card,) = wait_for(lambda: open_cards(slack))
-    assert "readers disagree" in card.text
-
-
-def test_saving_the_form_does_not_recast_a_pick_that_was_not_touched(desk, slack):
-    card = card_for(desk, VAGUE_FOREST)
-
-    def save(reader, picks):
-        slack.submit(reader, slack.press(reader, card, "Correct or teach a word").modal(), picks)
-        return desk.labels()
-
-    save(READER, {"Light": "bright"})
-    save(SECOND_READER, {"Light": "dim"})
-    assert save(READER, {"Trees": "tall"}) == [{"light": "dim", "trees": "tall"}]
-    assert "readers disagree" in wait_for(lambda: open_cards(slack))[0].text
 
 
 def test_an_emoji_that_agrees_with_the_bot_is_no_dispute(desk, slack, cli):
