@@ -237,11 +237,9 @@ def _surprising_facets(game: Game, answer: Answer, sample: Sample) -> list[str]:
 
 def _queue_second_looks(game: Game, answer_id: int, facets: set[str]) -> None:
     game.store.answers.mark_checked(answer_id)
+    # A reader who corrects an answer on a card has already given it a close look.
+    if game.store.reviews.where(answer_id=answer_id):
+        return
     tapped = {q.facet for q in game.store.questions.where(answer_id=answer_id) if q.tap}
-    raised = {
-        review.facet
-        for review in game.store.reviews.where(answer_id=answer_id)
-        if review.reason == Reason.MODEL_DISAGREES or not review.settled
-    }
-    for facet in sorted(facets - tapped - raised):
+    for facet in sorted(facets - tapped):
         _add(game, answer_id, facet, Reason.MODEL_DISAGREES, _SECOND_LOOK_RANK)

@@ -10,6 +10,7 @@ from tests.features.desk.readers import (
     card_for,
     cards,
     figures,
+    object_to,
     open_cards,
     press,
     tap,
@@ -112,3 +113,19 @@ def test_all_right_does_not_confirm_a_reading_that_was_corrected_on_the_card(des
     tap(desk, SECOND_READER, card, "partly_sunny", standing=False)
     assert "*Light?*" in card.text
     assert [set(labels) for labels in desk.labels()] == [{"trees"}]
+
+
+@pytest.mark.parametrize("is_a_spot_check", [False, True])
+def test_a_sure_reading_that_was_corrected_on_a_card_rests(desk, slack, cli, is_a_spot_check):
+    desk.dice.spot_checks = is_a_spot_check
+    slack.say(MIRA, DARK_FOREST)
+    if not is_a_spot_check:
+        object_to(desk, "Light")
+    (card,) = wait_for(lambda: cards(slack))
+    desk.settle()
+    for emoji in ("sunny", "seedling"):
+        tap(desk, READER, card, emoji)
+
+    with desk.game() as game:
+        wait_for(lambda: not game.store.answers.unchecked(1))
+    assert (cards(slack), figures(cli)["queue"]) == ([card], 0)

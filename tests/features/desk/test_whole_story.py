@@ -57,11 +57,9 @@ def test_forty_submissions_from_first_reading_to_forgetting(
     assert "dappled" in cli("analyze", input="Forest: rather crepuscular").stdout
 
     # Aided: the one in doubt, the failed spot check and Mira's. The 95% Wilson interval of 2 in 3
-    # is (2 + 1.92 ± 1.96 √(2/3 + 0.96)) / 6.84. The doubt and the silent spot check still wait,
-    # and so may second looks at the two labels that went against the model.
+    # is (2 + 1.92 ± 1.96 √(2/3 + 0.96)) / 6.84. The doubt and the silent spot check still wait.
     (figures,) = json_lines(cli("stats", "--json").stdout)
-    second_looks = len({card.headers[0] for card in cards(slack, "far from")})
-    assert [figures[name] for name in COUNTED] == [40, 40, 37, 3, 2, 2 + second_looks]
+    assert [figures[name] for name in COUNTED] == [40, 40, 37, 3, 2, 2]
     assert [round(end, 3) for end in figures["agreement_interval"]] == [0.208, 0.939]
     assert figures["weakest_facets"][0] == {
         **{"scene": "wall", "facet": "action"},
