@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from storage.table import Table, as_records
-from storage.votes import VoteKind
+from storage.votes import RANKED_VOTES, VoteKind
 
 DISPUTE_RANK = -2.0
 _MONDAY = "date(created_at, 'unixepoch', 'weekday 0', '-6 days')"
@@ -159,15 +159,10 @@ class Reviews(Table[Review]):
 
     def voters(self) -> list[VoterRecord]:
         """Those who have corrected a sure reading, with the most corrections first."""
-        # Of a person's votes on a facet, only the one that counts: a label before a confirmation.
-        sql = """WITH ranked AS (
-                SELECT *, row_number() OVER (
-                    PARTITION BY answer_id, facet, voter ORDER BY kind = ?1 DESC, at DESC
-                ) AS place
-                FROM votes WHERE voter != '' AND NOT revoked AND kind IN (?1, ?2)
-            ) SELECT voter, count(*) AS on_sure, sum(v.category != r.category) AS against_sure
+        sql = f"""{RANKED_VOTES}
+            SELECT voter, count(*) AS on_sure, sum(v.category != r.category) AS against_sure
             FROM ranked v JOIN readings r USING (answer_id, facet)
             JOIN answers a ON a.id = answer_id
-            WHERE place = 1 AND NOT junk AND sure AND r.category != 'unstated'
+            WHERE place = 1 AND NOT revoked AND NOT junk AND sure AND r.category != 'unstated'
             GROUP BY 1 HAVING against_sure > 0 ORDER BY against_sure DESC, voter"""
-        return as_records(VoterRecord, self._db.query(sql, VoteKind.LABEL, VoteKind.CONFIRMATION))
+        return as_records(VoterRecord, self._db.query(sql))

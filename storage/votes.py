@@ -27,6 +27,15 @@ class VoteKind(StrEnum):
     """A tap or a typed correction that sets the writer's result, and teaches nothing."""
 
 
+RANKED_VOTES = f"""WITH ranked AS (
+    SELECT *, row_number() OVER (
+        PARTITION BY answer_id, facet, voter
+        ORDER BY revoked, kind = '{VoteKind.LABEL}' DESC, at DESC
+    ) AS place
+    FROM votes WHERE voter != '' AND kind IN ('{VoteKind.LABEL}', '{VoteKind.CONFIRMATION}'))"""
+"""People's teaching votes. Of one person's on a facet, only that in first place is counted."""
+
+
 class Role(StrEnum):
     """What the voter was to the answer when they voted."""
 
@@ -91,15 +100,14 @@ class Votes(Table[Vote]):
         return int(self._db.value("SELECT coalesce(max(id), 0) FROM votes"))
 
     def lessons(self) -> list[Lesson]:
-        """Oldest first, without imported labels or a confirmation that its voter overruled."""
-        sql = """SELECT voter, scene, v.facet, v.category, r.category AS read_as, revoked,
+        """Oldest first."""
+        sql = f"""{RANKED_VOTES}
+            SELECT voter, scene, v.facet, v.category, r.category AS read_as, revoked,
                 coalesce(sure AND r.category NOT IN (v.category, 'unstated'), 0) AS against_sure
-            FROM votes v JOIN answers a ON a.id = v.answer_id
+            FROM ranked v JOIN answers a ON a.id = v.answer_id
             LEFT JOIN readings r USING (answer_id, facet)
-            WHERE voter != '' AND (kind = ?1 OR kind = ?2 AND NOT EXISTS (SELECT 1 FROM votes
-                WHERE answer_id = a.id AND facet = v.facet AND voter = v.voter AND kind = ?1))
-            ORDER BY v.id"""
-        return as_records(Lesson, self._db.query(sql, VoteKind.LABEL, VoteKind.CONFIRMATION))
+            WHERE place = 1 AND NOT junk ORDER BY v.id"""
+        return as_records(Lesson, self._db.query(sql))
 
     def categories_in_use(self) -> list[tuple[str, str, str, int]]:
         """Each scene, facet and category that teaching votes or taught cues name, and how often."""

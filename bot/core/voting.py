@@ -106,15 +106,16 @@ def follow_votes(game: Game, answer: Answer) -> None:
 
 
 def set_revoked(game: Game, user: str, revoked: bool) -> int:
-    """Take back all of a person's votes, or restore them. Returns how many that was."""
-    store, count = game.store, 0
+    """Take back all of a person's votes, or restore them. Returns on how many facets that was."""
+    store, facets = game.store, set()
     for answer_id in {vote.answer_id for vote in store.votes.where(voter=user)}:
         with store.transaction():
             for theirs in store.votes.where(answer_id=answer_id, voter=user, revoked=not revoked):
                 if theirs.kind != VoteKind.OWN_WORD:
                     store.votes.update(theirs.id, revoked=revoked)
                     # An approval is only half of an "all right".
-                    count += theirs.kind != VoteKind.APPROVAL
+                    if theirs.kind != VoteKind.APPROVAL:
+                        facets.add((answer_id, theirs.facet))
             if answer := store.answers.get(answer_id):
                 follow_votes(game, answer)
-    return count
+    return len(facets)

@@ -78,6 +78,26 @@ def test_the_list_leaves_out_a_tick_where_the_same_person_voted(bot, slack, cli)
     assert [x["category"] for x in listed] == ["bright", "tall"]
 
 
+def test_an_emoji_and_a_pick_for_one_correction_are_one_vote_everywhere(desk, slack, cli):
+    slack.say(MIRA, DARK_FOREST)
+    object_to(desk, "Light")
+    (card,) = wait_for(lambda: cards(slack))
+    desk.settle()
+    tap(desk, READER, card, "partly_sunny")
+    form = slack.press(READER, card, "Correct or teach a word").modal()
+    slack.submit(READER, form, {"Light": "bright"})
+    desk.settle()
+
+    def listed():
+        return [x["category"] for x in json_lines(cli("votes", "list", READER, "--json").stdout)]
+
+    assert (listed(), figures(cli)["corrections_against_sure"]) == (["bright"], 1)
+    assert "Revoked 1 vote." in cli("votes", "revoke", READER).stdout
+    assert "Restored 1 vote." in cli("votes", "restore", READER).stdout
+    press(desk, READER, card, "Junk")
+    assert (listed(), figures(cli)["corrections_against_sure"]) == ([], 0)
+
+
 def test_corrections_that_keep_going_against_sure_readings_show_until_revoked(bot, slack, cli):
     for _ in range(3):
         slack.forward(MIRA, DARK_FOREST, BEARS)
