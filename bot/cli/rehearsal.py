@@ -10,7 +10,8 @@ from bot.core import care, outbox, outcomes
 from bot.core.game import Game
 from bot.core.jobs import perform
 from bot.features.answers.submitting import SubmitForm
-from bot.features.desk.actions import Dispute, NextCard, WriteNote
+from bot.features.desk.actions import NextCard, WriteNote
+from bot.features.desk.disputes import Dispute
 from bot.features.rounds.actions import Host, HostMove, MakeGuess, StartRound
 from bot.features.rounds.players import Decide, Play, consent_to_play
 from bot.features.sharing.actions import Share

@@ -1,17 +1,17 @@
-"""What readers do at the desk, how a player disputes a reading, and who hears of either."""
+"""What readers do at the desk, and who hears of it."""
 
 from dataclasses import replace
 
-from bot.core import care, hooks, outbox, voting
+from bot.core import hooks, outbox, voting
 from bot.core.game import Game
 from bot.core.jobs import VOTES_LANE, Command
 from bot.core.notices import Notice, notice_in
 from bot.core.results import Result, result_of
-from bot.features.desk import queue  # noqa: F401  (It listens for results and votes.)
+from bot.features.desk import disputes, queue  # noqa: F401  (They listen for votes.)
 from bot.features.desk.cards import Card
 from storage.reviews import Note
 from storage.submissions import Submission
-from storage.votes import BY_APPROVAL, BY_OBJECTION, VoteKind
+from storage.votes import BY_APPROVAL
 
 
 class ReaderChanged(Notice, frozen=True, tag="reader_changed"):
@@ -79,36 +79,6 @@ class ShowStatistics(Command, frozen=True, tag="statistics"):
 
     def run(self, game: Game) -> None:
         outbox.post(game, Statistics(), self.user)
-
-
-class Dispute(Command, frozen=True, tag="dispute"):
-    """The subject says that a sentence is not them, without saying what is."""
-
-    user: str
-    source: str
-    answer_id: int
-    facet: str
-    comment: str
-
-    def run(self, game: Game) -> None:
-        if result := result_of(game, self.answer_id):
-            via = f"{BY_OBJECTION} {self.source}"
-            held = care.HeldComment(self.answer_id, via, self.comment)
-            comment = care.screen_comment(game, self.user, held)
-            opinion = voting.Opinion(self.facet, "", VoteKind.DISPUTE, comment)
-            voting.vote(game, result, self.user, via, [opinion], at=0)
-
-
-class WithdrawDispute(Command, frozen=True, tag="withdraw_dispute"):
-    user: str
-    answer_id: int
-    vote_id: int
-
-    def run(self, game: Game) -> None:
-        if result := result_of(game, self.answer_id):
-            own = game.store.votes.where(id=self.vote_id, answer_id=self.answer_id, voter=self.user)
-            voting.vote(game, result, self.user, BY_OBJECTION, [], withdrawn=own)
-            game.store.note_erasure()
 
 
 class WriteNote(Command, frozen=True, tag="note"):

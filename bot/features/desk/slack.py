@@ -6,18 +6,17 @@ from bot.core.game import Game
 from bot.core.learning import taught_cues
 from bot.core.outcomes import Outcome
 from bot.core.permissions import NOT_YOURS, Refusal, existing, require_reader, seen_by
-from bot.features.desk import statistics
+from bot.features.desk import disputes, statistics
 from bot.features.desk.actions import (
-    Dispute,
     NextCard,
     NoteWritten,
     ReaderChanged,
     ShowStatistics,
     Statistics,
-    WithdrawDispute,
     WriteNote,
 )
 from bot.features.desk.card_view import NEXT_CARD, NOTE
+from bot.features.desk.disputes import Dispute, DisputeRejected, WithdrawDispute
 from bot.features.desk.statistics import Figures, Table
 from bot.slack import blocks, views
 from bot.slack.handlers import (
@@ -110,6 +109,27 @@ def _withdraw_dispute(game: Game, press: Press) -> Response:
     _, answer_id, vote_id = map(number, press.parts)
     command = WithdrawDispute(press.user, answer_id, vote_id)
     return Response(command, blocks.notice("That is withdrawn."))
+
+
+@draws(DisputeRejected)
+def _dispute_rejected(game: Game, notice: DisputeRejected, message: Message) -> Json | None:
+    outcome, answer = outcomes.in_message(game, message), game.store.answers.get(message.answer_id)
+    dispute = game.store.votes.one(id=notice.vote_id, revoked=False)
+    if outcome is None or answer is None or dispute is None:
+        return None
+    result = next((x for x in outcome.readable if x.answer_id == answer.id), None)
+    if result is None or dispute.facet not in result.scene.facets:
+        return None
+    votes, read = game.store.votes.on(answer.id), wording.facet_as_read(result, dispute.facet)
+    where = views.linked_to_reply(game, "your result", message.submission_id)
+    if not disputes.has_changed_nothing(game, result, votes, dispute):
+        return None
+    if not disputes.is_answered(answer, votes, dispute):
+        return blocks.line(f"A reader is taking another look at {where}.")
+    return blocks.line(
+        f"Thank you for speaking up about {where}. A reader has looked at your words, and the "
+        f"reading stays ({escape(read)}). It is only a game, and you know yourself best."
+    )
 
 
 @draws(ReaderChanged)

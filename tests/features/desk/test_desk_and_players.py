@@ -1,7 +1,9 @@
 """What passes between readers and players: notes, disputes, notices, and edits under way."""
 
+import pytest
+
 from tests.answers import DARK_FOREST, VAGUE_FOREST
-from tests.fake_slack.ids import BEARS, MIRA, READER, SECOND_READER
+from tests.fake_slack.ids import BEARS, MIRA, OTTO, READER, SECOND_READER
 from tests.fake_slack.workspace import text_of
 from tests.features.desk.readers import card_for, cards, object_to, press, tap
 from tests.waiting import wait_for
@@ -48,6 +50,68 @@ def test_a_second_objection_keeps_the_first_and_each_can_be_withdrawn(desk, slac
     assert cards(slack) == []
     assert "with a reader" not in desk.reply().text
     assert desk.lets_go_of("midsummer")
+
+
+@pytest.fixture
+def disputed(desk, slack):
+    """The card on which Mira disputes that her forest is dark."""
+    slack.say(MIRA, DARK_FOREST)
+    object_to(desk, "Light")
+    (card,) = wait_for(lambda: cards(slack))
+    desk.settle()
+    return card
+
+
+@pytest.mark.parametrize(("button", "undo"), [("All right", "Undo"), ("Junk", "Not junk")])
+def test_a_player_is_told_once_that_their_dispute_was_rejected(desk, slack, disputed, button, undo):
+    press(desk, READER, disputed, button)
+    reply, notice = slack.posts(MIRA)
+    assert "the reading stays (Forest, light: dark)" in notice.text
+    assert READER not in str(notice.content)
+
+    press(desk, READER, disputed, undo)
+    assert "taking another look" in notice.text
+    tap(desk, SECOND_READER, disputed, "new_moon")
+    assert slack.posts(MIRA) == [reply, notice]
+    assert "the reading stays" in notice.text
+
+
+def test_a_rejection_gives_way_to_the_notice_of_a_change(desk, slack, disputed):
+    press(desk, READER, disputed, "All right")
+    tap(desk, READER, disputed, "sunny")
+
+    _, notice = slack.posts(MIRA)
+    assert "changed a sentence" in notice.text
+
+
+def test_a_player_is_told_that_a_readers_correction_stands(desk, slack, disputed):
+    tap(desk, READER, disputed, "sunny")
+    object_to(desk, "Light")
+    press(desk, SECOND_READER, wait_for(lambda: cards(slack, "To review"))[0], "All right")
+
+    assert "the reading stays (Forest, light: bright)" in slack.posts(MIRA)[-1].text
+
+
+def test_a_new_dispute_gets_a_new_answer_and_a_typed_correction_outdates_both(desk, slack):
+    slack.say(MIRA, DARK_FOREST)
+    tap(desk, MIRA, reply := desk.reply(), "sunny")
+    press(desk, READER, wait_for(lambda: cards(slack))[0], "All right")
+    object_to(desk, "Light")
+    press(desk, READER, wait_for(lambda: cards(slack, "To review"))[0], "All right")
+    assert ["the reading stays" in post.text for post in slack.posts(MIRA)] == [False, True, True]
+
+    slack.say(MIRA, "actually the forest was bright", thread_ts=reply.ts)
+    assert desk.reply() == reply
+
+
+def test_a_rejected_emoji_is_answered_in_private_and_a_bystanders_is_not(desk, slack):
+    slack.forward(MIRA, DARK_FOREST, BEARS, author=MIRA)
+    for user in (MIRA, OTTO):
+        tap(desk, user, desk.reply(BEARS), "sunny")
+    press(desk, READER, wait_for(lambda: cards(slack))[0], "All right")
+
+    assert "the reading stays" in desk.reply(MIRA).text
+    assert (len(slack.posts(BEARS)), slack.posts(OTTO)) == (1, [])
 
 
 def test_the_notice_of_a_change_names_the_scene_links_to_it_and_goes_if_undone(desk, slack):
