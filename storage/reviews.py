@@ -1,5 +1,7 @@
 """The readers' queue and notes, and the sums behind "Can I stop reading these?"."""
 
+import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -137,16 +139,31 @@ class Reviews(Table[Review]):
         size, since = self._db.rows(sql)[0]
         return size, since
 
-    def unread(self) -> int:
-        """How many answers have a doubtful reading that nobody has settled, queued or not."""
-        sql = f"""SELECT count(DISTINCT a.id) FROM readings r JOIN answers a ON a.id = answer_id
-            WHERE doubtful AND submission_id IS NOT NULL AND NOT junk AND {_COUNTED}
+    def unread(self, facets: Sequence[str]) -> dict[int, list[str]]:
+        """By answer, the doubtful facets that nobody has settled, whether or not they are queued.
+
+        The least sure comes first. It covers only what readers may see, and only these `facets`,
+        which are named like "forest.light".
+        """
+        sql = f"""SELECT a.id, facet FROM readings r JOIN answers a ON a.id = answer_id
+            JOIN submissions s ON s.id = submission_id
+            WHERE doubtful AND reviewable AND NOT junk AND NOT other_language AND {_COUNTED}
+                AND scene || '.' || facet IN (SELECT value FROM json_each(?))
                 AND NOT EXISTS (SELECT 1 FROM votes
                     WHERE answer_id = a.id AND facet = r.facet AND kind NOT IN (?, ?)
                         AND NOT revoked)
                 AND NOT EXISTS (SELECT 1 FROM questions
-                    WHERE answer_id = a.id AND facet = r.facet AND tap IS NOT NULL)"""
-        return int(self._db.value(sql, VoteKind.DISPUTE, VoteKind.OWN_WORD))
+                    WHERE answer_id = a.id AND facet = r.facet AND tap IS NOT NULL)
+            ORDER BY confidence, a.id"""
+        unread: dict[int, list[str]] = {}
+        for id, facet in self._db.rows(
+            sql, json.dumps(facets), VoteKind.DISPUTE, VoteKind.OWN_WORD
+        ):
+            unread.setdefault(id, []).append(facet)
+        return unread
+
+    def answers_waiting(self) -> set[int]:
+        return set(self._db.column("SELECT answer_id FROM reviews WHERE NOT settled"))
 
     def facets(self) -> list[FacetRecord]:
         sql = f"""SELECT scene, facet, count(*) AS readings, sum(doubtful) AS doubtful,

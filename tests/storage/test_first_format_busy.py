@@ -192,6 +192,23 @@ def test_a_grave_answer_stays_in_the_store_and_is_shown_to_nobody_else(old, slac
     assert old.counts_equal_a_rebuild()
 
 
+def test_a_doubtful_answer_that_may_be_serious_is_not_dealt_from_beyond_the_queue(old, slack, db):
+    sad = "i have been really depressed lately and i feel completely alone"
+    shutil.copy(STORE, db)
+    with closing(sqlite3.connect(db)) as store, store:
+        (id,) = store.execute("SELECT id FROM answers WHERE text LIKE '%ferns%'").fetchone()
+        store.execute("UPDATE answers SET text = ? WHERE id = ?", [sad, id])
+        store.execute("UPDATE messages SET review_id = NULL, withdrawn = 1 WHERE kind = 'card'")
+        store.execute("DELETE FROM reviews")
+    old.start(readers=READER).settle()
+    for _ in range(10):
+        slack.command(READER, "review")
+    old.settle()
+
+    assert "open cards above" in slack.posts(READER)[-1].text
+    assert [post for post in slack.posts(READER) if "depressed" in post.text] == []
+
+
 def test_a_store_is_not_migrated_under_an_older_bot_that_is_serving_from_it(tmp_path):
     path = tmp_path / "old.db"
     shutil.copy(STORE, path)

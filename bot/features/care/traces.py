@@ -76,6 +76,12 @@ def _seal(game: Game, submission: Submission) -> None:
         return
     answers = store.answers.where(submission_id=submission.id)
     waiting = {r.answer_id for r in store.reviews.of_submission(submission.id) if not r.settled}
+    if submission.reviewable:
+        # A reader can ask for any doubtful answer, even one that is not in the queue.
+        for id, readings in store.answers.readings(*(answer.id for answer in answers)).items():
+            labels = store.answers.labels(id)
+            if any(x.doubtful and facet not in labels for facet, x in readings.items()):
+                waiting.add(id)
     bound_for_a_card = {answer.scene for answer in answers if answer.id in waiting}
     serious = [p for p, care in cares.items() if is_plain(care) or p.scene in bound_for_a_card]
     sealed = [replace(p, audience=Audience.SEALED) if p in serious else p for p in pieces]

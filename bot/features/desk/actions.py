@@ -7,7 +7,7 @@ from bot.core.game import Game
 from bot.core.jobs import VOTES_LANE, Command
 from bot.core.notices import Notice, notice_in
 from bot.core.results import Result, result_of
-from bot.features.desk import disputes, queue  # noqa: F401  (They listen for votes.)
+from bot.features.desk import disputes, queue  # noqa: F401  (`disputes` listens for votes.)
 from bot.features.desk.cards import Card
 from storage.reviews import Note
 from storage.submissions import Submission
@@ -64,10 +64,12 @@ class NextCard(Command, frozen=True, tag="next_card"):
     user: str
 
     def run(self, game: Game) -> None:
-        if review := game.store.reviews.next_for(self.user, game.clock()):
+        review = game.store.reviews.next_for(self.user, game.clock())
+        answer_id = review.answer_id if review else queue.queue_one_more(game)
+        if answer_id:
             # An earlier card for it gives way to this one.
-            outbox.answer_changed(game, review.answer_id)
-            outbox.post(game, Card(), self.user, answer_id=review.answer_id)
+            outbox.answer_changed(game, answer_id)
+            outbox.post(game, Card(), self.user, answer_id=answer_id)
         elif game.store.reviews.one(settled=False):
             outbox.tell(game, self.user, "Everything that is waiting is on the open cards above.")
         else:

@@ -73,6 +73,12 @@ def doubts_on(game: Game, card: Message, result: Result) -> list[Doubt]:
     return doubts
 
 
+def unread(game: Game) -> dict[int, list[str]]:
+    """By answer, the doubtful facets that nobody has settled. The least sure comes first."""
+    scenes = game.questionnaire.scenes.values()
+    return game.store.reviews.unread([f"{x.id}.{facet}" for x in scenes for facet in x.facets])
+
+
 def emoji_for(game: Game, card: Message, only_facet: str | None = None) -> list[str]:
     result = result_on(game, card)
     doubts = doubts_on(game, card, result) if result else []

@@ -10,7 +10,8 @@ from bot.core.game import Game
 from bot.core.learning import sample_of
 from bot.core.results import Result, result_of
 from bot.core.runner import EVERY_TICK, chore
-from bot.features.desk.cards import Card, seed
+from bot.core.timings import DAY
+from bot.features.desk.cards import Card, seed, unread
 from classifier.games.samples import Sample
 from classifier.reading.evaluation import without
 from classifier.reading.readings import Basis
@@ -33,6 +34,10 @@ _READERS_DISAGREE_RANK = -1.0
 _SECOND_LOOK_RANK = 0.5
 # A doubt that is asked about only because its answer has a card for another reason.
 _IN_PASSING_RANK = 2.0
+# An answer that a reader asks for beyond the queue comes last. It stays out of the review channel
+# for a while, since it is in their DM.
+_ASKED_FOR_RANK = 1.0
+_ASKED_FOR_WAIT = DAY
 _STRONG_DISAGREEMENT = 0.95
 # Few, because an import leaves thousands to check.
 _LABELS_CHECKED_AT_ONCE = 4
@@ -103,10 +108,25 @@ def _queue_spot_check(game: Game, results: Sequence[Result]) -> None:
         _queue_doubts(game, result, _IN_PASSING_RANK)
 
 
-def _add(game: Game, answer_id: int, facet: str, reason: Reason, rank: float) -> None:
+def queue_one_more(game: Game) -> int | None:
+    """Of the doubtful answers that were not worth a card, queue the least sure. Returns its id."""
+    waiting = game.store.reviews.answers_waiting()
+    for answer_id, facets in unread(game).items():
+        if answer_id not in waiting:
+            for facet in facets:
+                _add(game, answer_id, facet, Reason.UNSURE, _ASKED_FOR_RANK, _ASKED_FOR_WAIT)
+            return answer_id
+    return None
+
+
+def _add(
+    game: Game, answer_id: int, facet: str, reason: Reason, rank: float, wait: float = 0
+) -> None:
+    """`wait` keeps it out of the review channel for that many seconds."""
     store, now = game.store, game.clock()
     being_asked = any(not question.tap for question in store.questions.where(answer_id=answer_id))
-    wait = game.timings.players_head_start if being_asked and reason in _UNPROMPTED else 0
+    if being_asked and reason in _UNPROMPTED:
+        wait = max(wait, game.timings.players_head_start)
     store.reviews.add(
         Review(answer_id, facet, reason, rank, store.votes.newest_id(), now, now + wait)
     )
@@ -237,7 +257,7 @@ def _surprising_facets(game: Game, answer: Answer, sample: Sample) -> list[str]:
 
 def _queue_second_looks(game: Game, answer_id: int, facets: set[str]) -> None:
     game.store.answers.mark_checked(answer_id)
-    # A reader who corrects an answer on a card has already given it a close look.
+    # An answer that has been in the queue has had a close look already, or is about to.
     if game.store.reviews.where(answer_id=answer_id):
         return
     tapped = {q.facet for q in game.store.questions.where(answer_id=answer_id) if q.tap}

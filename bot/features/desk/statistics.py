@@ -10,6 +10,7 @@ from cachetools import TTLCache, cached
 from bot.core.game import Game
 from bot.core.timings import DAY, HOUR, MINUTE
 from bot.core.wording import counted
+from bot.features.desk.cards import unread
 from classifier.games.samples import starter_samples
 from classifier.reading.teaching import telling_words
 from storage.reviews import VoterRecord
@@ -68,7 +69,7 @@ class Figures:
     voters_against_sure: list[VoterRecord]
     """Those who keep correcting readings that were marked sure."""
     unread: int = 0
-    """Answers with a doubt that nobody has settled, whether or not they were queued."""
+    """Answers that readers may see with a doubt that nobody has settled, queued or not."""
 
     def verdict(self) -> str:
         if not self.agreement_interval or self.spot_checks < _ENOUGH_CHECKS:
@@ -186,7 +187,7 @@ def _work_out_figures(game: Game) -> Figures:
         ],
         corrections_against_sure=sum(voter.against_sure for voter in voters),
         voters_against_sure=repeaters[:_VOTERS_SHOWN],
-        unread=stored.unread(),
+        unread=len(unread(game)),
     )
 
 
