@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from storage.messages import Message
 from storage.table import Table, as_records
 from storage.votes import RANKED_VOTES, VoteKind
 
@@ -164,6 +165,14 @@ class Reviews(Table[Review]):
 
     def answers_waiting(self) -> set[int]:
         return set(self._db.column("SELECT answer_id FROM reviews WHERE NOT settled"))
+
+    def open_on_cards_up_to(self, card: Message) -> set[int]:
+        """The answers on this card, and on the open ones above it in the same place."""
+        sql = """SELECT answer_id FROM messages
+            WHERE lane = ? AND kind = 'card' AND NOT withdrawn
+                AND answer_id IN (SELECT answer_id FROM reviews WHERE NOT settled)
+            GROUP BY answer_id HAVING max(id) <= ?"""
+        return set(self._db.column(sql, card.lane, card.id))
 
     def facets(self) -> list[FacetRecord]:
         sql = f"""SELECT scene, facet, count(*) AS readings, sum(doubtful) AS doubtful,

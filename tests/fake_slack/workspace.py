@@ -188,7 +188,8 @@ class Workspace:
         for item in block_kit.objects_in(content_of(surface)):
             if item.get("type") == "button" and item["text"]["text"] == label:
                 return self.act(user, item["action_id"], surface, value=item.get("value"))
-            for option in block_kit.options_of(item) if item.get("type") == "static_select" else ():
+            is_a_menu = item.get("type") in ("static_select", "overflow")
+            for option in block_kit.options_of(item) if is_a_menu else ():
                 if option["text"]["text"] == label:
                     return self.act(user, item["action_id"], surface, selected_option=option)
         raise AssertionError(f"Nothing to press is labelled {label!r}.")

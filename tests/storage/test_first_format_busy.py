@@ -85,12 +85,15 @@ def test_a_queued_forward_is_still_its_authors_to_have_forgotten(old, cli):
 
 def test_notes_disputes_junk_moves_and_copies_come_through(upgraded, slack):
     assert "A fine forest." in slack.read_home(MIRA)
+    disputed = as_now(slack, REVIEW, "only dusk")
+    wait_for(lambda: disputed.updates)
+    assert "They wrote: It was only dusk." in disputed.text
     slack.react(READER, as_now(slack, "U0JUNK"), "sunny")
-    slack.react(READER, as_now(slack, REVIEW, "only dusk"), "partly_sunny")
+    slack.react(READER, disputed, "partly_sunny")
     slack.edit(SHOWN["sent"]["moved"], SHOWN["sent"]["moved"]["text"] + " and old")
 
     assert upgraded.labels().count({"light": "bright"}) == 1, "Junk has taught."
-    assert "They wrote: It was only dusk." in as_now(slack, REVIEW, "only dusk").text
+    assert "Settled: Light is dim" in disputed.text
     assert upgraded.reply("U0MOVER").headers == ["Water", "Key"]
     assert "rusty and old" in upgraded.reply("U0MOVER").text
     assert (

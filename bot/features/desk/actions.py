@@ -8,7 +8,7 @@ from bot.core.jobs import VOTES_LANE, Command
 from bot.core.notices import Notice, notice_in
 from bot.core.results import Result, result_of
 from bot.features.desk import disputes, queue  # noqa: F401  (`disputes` listens for votes.)
-from bot.features.desk.cards import Card
+from bot.features.desk.cards import Card, newest_in
 from storage.reviews import Note
 from storage.submissions import Submission
 from storage.votes import BY_APPROVAL
@@ -69,6 +69,9 @@ class NextCard(Command, frozen=True, tag="next_card"):
         if answer_id:
             # An earlier card for it gives way to this one.
             outbox.answer_changed(game, answer_id)
+            if previous := newest_in(game, self.user):
+                # Once settled, only the newest card keeps its Next card button.
+                outbox.redraw(game, previous)
             outbox.post(game, Card(), self.user, answer_id=answer_id)
         elif game.store.reviews.one(settled=False):
             outbox.tell(game, self.user, "Everything that is waiting is on the open cards above.")

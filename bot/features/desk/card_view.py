@@ -1,9 +1,11 @@
 """A review card in Slack, and its buttons."""
 
+from dataclasses import replace
+
 from bot.core import wording
 from bot.core.care import care_for, is_plain
 from bot.core.game import Game
-from bot.core.permissions import GONE, Refusal, answer_for_a_reader, require_reader
+from bot.core.permissions import GONE, Refusal, answer_for_a_reader, existing, require_reader
 from bot.core.results import Result, submission_of
 from bot.features.desk import cards
 from bot.features.desk.actions import Approve, NextCard, SetJunk
@@ -24,9 +26,11 @@ from storage.votes import BY_APPROVAL
 NOTE, NEXT_CARD = "bear_note", "bear_next_card"
 _APPROVE, _UNDO_APPROVAL = "bear_approve", "bear_undo_approval"
 _JUNK, _NOT_JUNK = "bear_junk", "bear_not_junk"
+_MENU = "bear_card_menu"
 
 _MOST_COMMENTS = 5
 _ANSWER_SHOWN = 2500
+_ANSWER_SHOWN_WHEN_SETTLED = 40
 _WHY_IT_IS_HERE = {
     Reason.DISPUTED: "Someone disputed this reading.",
     Reason.UNSURE: "I am unsure of this reading.",
@@ -43,27 +47,62 @@ def _card(game: Game, notice: Card, card: Message) -> Json | None:
     result, answer = cards.result_on(game, card), game.store.answers.get(card.answer_id)
     if result is None or answer is None:
         return None
-    doubts, facets = cards.doubts_on(game, card, result), result.scene.facets.values()
     reviewed = {review.facet for review in game.store.reviews.where(answer_id=answer.id)}
-    asked_about = [facet for facet in facets if facet.id in reviewed]
-    body = [
+    if doubts := cards.doubts_on(game, card, result):
+        state, body = "To review", _open_card(game, card, answer, result, doubts)
+    else:
+        state, body = "Settled", _settled_card(game, card, answer, result, reviewed)
+    titles = [facet.title for facet in result.scene.facets.values() if facet.id in reviewed]
+    return blocks.message(escape(f"{state}: {result.scene.title}, {', '.join(titles)}"), body)
+
+
+def _open_card(
+    game: Game, card: Message, answer: Answer, result: Result, doubts: list[Doubt]
+) -> list[Json]:
+    buttons = _buttons(game, card, answer, doubts)
+    if card.destination in game.readers:
+        buttons.append(blocks.button("Next card", NEXT_CARD))
+    left = cards.left_after(game, card)
+    progress = f"{left:,} more after this one." if left else "This is the last one for now."
+    return [
         blocks.header(wording.heading(result)),
         blocks.plain_section(f"“{clip(result.text, _ANSWER_SHOWN)}”"),
-        blocks.section("\n".join(_reading(result, facet) for facet in facets)),
+        blocks.section("\n".join(_reading(result, x) for x in result.scene.facets.values())),
         *(blocks.plain_section(f"They wrote: {x}") for x in _comments(game, answer)),
+        *map(_question, doubts),
+        blocks.small(_how_to_answer(doubts)),
+        blocks.actions(*buttons),
+        blocks.small(" ".join([progress, *_notes(game, answer)])),
     ]
-    if doubts:
-        body += [*map(_question, doubts), blocks.small(_how_to_answer(doubts))]
-    elif answer.junk:
-        body.append(blocks.section("*Settled* as junk: nothing is learned from this answer."))
+
+
+def _settled_card(
+    game: Game, card: Message, answer: Answer, result: Result, reviewed: set[str]
+) -> list[Json]:
+    """One line, with its buttons folded into a menu."""
+    if answer.junk:
+        verdict = "Settled as junk: nothing is learned from it."
     elif cards.is_superseded(game, card):
-        body.append(blocks.section("*Settled* here. This answer has a newer card."))
+        verdict = "Settled here. This answer has a newer card."
+    elif game.store.reviews.one(answer_id=answer.id, settled=False):
+        verdict = "Back in the queue, for another look."
     else:
-        told = [f"{escape(f.title)} is *{result.category(f.id)}*" for f in asked_about]
-        body.append(blocks.section(f"*Settled:* {wording.listed(told)}."))
-    body.append(_buttons(game, card, answer, doubts))
-    state, titles = "To review" if doubts else "Settled", [facet.title for facet in asked_about]
-    return blocks.message(escape(f"{state}: {result.scene.title}, {', '.join(titles)}"), body)
+        shown = {*reviewed, *result.changed_by_votes()}
+        facets = [facet for facet in result.scene.facets.values() if facet.id in shown]
+        told = [f"{facet.title} is {result.category(facet.id)}" for facet in facets]
+        verdict = f"Settled: {wording.listed(told)}."
+    beginning = clip(" ".join(result.text.split()), _ANSWER_SHOWN_WHEN_SETTLED)
+    line = " ".join([f"{result.scene.title}, “{beginning}” · {verdict}", *_notes(game, answer)])
+    body = [blocks.plain_section(line, _menu_of(_buttons(game, card, answer, doubts=[])))]
+    if card.destination in game.readers and card == cards.newest_in(game, card.destination):
+        body.append(blocks.actions(blocks.button("Next card", NEXT_CARD)))
+    return body
+
+
+def _notes(game: Game, answer: Answer) -> list[str]:
+    """Only that there are some: a note is between its reader and the player."""
+    notes = game.store.notes.where(submission_id=answer.submission_id)
+    return [f"📝 {wording.counted(len(notes), 'note')} sent."] if notes else []
 
 
 def _comments(game: Game, answer: Answer) -> list[str]:
@@ -94,7 +133,7 @@ def _question(doubt: Doubt) -> Json:
     return blocks.section("\n".join(lines))
 
 
-def _buttons(game: Game, card: Message, answer: Answer, doubts: list[Doubt]) -> Json:
+def _buttons(game: Game, card: Message, answer: Answer, doubts: list[Doubt]) -> list[Json]:
     buttons, submission = [], submission_of(game, answer.id)
     is_approved = any(vote.is_by(BY_APPROVAL) for vote in game.store.votes.on(answer.id))
     if _can_be_approved(doubts):
@@ -109,9 +148,22 @@ def _buttons(game: Game, card: Message, answer: Answer, doubts: list[Doubt]) -> 
         buttons.append(blocks.button("Not junk", _NOT_JUNK, answer.id))
     else:
         buttons.append(blocks.button("Junk", _JUNK, answer.id))
-    if card.destination in game.readers:
-        buttons.append(blocks.button("Next card", NEXT_CARD))
-    return blocks.actions(*buttons)
+    return buttons
+
+
+def _menu_of(buttons: list[Json]) -> Json:
+    """Each option holds its button's id and value. A lone button needs no menu."""
+    if len(buttons) == 1:
+        return buttons[0]
+    options = [blocks.option(x["text"]["text"], f"{x['action_id']} {x['value']}") for x in buttons]
+    return {"type": "overflow", "action_id": _MENU, "options": options}
+
+
+@on_button(_MENU)
+def _choose_from_the_menu(game: Game, press: Press) -> Response:
+    """It does what the option's button does."""
+    button, _, value = press.value.partition(" ")
+    return existing(on_button.get(button))(game, replace(press, button=button, value=value))
 
 
 @on_button(_APPROVE, _UNDO_APPROVAL)

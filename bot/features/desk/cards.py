@@ -55,6 +55,22 @@ def is_superseded(game: Game, card: Message) -> bool:
     return any(other.id > card.id for other in cards)
 
 
+def newest_in(game: Game, place: str) -> Message | None:
+    cards = outbox.messages_of(game, Card, lane=place)
+    return cards[-1] if cards else None
+
+
+def left_after(game: Game, card: Message) -> int:
+    """How many answers wait, besides those on this card and on the ones above it.
+
+    So the number stays true, and needs no rewrite, while a reader works down the cards.
+    """
+    waiting = game.store.reviews.answers_waiting()
+    if card.destination in game.readers:
+        waiting.update(unread(game))
+    return len(waiting - game.store.reviews.open_on_cards_up_to(card))
+
+
 def doubts_on(game: Game, card: Message, result: Result) -> list[Doubt]:
     """Empty once it is settled."""
     if is_superseded(game, card):
@@ -159,14 +175,26 @@ def _take_back_the_surplus(game: Game) -> None:
             store.reviews.update(review.id, dealt=False)
 
 
+@chore(every=5 * MINUTE)
+def recount_cards(game: Game) -> None:
+    """Bring the number on each open card up to date. Slack rations rewrites, so this is seldom."""
+    with game.store.transaction():
+        for card in _open_in_the_channel(game):
+            outbox.sync(game, card, priority=Priority.BACKGROUND)
+
+
+def _open_in_the_channel(game: Game) -> list[Message]:
+    answers = {review.answer_id for review in game.store.reviews.on_open_cards()}
+    return [card for id in answers if (card := _newest_card(game, id)) and card.ts]
+
+
 @chore(every=HOUR)
 def renew_cards(game: Game) -> None:
     """Send each open card again, which shows up any that someone has deleted."""
     with game.store.transaction():
-        for answer_id in {review.answer_id for review in game.store.reviews.on_open_cards()}:
-            if card := _newest_card(game, answer_id):
-                game.store.messages.update(card.id, shown="")
-                outbox.sync(game, card, priority=Priority.BACKGROUND)
+        for card in _open_in_the_channel(game):
+            game.store.messages.update(card.id, shown="")
+            outbox.sync(game, card, priority=Priority.BACKGROUND)
 
 
 @chore(every=ONCE)

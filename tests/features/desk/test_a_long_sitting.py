@@ -1,8 +1,11 @@
 """Working through many cards: reaching them all, and seeing how many are left."""
 
+from bot.features.desk.cards import recount_cards
+from tests.answers import VAGUE_FOREST
 from tests.fake_slack.ids import MIRA, OTTO, READER, SECOND_READER
-from tests.fake_slack.workspace import text_of
-from tests.features.desk.readers import TWO_DOUBTS, card_for, cards, figures, press
+from tests.fake_slack.workspace import buttons_of, text_of
+from tests.features.desk.readers import TWO_DOUBTS, card_for, cards, figures, open_cards, press, tap
+from tests.waiting import wait_for
 
 THREE_IN_DOUBT = f"{TWO_DOUBTS}\nPath: wide but narrow\nWater: clear but murky"
 """Only one of its answers is queued."""
@@ -44,3 +47,75 @@ def test_what_readers_may_not_see_is_neither_counted_nor_dealt(unstarted_bot, sl
 
     assert "Nothing is waiting" in next_card(bot).text
     assert figures(cli)["unread"] == 0
+
+
+def test_a_settled_card_is_one_line_whose_menu_does_what_its_buttons_did(desk, slack):
+    card = card_for(desk, f"{VAGUE_FOREST}\nand the trees go on and on for miles")
+    press(desk, READER, card, "All right")
+    (line,) = card.content["blocks"]
+    assert (line["text"]["type"], line["text"]["text"]) == (
+        "plain_text",
+        "Forest, “very tall trees, sunny but gloomy and t…” · Settled: Light is bright.",
+    )
+
+    for label in ("Correct or teach a word", "Add a note"):
+        assert "submit" in slack.press(READER, card, label).modal()
+    for label in ("Undo", "Correct or teach a word", "Add a note", "Junk"):
+        assert "for the readers" in text_of(slack.press(OTTO, card, label).modal())
+    press(desk, READER, card, "Junk")
+    assert (len(card.content["blocks"]), "as junk" in card.text) == (1, True)
+    for label in ("Not junk", "Undo"):
+        press(desk, READER, card, label)
+    assert (open_cards(slack), card.headers) == ([card], ["Forest"])
+
+
+def test_in_a_dm_cards_count_down_and_only_the_newest_offers_the_next(unstarted_bot, slack):
+    bot = unstarted_bot.start(readers=READER)
+    slack.say(MIRA, THREE_IN_DOUBT)
+    card = next_card(bot)
+    for progress in ("2 more after this one", "1 more after this one", "the last one"):
+        assert progress in card.text
+        press(bot, READER, card, "All right")
+        press(bot, READER, card, "Next card")
+        card = slack.posts(READER)[-1]
+
+    assert [buttons_of(x) for x in slack.posts(READER)] == [[], [], ["Next card"], []]
+
+
+def test_the_count_catches_up_with_arrivals_and_settling_rewrites_no_other_card(desk, slack):
+    def recount():
+        with desk.game() as game:
+            recount_cards(game)
+        desk.settle()
+
+    for n in range(12):
+        slack.say(f"U0PERSON{n}", VAGUE_FOREST)
+    wait_for(lambda: len(cards(slack)) == 10)
+    desk.settle()
+    recount()
+    first, *others = cards(slack)
+    assert ("11 more after" in first.text, "2 more after" in others[-1].text) == (True, True)
+
+    rewrites = [card.updates for card in others]
+    press(desk, READER, first, "All right")
+    assert "1 more after" in wait_for(lambda: cards(slack)[10:])[0].text
+    recount()
+    assert [card.updates for card in others] == rewrites
+
+
+def test_a_card_shows_that_a_note_was_sent_but_not_its_words_or_author(desk, slack):
+    card = card_for(desk, VAGUE_FOREST)
+
+    def write(reader, text):
+        slack.submit(reader, slack.press(reader, card, "Add a note").modal(), {"Note": text})
+        desk.settle()
+
+    write(SECOND_READER, "Lovely birches")
+    assert "1 note sent" in card.text
+    tap(desk, READER, card, "sunny")
+    write(READER, "Fine oaks")
+    assert "2 notes sent" in card.text
+    assert not any(x in str(card.content) for x in ("birches", "oaks", READER, SECOND_READER))
+    for reader in (READER, SECOND_READER):
+        write(reader, "")
+    assert "📝" not in card.text

@@ -73,7 +73,7 @@ def test_a_card_asks_about_every_doubt_and_stays_open_until_each_is_settled(desk
     assert ("*Light?*" in card.text, "*Trees?*" in card.text) == (False, True)
     tap(desk, READER, card, "heavy_minus_sign")
     assert desk.labels() == [{"light": "dim", "trees": "unstated"}]
-    assert "*Settled:* Light is *dim* and Trees is *unstated*" in card.text
+    assert "Settled: Light is dim and Trees is unstated" in card.text
 
 
 def test_all_right_is_one_tap_that_teaches_and_any_reader_can_undo_it(desk, slack):

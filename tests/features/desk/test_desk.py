@@ -28,7 +28,7 @@ def test_a_tap_settles_the_card_rewrites_the_reply_and_tells_the_subject_once(de
 
     reply, notice = slack.posts(MIRA)
     assert desk.labels() == [{"light": "unstated"}]
-    assert "*Settled:* Light is *unstated*" in card.text
+    assert "Settled: Light is unstated" in card.text
     assert "Light: not said (corrected)" in reply.text
     assert "changed a sentence" in notice.text
 

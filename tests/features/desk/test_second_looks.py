@@ -129,3 +129,14 @@ def test_a_sure_reading_that_was_corrected_on_a_card_rests(desk, slack, cli, is_
     with desk.game() as game:
         wait_for(lambda: not game.store.answers.unchecked(1))
     assert (cards(slack), figures(cli)["queue"]) == ([card], 0)
+
+
+def test_a_disagreement_that_waits_for_room_is_not_called_settled(desk, slack):
+    for n in range(11):
+        slack.say(f"U0PERSON{n}", VAGUE_FOREST)
+    card = wait_for(lambda: len(cards(slack)) == 10 and cards(slack)[0])
+    press(desk, READER, card, "All right")
+    wait_for(lambda: len(cards(slack)) == 11)
+    tap(desk, SECOND_READER, card, "partly_sunny")
+
+    assert ("Back in the queue" in card.text, "Light is" in card.text) == (True, False)
