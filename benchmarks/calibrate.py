@@ -1,64 +1,24 @@
-"""Fits the factors in classifier/reading/bayes.py, and shows whether confidence means what it says.
+"""Whether confidence means what it says, and what other weights of words would give.
 
-Run it after changing the model, the cues or the starter answers, and copy in the line it prints.
-No dev set is used. A factor fitted on answers in the style that taught the model trusts its words
-too far, so the model learns the tidy voices alone, and is fitted on the untidy ones.
+Run it after changing the model, the cues or the starter answers. Model-written text favours the
+words and people's text the cues, so the weight is a compromise between the two sets.
 """
 
-from dataclasses import replace
+from unittest.mock import patch
 
-import numpy as np
-from scipy.optimize import minimize
-from scipy.special import logsumexp
-
-from benchmarks.common import fresh_analyzer
-from classifier.games.samples import Sample, starter_samples
-from classifier.reading.analyzer import Analyzer
-from classifier.reading.bayes import FACTORS, Terms
-from classifier.reading.evaluation import calibration, cross_validate, report, without
-from classifier.words import Text
-
-UNTIDY_VOICES = ("asides", "dreams", "journals", "rambles", "recollections", "reports", "trails")
-
-
-def untidy_samples(analyzer: Analyzer) -> list[Sample]:
-    questionnaire = analyzer.questionnaire
-    files = tuple(path for path in questionnaire.starter_files if path.stem in UNTIDY_VOICES)
-    return list(starter_samples(replace(questionnaire, starter_files=files)))
-
-
-def fitted_factors(analyzer: Analyzer, samples: list[Sample]) -> Terms:
-    """The factors under which the labels are likeliest. Loyalty's is set, and not fitted."""
-    widest = max(len(facet.labels) for _, facet, _ in analyzer.questionnaire.categories())
-    cases, absent, right = [], [], []
-    for sample in samples:
-        model = analyzer.model(sample.scene)
-        terms = model.evidence(analyzer.cached_counts(), Text(sample.text)).terms
-        for facet, label in sample.labels.items():
-            labels = model.scene.facets[facet].labels
-            # The first row of padding is `unstated`, whose terms are all zero.
-            rows = np.pad(np.array(terms[facet])[:, :-1], [(0, widest + 1 - len(labels)), (0, 0)])
-            cases.append(rows)
-            absent.append([0] * len(labels) + [-np.inf] * (widest - len(labels)))
-            right.append(rows[labels.index(label)])
-    cases, absent, right = np.array(cases), np.array(absent), np.array(right)
-
-    def log_loss(factors: np.ndarray) -> float:
-        return np.mean(logsumexp(cases @ factors + absent, axis=1) - right @ factors)
-
-    return Terms(*minimize(log_loss, FACTORS[:-1]).x.round(2).tolist(), FACTORS.loyalty)
+from benchmarks.common import dev_set, f1_of, fresh_analyzer, labelled
+from classifier.reading import bayes
+from classifier.reading.evaluation import calibration, outcomes_of
 
 
 def main() -> None:
-    analyzer = fresh_analyzer()
-    untidy = untidy_samples(analyzer)
-    print(f"FACTORS = {fitted_factors(without(analyzer, untidy), untidy)}\n")
-
-    answers = list(cross_validate(analyzer, list(starter_samples(analyzer.questionnaire))))
-    for band in calibration(answers):
+    analyzer, real, passages = fresh_analyzer(), dev_set("real"), labelled("passages")
+    for weight in (0.3, 0.4, 0.5, 0.6, 0.8):
+        with patch.object(bayes, "WEIGHT_OF_WORDS", weight):
+            scores = f"{f1_of(analyzer, real):.3f} on dev-real, {f1_of(analyzer, passages):.3f}"
+        print(f"Words weigh {weight}: F1 {scores} on passages")
+    for band in calibration(outcomes_of(analyzer, sample) for sample in real + passages):
         print(f"confidence {band.confidence:.3f}: {band.right:.1%} of {band.readings:,} right")
-    r = report(answers)
-    print(f"F1 {r.f1:.3f}. Sure: {r.sure_share:.0%}, of which {r.sure_precision:.1%} right")
 
 
 if __name__ == "__main__":

@@ -8,8 +8,10 @@ from pathlib import Path
 
 from classifier.games.loading import load_questionnaire
 from classifier.games.samples import Sample, starter_samples
-from classifier.reading.analyzer import DEFAULT_MODEL, Analyzer
+from classifier.reading.analyzer import Analyzer
 from classifier.reading.counts import Tally
+from classifier.reading.evaluation import outcomes_of, report
+from classifier.reading.scene_reader import DEFAULT_MODEL
 from tests.running import BEAR_TEST
 
 DATA = Path(__file__).with_name("data")
@@ -25,6 +27,14 @@ def labelled(name: str) -> list[Sample]:
 
 def dev_set(name: str) -> list[Sample]:
     return labelled(f"dev-{name}")
+
+
+def real_sets() -> list[Sample]:
+    return dev_set("real") + dev_set("real-more")
+
+
+def f1_of(analyzer: Analyzer, samples: list[Sample]) -> float:
+    return report([outcomes_of(analyzer, sample) for sample in samples]).f1
 
 
 def fresh_analyzer(model: str = DEFAULT_MODEL) -> Analyzer:

@@ -28,8 +28,8 @@ from bot.features.desk.queue import take_second_looks
 from bot.settings import load_settings
 from classifier.games.questionnaire import UNSTATED
 from classifier.games.samples import Sample
-from classifier.reading.analyzer import DEFAULT_MODEL
 from classifier.reading.evaluation import Outcome, report
+from classifier.reading.scene_reader import DEFAULT_MODEL
 
 _STREAM = ("untidy", "dev-short", "dev-stories")
 _RUNS = 10

@@ -26,7 +26,8 @@ from bot.settings import load_settings
 from classifier.care import concern_in
 from classifier.games.questionnaire import UNSTATED
 from classifier.games.samples import Sample, TaughtCue, starter_samples
-from classifier.reading.analyzer import DEFAULT_MODEL, Analyzer
+from classifier.reading.analyzer import Analyzer
+from classifier.reading.scene_reader import DEFAULT_MODEL
 from tests.running import BEAR_TEST
 
 Reader = Callable[[str, str], object]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from classifier.errors import BearTestError, suggestion
-from classifier.reading.analyzer import DEFAULT_MODEL, MODELS
+from classifier.reading.scene_reader import DEFAULT_MODEL, MODELS
 
 SLACK_ID = re.compile(r"[A-Z][A-Z0-9_]+")
 _LONGEST_MESSAGE = 2500

@@ -3,14 +3,14 @@
 from functools import cache
 from pathlib import Path
 
-_FOLDER = Path(__file__).with_name("data") / "words"
+FOLDER = Path(__file__).with_name("data") / "words"
 WORD_LISTS = ("foreign", "loans", "nouns")
 
 
 @cache
 def word_list(name: str) -> frozenset[str]:
     """The words of a file in data/words, without its comments."""
-    lines = (_FOLDER / f"{name}.txt").read_text("utf-8").splitlines()
+    lines = (FOLDER / f"{name}.txt").read_text("utf-8").splitlines()
     return word_set(" ".join(line for line in lines if not line.startswith("#")))
 
 
@@ -59,6 +59,16 @@ FUNCTION_WORDS = (
         "some any all just what how why also really every each"
     )
 )
+FILLER = (
+    FUNCTION_WORDS
+    | DEGREES
+    | word_set(
+        "actually basically bit bro defo definitely dude fr gonna guess haha honestly idk imo kind "
+        "kinda literally lmao lol mate maybe ngl obviously oh ok okay probably proper properly "
+        "reckon sort sorta tbf tbh thats thing think totally um well yeah"
+    )
+)
+"""Words that any answer may hold, so that corrections never give them a meaning."""
 NEW_MEANINGS = ("ly", "ful", "ble", "ive", "ers")
 """Endings that make another word of their root."""
 

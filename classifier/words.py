@@ -44,6 +44,11 @@ class Word(NamedTuple):
     negated: bool
 
     @property
+    def marked(self) -> str:
+        """Its stem, with "!" before it if it is negated."""
+        return f"!{self.stem}" if self.negated else self.stem
+
+    @property
     def is_participle(self) -> bool:
         """As "painted" and "logging" are, and "bed" and "ring" are not."""
         return self.written.endswith(("ed", "ing")) and self.written != self.stem
@@ -82,6 +87,24 @@ class Text:
             else:
                 found[-1].append(token)
         return list(filter(None, map(_clause, found)))
+
+    def around(self, start: int, stop: int, reach: int) -> tuple[list[str], list[str]]:
+        """The stems and punctuation on each side of these words, counted as in `clauses`."""
+        stems, places = self._stems_and_punctuation
+        first, last = places[start], places[stop - 1]
+        return stems[max(first - reach, 0) : first], stems[last + 1 : last + 1 + reach]
+
+    @cached_property
+    def _stems_and_punctuation(self) -> tuple[list[str], list[int]]:
+        """With the place of each word among them."""
+        stems, places = [], []
+        for token in self.tokens:
+            if token in PUNCTUATION:
+                stems.append(token)
+            elif word := _word(token):
+                places.append(len(stems))
+                stems.append(word.stem)
+        return stems, places
 
 
 _cached_text = lru_cache(_TEXTS_CACHED)(Text)

@@ -11,7 +11,7 @@ from benchmarks.common import fresh_analyzer
 from bot.app import Purpose, open_game
 from bot.cli import main
 from bot.settings import load_settings
-from classifier.reading.analyzer import DEFAULT_MODEL
+from classifier.reading.scene_reader import DEFAULT_MODEL
 from tests.fake_slack import ids
 from tests.fake_slack.workspace import Workspace
 from tests.reuse import made_once, reuse_slow_steps

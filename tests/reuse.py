@@ -12,7 +12,8 @@ import classifier.splitting
 from bot.slack import painting
 from classifier.games.loading import load_questionnaire
 from classifier.reading import analyzer
-from classifier.reading.analyzer import DEFAULT_MODEL, Analyzer
+from classifier.reading.analyzer import Analyzer
+from classifier.reading.scene_reader import DEFAULT_MODEL, SceneReader
 
 BUILT_IN = load_questionnaire()
 
@@ -27,10 +28,13 @@ def made_once(path, make):
 
 def reuse_slow_steps(patch, folder):
     _reuse_counts(patch, folder)
-    new_model, new_wording = analyzer.MODELS[DEFAULT_MODEL], classifier.splitting.Wording
-    models = {id(scene): new_model(scene) for scene in BUILT_IN.scenes.values()}
-    patch.setitem(analyzer.MODELS, DEFAULT_MODEL, lambda x: models.get(id(x)) or new_model(x))
-    patch.setattr(classifier.splitting, "Wording", _for_the_built_in(new_wording))
+    readers = {id(x): SceneReader(x, DEFAULT_MODEL) for x in BUILT_IN.scenes.values()}
+
+    def reused_reader(scene, model):
+        return (model == DEFAULT_MODEL and readers.get(id(scene))) or SceneReader(scene, model)
+
+    patch.setattr(analyzer, "SceneReader", reused_reader)
+    patch.setattr(classifier.splitting, "Wording", _for_the_built_in(classifier.splitting.Wording))
     patch.setattr(painting, "draw_apart", _for_the_built_in(painting.draw_apart))
 
 

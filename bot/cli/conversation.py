@@ -16,6 +16,7 @@ from bot.app import Purpose
 from bot.cli.narration import HELP, Narrator
 from bot.cli.options import opened, store_options
 from bot.cli.terminal import say
+from bot.core import wording
 from bot.core.game import TERMINAL_USER, Game
 from bot.core.jobs import Command, perform
 from bot.core.origins import Origin
@@ -36,7 +37,7 @@ from classifier.text_files import tidy
 _A_SLIP = 0.8
 _NOT_PART_OF_A_NAME = str.maketrans(dict.fromkeys(":.=\N{VARIATION SELECTOR-16}", " "))
 _CONFIRMATIONS = ("yes", f":{CONFIRM_EMOJI}:", "\N{WHITE HEAVY CHECK MARK}")
-_LEARNED = "Learned. I will read this answer that way, and lean that way on others like it.\n"
+_LEARNED = "Learned. I will read this answer that way."
 
 
 @click.command("try")
@@ -159,9 +160,10 @@ class Conversation:
         )
 
     def _teach(self, lesson: list[Command], undoing: list[Command]) -> None:
-        self._perform_and_show(lesson)
+        changed = self._perform_and_show(lesson)
         self.undoing.append(undoing)
-        say(_LEARNED)
+        learned = " ".join(wording.what_was_learned(self.game, result) for result in changed)
+        say(f"{learned.strip() or _LEARNED}\n")
 
     def _undo(self) -> None:
         if not self.undoing:
@@ -169,10 +171,13 @@ class Conversation:
         self._perform_and_show(self.undoing.pop())
         say("Undone.\n")
 
-    def _perform_and_show(self, wanted: list[Command]) -> None:
+    def _perform_and_show(self, wanted: list[Command]) -> list[Result]:
+        """Returns the results that changed."""
         before = self.narrator.results()
         self._perform(*wanted)
-        self.narrator.show_results([r for r in self.narrator.results() if r not in before])
+        changed = [result for result in self.narrator.results() if result not in before]
+        self.narrator.show_results(changed)
+        return changed
 
 
 def _ask(prompt: str) -> str | None:

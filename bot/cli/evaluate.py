@@ -1,7 +1,7 @@
 """`evaluate`: scores a model, and draws how it does."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -10,13 +10,12 @@ import click
 from bot.app import Purpose
 from bot.cli import files, options, output, terminal
 from bot.cli.options import FILE, json_option, opened, store_options
-from bot.core import learning
 from bot.core.game import Game
 from bot.settings import load_settings
 from classifier.errors import BearTestError
 from classifier.games.loading import load_questionnaire
 from classifier.games.questionnaire import Questionnaire
-from classifier.games.samples import Sample, live_part, starter_samples
+from classifier.games.samples import STARTER, Sample, live_part, starter_samples
 from classifier.reading import evaluation
 from classifier.reading.analyzer import Analyzer
 from classifier.reading.counts import Tally
@@ -66,8 +65,8 @@ def _trial_of_store(game: Game, file: Path | None, columns: dict[str, str]) -> _
     groups = {"people": [s for s in live if s.labels], "starter": [*starter_samples(questionnaire)]}
     training = [sample for group in groups.values() for sample in group]
     if file is None:
-        analyzer = game.analyzer.with_counts(learning.counts_from_votes(game))
-        return _Trial(analyzer, training, None, groups, uses_cues=True)
+        counts = game.analyzer.learn(game.analyzer.seeds(), training)
+        return _Trial(game.analyzer.with_counts(counts), training, None, groups, uses_cues=True)
     test = _read(questionnaire, [file], columns, plain_allowed=False)[1][0]
     learned = {(sample.scene, sample.text) for sample in training}
     if seen := sum((sample.scene, sample.text) in learned for sample in test):
@@ -82,8 +81,9 @@ def _trial_from_files(train: Path, file: Path | None, columns: dict[str, str]) -
         load_questionnaire(settings.questionnaire), paths, columns, plain_allowed=True
     )
     analyzer = Analyzer(questionnaire, settings.model, counts := Tally())
-    analyzer.learn(counts, terminal.progress(samples[0], "Learning"))
-    return _Trial(analyzer, samples[0], samples[1] if file else None)
+    training = [replace(sample, teacher=STARTER) for sample in samples[0]]
+    analyzer.learn(counts, terminal.progress(training, "Learning"))
+    return _Trial(analyzer, training, samples[1] if file else None)
 
 
 def _read(

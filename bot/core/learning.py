@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from bot.core import outbox
 from bot.core.election import elect
@@ -49,16 +50,22 @@ def _set_labels(game: Game, answer: Answer, labels: Mapping[str, Label]) -> None
     if not before and not labels:
         return
     game.store.answers.set_labels({answer: labels})
-    old, new = sample_of(answer, before), sample_of(answer, labels)
+    old, new = samples_of(answer, before), samples_of(answer, labels)
     if old != new and answer.text:
-        change = game.analyzer.learn(Tally(), [old], sign=-1)
-        add_to_counts(game, game.analyzer.learn(change, [new]))
+        change = game.analyzer.learn(Tally(), old, sign=-1)
+        add_to_counts(game, game.analyzer.learn(change, new))
     if changed := {facet for facet, label in before.items() if labels.get(facet) != label}:
         _read_again_what_rested_on(game, answer, changed)
 
 
-def sample_of(answer: Answer, labels: Mapping[str, Label]) -> Sample:
-    return Sample(answer.scene, answer.text, {facet: x.category for facet, x in labels.items()})
+def samples_of(answer: Answer, labels: Mapping[str, Label]) -> list[Sample]:
+    """One for each teacher, since what rests on one member's word is also counted apart."""
+    by_teacher: dict[str, dict[str, str]] = {}
+    for facet, label in labels.items():
+        rests_on_a_member = len(label.voters) == 1 and not label.by_reader
+        teacher = label.voters[0] if rests_on_a_member else ""
+        by_teacher.setdefault(teacher, {})[facet] = label.category
+    return [Sample(answer.scene, answer.text, x, teacher) for teacher, x in by_teacher.items()]
 
 
 def add_to_counts(game: Game, change: Tally) -> None:
@@ -112,7 +119,8 @@ def counts_from_votes(game: Game, store_labels: bool = False) -> Tally:
         labels = {answer: _elect(game, answer) for answer in page}
         if store_labels:
             game.store.answers.set_labels(labels)
-        game.analyzer.learn(tally, [sample_of(x, labels[x]) for x in page if x.text])
+        samples = (samples_of(answer, labels[answer]) for answer in page if answer.text)
+        game.analyzer.learn(tally, chain.from_iterable(samples))
     return tally
 
 

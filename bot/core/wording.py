@@ -1,5 +1,6 @@
 """The sentences that Slack and the terminal both use."""
 
+from bot.core.game import Game
 from bot.core.results import Result
 from classifier.errors import suggestion
 from classifier.games.questionnaire import Questionnaire, Scene
@@ -110,10 +111,26 @@ def reason(result: Result, facet: str) -> str:
         return "because that was picked in the form"
     if reading.basis == Basis.RECALLED:
         return "because the same answer has been labelled before"
+    words = ", ".join(f"“{words}”" for words in reading.words)
+    if reading.basis == Basis.TAUGHT:
+        return f"from {words}, as corrections in this workspace have taught me"
     if not reading.claimed:
         return "as no words spoke to it clearly"
-    words = ", ".join(f"“{words}”" for words in reading.words)
     return f"from {words}" if words else "from the answer as a whole"
+
+
+def what_was_learned(game: Game, result: Result) -> str:
+    """From the corrections that stand on an answer. Empty if there are none."""
+    corrections = result.changed_by_votes() if result.text else {}
+    words = game.analyzer.learned_words(result.scene.id, result.text) if corrections else {}
+    learned = []
+    for facet, label in corrections.items():
+        meaning = f"“{in_words(result, facet)}”"
+        if facet in words and words[facet].label == label:
+            learned.append(f"“{words[facet].written}” now points to {meaning} in this workspace")
+        else:
+            learned.append(f"one more example of {meaning}")
+    return f"Learned: {listed(learned)}." if learned else ""
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

@@ -31,7 +31,7 @@ def result_message(game: Game, outcome: Outcome) -> Json:
     asking = outcome.question if outcome.submission.private else None
     controls = question_with_its_scene(asking) if asking else []
     controls += [_buttons(game, outcome)] if outcome.readable else []
-    scenes = [block for result in outcome.results for block in _scene(result, disputed)]
+    scenes = [block for result in outcome.results for block in _scene(game, result, disputed)]
     # Under a headline they are in sight without scrolling. Nothing should begin with buttons.
     body += [*controls, *scenes] if body else [*scenes, *controls]
     body += notes(outcome)
@@ -78,13 +78,16 @@ def _with_a_reader(game: Game, outcome: Outcome) -> set[tuple[int, str]]:
     }
 
 
-def _scene(result: Result, disputed: set[tuple[int, str]]) -> list[Json]:
+def _scene(game: Game, result: Result, disputed: set[tuple[int, str]]) -> list[Json]:
     labels = [
         _label(result, facet, is_disputed=(result.answer_id, facet.id) in disputed)
         for facet in result.scene.facets.values()
     ]
     text = f"{'   '.join(filter(None, labels))}\n{escape(wording.paragraph(result))}"
-    return [blocks.header(result.scene.title), *quoted(result), blocks.section(text.strip())]
+    body = [blocks.header(result.scene.title), *quoted(result), blocks.section(text.strip())]
+    if learned := wording.what_was_learned(game, result):
+        body.append(blocks.context(blocks.plain(learned)))
+    return body
 
 
 def _label(result: Result, facet: Facet, is_disputed: bool) -> str:

@@ -9,6 +9,8 @@ from classifier.games.loading import DATA
 from classifier.games.questionnaire import Questionnaire
 from classifier.text_files import read_text
 
+STARTER = "#starter"
+
 
 @dataclass(frozen=True, slots=True)
 class Sample:
@@ -17,6 +19,8 @@ class Sample:
     scene: str
     text: str
     labels: Mapping[str, str]
+    teacher: str = ""
+    """STARTER, or the one member on whose word alone the labels rest. Otherwise empty."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,7 @@ def starter_samples(questionnaire: Questionnaire) -> Iterator[Sample]:
             if not line.strip():
                 continue
             try:
-                sample = Sample(**json.loads(line))
+                sample = Sample(**json.loads(line), teacher=STARTER)
                 if not path.is_relative_to(DATA):
                     _check(questionnaire, sample)
             except (ValueError, TypeError, AttributeError) as error:
@@ -53,7 +57,7 @@ def live_part(questionnaire: Questionnaire, sample: Sample) -> Sample:
         for facet, label in sample.labels.items()
         if questionnaire.is_live(sample.scene, facet, label)
     }
-    return Sample(sample.scene, sample.text, labels)
+    return Sample(sample.scene, sample.text, labels, sample.teacher)
 
 
 def _check(questionnaire: Questionnaire, sample: Sample) -> None:

@@ -1,14 +1,14 @@
 """The textbook models, kept to measure the default against."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from classifier.games.questionnaire import Scene
-from classifier.games.samples import TaughtCue
-from classifier.reading.counts import ANSWERS, TOTAL, Columns, Counts, Matrix
+from classifier.reading.counts import ANSWERS, TOTAL, Columns, Counts, Matrix, empty_columns
+from classifier.reading.matches import Matched
 from classifier.reading.readings import Scores
 from classifier.words import Text
 
@@ -52,8 +52,13 @@ class Paper:
         result: Matrix = np.log(answers)
         return result
 
-    def count(self, columns: Sequence[Counter[str]], text: Text, labels: dict[str, str]) -> None:
-        bag = self._bag(text)
+    def seeds(self) -> list[Counter[str]]:
+        return empty_columns(self.columns.width)
+
+    def count(
+        self, columns: Sequence[Counter[str]], answer: Matched, labels: Mapping[str, str]
+    ) -> None:
+        bag = self._bag(answer.text)
         for pair in labels.items():
             columns[self.columns.index[pair]].update({**bag, ANSWERS: 1, TOTAL: bag.total()})
 
@@ -79,8 +84,8 @@ class Paper:
         return np.nan_to_num(self._weights(counts, words), neginf=-30)
 
     @np.errstate(divide="ignore", invalid="ignore")
-    def score(self, counts: Counts, text: Text, taught: Sequence[TaughtCue] = ()) -> Scores:
-        bag = self._bag(text)
+    def score(self, counts: Counts, answer: Matched) -> Scores:
+        bag = self._bag(answer.text)
         weights = self._weights(counts, list(bag)) * np.array([*bag.values()])[:, None]
 
         @np.errstate(invalid="ignore")

@@ -1,19 +1,12 @@
 """Finds cues: words and phrases that are known to point to a category. A hint is a weak cue."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from classifier import english
 from classifier.games.questionnaire import UNSTATED, Scene
-from classifier.words import WORDS_CACHED, Clause, Word, common_nouns, first_stem, phrase
-
-_REPEATS = re.compile(r"(.)\1+")
-_VOWELS = frozenset("aeiou")
-# Shorter words are too often one slip away from another real word.
-_SHORTEST_TYPO = 4
-_SHORTEST_WITH_A_WRONG_VOWEL = 7
+from classifier.words import Clause, Word, common_nouns, first_stem, phrase
 
 
 class Cue:
@@ -139,59 +132,3 @@ def _is_another_word(word: Word, cue: Cue) -> bool:
     # A hint is weak already, so it keeps its ending: "steps" is no reason to read "step".
     keeps_its_ending = cue.is_hint or cued.endswith(english.NEW_MEANINGS)
     return keeps_its_ending and not word.written.startswith(cued.rstrip("ey"))
-
-
-class Speller:
-    """Finds the cue that a typo was meant to be: "hueg", "prety", "daaark", "comfortible"."""
-
-    def __init__(self, cues: list[Cue]) -> None:
-        self._cues = cues
-        self._by_outline = defaultdict(list)
-        for written in (cue.written.lower() for cue in cues if cue.written.isalpha()):
-            self._by_outline[_outline(written)].append(written)
-        self.meant = lru_cache(WORDS_CACHED // 10)(self._look_up)
-
-    @cached_property
-    def _real_stems(self) -> frozenset[str]:
-        in_cues = set(" ".join(cue.written for cue in self._cues).split())
-        return common_nouns().union(word.stem for word in phrase(" ".join(in_cues)))
-
-    def _look_up(self, word: Word) -> Word | None:
-        typed = word.written
-        if (
-            len(typed) < _SHORTEST_TYPO
-            or typed in english.FUNCTION_WORDS
-            or typed in english.DEGREES
-        ):
-            return None
-        alike = self._by_outline.get(_outline(typed), [])
-        meant = None if typed in alike else next((x for x in alike if _is_typo(typed, x)), None)
-        if meant is None or word.stem in self._real_stems:
-            return None
-        return next((cue._replace(negated=word.negated) for cue in phrase(meant)), None)
-
-
-def _outline(word: str) -> tuple[str, frozenset[str]]:
-    """What none of the slips below can change: the first letter, and which consonants there are."""
-    return word[0], frozenset(word) - _VOWELS
-
-
-def _is_typo(typed: str, cue: str) -> bool:
-    """Whether letters are doubled or undoubled, two have changed places, or a vowel is wrong."""
-    single, single_cue = _REPEATS.sub(r"\1", typed), _REPEATS.sub(r"\1", cue)
-    if single == single_cue:
-        return len(cue) >= _SHORTEST_TYPO
-    if cue in _swaps(typed):
-        return True
-    is_long = min(len(typed), len(cue)) >= _SHORTEST_WITH_A_WRONG_VOWEL
-    same_consonants = _consonants(single) == _consonants(single_cue)
-    return is_long and same_consonants and abs(len(typed) - len(cue)) <= 1
-
-
-def _consonants(word: str) -> list[str]:
-    return [letter for letter in word if letter not in _VOWELS]
-
-
-def _swaps(word: str) -> list[str]:
-    """Each pair of neighbouring letters changed round, but for the first."""
-    return [word[:i] + word[i + 1] + word[i] + word[i + 2 :] for i in range(1, len(word) - 1)]

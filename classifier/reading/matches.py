@@ -1,14 +1,14 @@
 """What an answer's cues come to, allowing for negation, subjects, order and counting."""
 
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice
 from typing import NamedTuple
 
 from classifier import english
 from classifier.games.questionnaire import UNSTATED, Facet, Scene
-from classifier.games.samples import TaughtCue
 from classifier.reading.cues import Cue, CueFinder, last_stems
-from classifier.words import Clause, Word, common_nouns
+from classifier.reading.refusals import REACH, Stance, stance
+from classifier.words import Clause, Text, Word, common_nouns
 
 # In words. A subject is seldom further than this from what is said of it.
 _SUBJECT_REACH = 15
@@ -30,19 +30,38 @@ class Matches:
         self.cues: list[Match] = []
         self.hints: list[Match] = []
         self.denied: list[Match] = []
-        self.overruled: list[Match] = []
-        """A stronger or later match has the say."""
-        self.astray: list[Match] = []
-        """They describe something else, or someone else does them."""
+        self.refused: list[Match] = []
+        """Denied in other words than a plain "not", which may be misjudged."""
+        self.unclear: list[Match] = []
+        """Those of the cues and hints that may not be meant."""
+        self.overtaken: list[Match] = []
+        """Actions that a later one replaces."""
+
+    @property
+    def standing(self) -> list[Match]:
+        return [*self.cues, *self.hints]
 
     def pattern(self, facet: str) -> str:
         """The categories that match, as a feature. It teaches which wins when they disagree."""
-        denied = [] if self.cues or self.hints else self.denied
+        denied = [] if self.standing else self.denied
         return f"#{facet}:{_categories(self.cues)}~{_categories(self.hints)}!{_categories(denied)}"
 
 
 def _categories(matches: list[Match]) -> str:
     return " ".join(sorted({match.category for match in matches})) if matches else ""
+
+
+class Matched(NamedTuple):
+    """An answer, with what its cues come to for each facet."""
+
+    text: Text
+    clauses: list[Clause]
+    """The text's, with its refused and overtaken cues negated."""
+    matches: dict[str, Matches]
+
+    @property
+    def words(self) -> list[Word]:
+        return list(chain.from_iterable(self.clauses))
 
 
 class Matcher:
@@ -51,60 +70,61 @@ class Matcher:
         self._finder = CueFinder(cues, scene.names)
         self._subjects = {id: _Subjects(facet) for id, facet in scene.facets.items()}
         self._things = {id: last_stems(facet.things) for id, facet in scene.facets.items()}
-        self._taught: tuple[Sequence[TaughtCue], CueFinder] = ((), CueFinder([]))
 
-    def find(self, clauses: Sequence[Clause]) -> dict[str, Matches]:
+    def find(self, text: Text) -> Matched:
         found = {id: Matches() for id in self._facets}
         offset = 0
-        for clause in clauses:
+        for clause in text.clauses:
             for cue, start, stop in self._finder.find(clause):
                 if cue.label == UNSTATED:
                     continue
-                matches, match = found[cue.facet], Match(cue.label, offset + start, offset + stop)
-                if self._subjects[cue.facet].is_astray(clause, cue, start, stop):
-                    matches.astray.append(match)
-                elif not self._is_denied(clause, cue.facet, start):
-                    (matches.hints if cue.is_hint else matches.cues).append(match)
-                elif not cue.is_hint:
-                    _deny(self._facets[cue.facet], matches, match)
+                facet, matches = self._facets[cue.facet], found[cue.facet]
+                match = Match(cue.label, offset + start, offset + stop)
+                stance = stance_on(facet, text, _up_to(clause, start), match)
+                if stance == Stance.REFUSED:
+                    matches.refused.append(match)
+                if not self._subjects[cue.facet].is_astray(clause, cue, start, stop):
+                    _add(facet, matches, match, stance, cue.is_hint)
             offset += len(clause)
         for id, matches in found.items():
             facet, things = self._facets[id], self._things[id]
-            counted = _counted(facet, things, clauses) if things else []
-            if counted:
+            if counted := _counted(facet, things, text.clauses) if things else []:
                 _overrule_by_counting(facet, matches)
             _overrule(facet, matches)
             matches.hints += counted
-        return found
+        return Matched(text, _as_meant(text.clauses, found.values()), found)
 
-    def find_taught(
-        self, clauses: Sequence[Clause], taught: Sequence[TaughtCue]
-    ) -> dict[str, list[Match]]:
-        """Taught cues act in reading alone, so adding or removing one changes no count."""
-        if not taught:
-            return {}
-        known, finder = self._taught
-        if taught is not known:
-            finder = CueFinder(Cue(cue.facet, cue.category, cue.phrase) for cue in taught)
-            self._taught = taught, finder
-        found: dict[str, list[Match]] = {}
-        offset = 0
-        for clause in clauses:
-            for cue, start, stop in finder.find(clause):
-                if not self._is_denied(clause, cue.facet, start):
-                    match = Match(cue.label, offset + start, offset + stop)
-                    found.setdefault(cue.facet, []).append(match)
-            offset += len(clause)
-        return found
 
-    def _is_denied(self, clause: Clause, facet: str, start: int) -> bool:
-        """Where a facet only names the subject, "I can't log in" is still about logging in."""
-        if not clause[start].negated:
-            return False
-        if self._facets[facet].action or self._facets[facet].about:
-            return True
-        negator = next(clause[i] for i in reversed(range(start)) if not clause[i].negated)
-        return negator.written.replace("'", "") not in english.CANNOT
+def _as_meant(clauses: list[Clause], found: Iterable[Matches]) -> list[Clause]:
+    """With the words of each match negated or not, as the match was judged."""
+    words = list(chain.from_iterable(clauses))
+    for matches in found:
+        # A "not" may have reached a cue that is meant: "I don't hesitate to jump in".
+        meant = [(x, False) for x in matches.cues if words[x.start].negated]
+        for match, negated in meant + [(x, True) for x in matches.refused + matches.overtaken]:
+            for place in range(match.start, match.stop):
+                words[place] = words[place]._replace(negated=negated)
+    rest = iter(words)
+    return [list(islice(rest, len(clause))) for clause in clauses]
+
+
+def stance_on(facet: Facet, text: Text, so_far: Clause, match: Match) -> Stance:
+    """`so_far` is the match's clause, up to its first word."""
+    only_names_a_subject = not (facet.action or facet.about)
+    nearby = (word.written.replace("'", "") for word in so_far[-_SUBJECT_REACH:])
+    if only_names_a_subject and not english.CANNOT.isdisjoint(nearby):
+        # "I can't log in" is still about logging in.
+        return Stance.MEANT
+    return stance(*text.around(match.start, match.stop, REACH), is_negated=so_far[-1].negated)
+
+
+def _add(facet: Facet, matches: Matches, match: Match, stance: Stance, is_hint: bool) -> None:
+    if stance == Stance.UNCLEAR:
+        matches.unclear.append(match)
+    if stance.stands:
+        (matches.hints if is_hint else matches.cues).append(match)
+    elif not is_hint:
+        _deny(facet, matches, match)
 
 
 def _deny(facet: Facet, matches: Matches, match: Match) -> None:
@@ -119,23 +139,16 @@ def _overrule(facet: Facet, matches: Matches) -> None:
     """A cue beats a hint ("a fast stream"), and the last action beats the ones before it."""
     if not matches.cues:
         return
-    losers = matches.hints
+    matches.hints = []
     if facet.action:
         last = matches.cues[-1].category
-        losers = losers + matches.cues
+        matches.overtaken = [match for match in matches.cues if match.category != last]
         matches.cues = [match for match in matches.cues if match.category == last]
-    winners = {match.category for match in matches.cues}
-    matches.overruled += [match for match in losers if match.category not in winners]
-    matches.hints = []
 
 
 def _overrule_by_counting(facet: Facet, matches: Matches) -> None:
     """Counted things beat hints, and a room that is "empty but for a desk" is not empty."""
-    empty = [match for match in matches.cues if not facet.categories[match.category].fewest_things]
-    matches.overruled += empty + matches.hints
-    matches.cues = [
-        match for match in matches.cues if facet.categories[match.category].fewest_things
-    ]
+    matches.cues = [x for x in matches.cues if facet.categories[x.category].fewest_things]
     matches.hints = []
 
 

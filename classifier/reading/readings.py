@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from classifier.games.questionnaire import UNSTATED
 
-SURE = 0.83
+SURE = 0.81
 """The least confidence at which sure readings of real text are nine in ten right."""
 MOST_WHEN_UNSURE = 0.8
 """The most confidence for text that may be off the subject, or for a label with few answers."""
@@ -48,6 +48,8 @@ def probabilities(log_odds: Sequence[float]) -> list[float]:
 
 class Basis(StrEnum):
     WORDS = "words"
+    TAUGHT = "taught"
+    """From a word that this workspace's corrections, or one of its readers, have taught."""
     PICKED = "picked"
     """Chosen from the form's multiple choice."""
     RECALLED = "recalled"
@@ -68,6 +70,10 @@ class Reading:
     @property
     def claimed(self) -> bool:
         return self.category != UNSTATED
+
+    @property
+    def is_from_its_words(self) -> bool:
+        return self.basis in (Basis.WORDS, Basis.TAUGHT)
 
     @property
     def doubtful(self) -> bool:
@@ -110,7 +116,7 @@ def _open_questions(readings: Mapping[str, Reading]) -> list[str]:
     facets = [
         facet
         for facet, reading in readings.items()
-        if not reading.sure or (reading.basis is Basis.WORDS and not reading.claimed)
+        if not reading.sure or (reading.is_from_its_words and not reading.claimed)
     ]
     return sorted(facets, key=lambda facet: -_gain(readings[facet]))[:MOST_IN_A_SCENE]
 

@@ -40,7 +40,7 @@ def telling_words(
         words = list({stem(word): word for word in reversed(common)}.values())
         uses = [vocabulary[scene.id][word] for word in words]
         model = analyzer.model(scene.id)
-        weights = model.word_weights(analyzer.counts, words)
+        weights = model.word_weights(analyzer.sources(), words)
         for facet in scene.facets.values():
             block = weights[:, model.columns.spans[facet.id]]
             for i, category in enumerate(facet.categories):

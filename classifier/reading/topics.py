@@ -20,10 +20,10 @@ _EMPTY_COLUMN = 200
 # scene as a few, and a subject, which all but names it, as twice that.
 _WORD_COUNT = 3
 _SUBJECT_COUNT = 2 * _WORD_COUNT
-# Text is on the subject if it passes all three. Few of benchmarks/data/off-topic.txt do.
-_LEAST_KNOWN_SHARE = 0.65
-_LEAST_ODDS = 6.0
-_MOST_BEHIND_ANOTHER_SCENE = 6.0
+# The log odds against other talk that put a text on the subject. Few lines of
+# benchmarks/data/off-topic.txt reach them.
+_LEAST_ODDS = 6
+_WORDS_THAT_NEED_NO_ODDS = 3
 
 
 class Topic(NamedTuple):
@@ -69,16 +69,12 @@ class Topics:
         odds: Matrix = scores[:, :-1] - scores[:, -1:]
         return odds
 
-    def is_about(self, counts: Counts, text: Text, scene: str) -> bool:
-        stems = {word.stem: None for clause in text.clauses for word in clause}
-        rows = counts.rows(_SCOPE, [TOTAL, *stems], self._width)
-        *scenes, other_talk = np.add.reduce(_log_rates(rows)).tolist()
-        own = scenes[self._positions[scene]]
-        return bool(
-            own - other_talk >= _LEAST_ODDS
-            and max(scenes) - own <= _MOST_BEHIND_ANOTHER_SCENE
-            and sum(map(any, rows[1:].tolist())) >= _LEAST_KNOWN_SHARE * len(stems)
-        )
+    def is_about(self, counts: Counts, text: Text, scene: str, as_its_answer: bool) -> bool:
+        """Less is asked of a few words that were given as the scene's answer."""
+        stems = list({word.stem for clause in text.clauses for word in clause})
+        odds = self.of_stems(counts, stems)[:, self._positions[scene]].sum()
+        is_enough = as_its_answer and odds > max(len(stems) - _WORDS_THAT_NEED_NO_ODDS, 0)
+        return bool(is_enough or odds >= _LEAST_ODDS)
 
 
 def _count(column: Counter[str], text: Text) -> None:

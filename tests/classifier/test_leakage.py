@@ -5,7 +5,15 @@ import pytest
 from benchmarks.care import DATA, ORDINARY_SETS, texts_of, training_rows
 from classifier.words import plain_words
 
-SCORED_SETS = (*ORDINARY_SETS, "untidy", "dev-care", "care-sealed", "care-held-out")
+SCORED_SETS = (
+    *ORDINARY_SETS,
+    "untidy",
+    "passages",
+    "sealed-passages",
+    "dev-care",
+    "care-sealed",
+    "care-held-out",
+)
 
 
 def wording(text):

@@ -150,7 +150,7 @@ def test_an_export_imports_into_an_empty_store_to_give_the_same_counts(
     cli("export", exported := tmp_path / name)
     cli("import", exported, "--db", empty := tmp_path / "empty.db")
 
-    assert counts_in(empty) == counts_in(db)
+    assert counts_in(empty) == [row for row in counts_in(db) if MIRA not in repr(row)]
     assert json_lines(cli("export", "--db", empty).stdout)[:-1] == lines
     assert MIRA not in exported.read_text()
 

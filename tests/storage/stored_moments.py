@@ -6,7 +6,7 @@ from copy import deepcopy
 
 from bot.app import Purpose, open_game
 from bot.settings import load_settings
-from classifier.reading.analyzer import DEFAULT_MODEL
+from classifier.reading.scene_reader import DEFAULT_MODEL
 from tests.fake_slack.web_api import Posted
 from tests.reuse import made_once
 

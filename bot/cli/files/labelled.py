@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict
 from difflib import get_close_matches
 
 from bot.cli.files.formats import KEEP_AS_IS, Row, as_csv
@@ -186,7 +185,10 @@ def plain_questionnaire(samples: Iterable[Sample]) -> Questionnaire:
 
 def to_json_lines(samples: Iterable[Sample]) -> str:
     return "".join(
-        json_line(asdict(sample) | ({KEEP_AS_IS: True} if _looks_garbled(sample) else {}))
+        json_line(
+            {"scene": sample.scene, "text": sample.text, "labels": sample.labels}
+            | ({KEEP_AS_IS: True} if _looks_garbled(sample) else {})
+        )
         for sample in samples
     )
 

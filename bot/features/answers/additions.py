@@ -81,7 +81,8 @@ def _scenes_spoken_of(
         claims = {f: r for f, r in readings.items() if r.claimed and r.confidence >= LIKELY}
         fills_a_gap = any(result.category(f) == UNSTATED or result.is_unsure(f) for f in claims)
         # "Wow, that's dark" must not rewrite a childhood.
-        is_sure = any(reading.sure for reading in claims.values())
+        is_on_topic = game.analyzer.is_about(result.scene.id, text)
+        is_sure = is_on_topic and any(reading.sure for reading in claims.values())
         is_meant = split.certain or is_sure
         if fills_a_gap or (claims and (takes_back or (is_meant and not only_gaps))):
             scenes.append(result.scene.id)

@@ -2,20 +2,18 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from bot.core import hooks, outbox
 from bot.core.election import counted_votes, elect, newest_by_voter
 from bot.core.game import Game
-from bot.core.learning import sample_of
+from bot.core.learning import samples_of
 from bot.core.results import Result, result_of
 from bot.core.runner import EVERY_TICK, chore
 from bot.core.timings import DAY
 from bot.features.desk.cards import Card, seed, unread
-from classifier.games.samples import Sample
 from classifier.reading.evaluation import without
-from classifier.reading.readings import Basis
-from storage.answers import Answer
+from storage.answers import Answer, Label
 from storage.reviews import DISPUTE_RANK, Reason, Review
 from storage.submissions import Submission
 from storage.votes import Role, Vote, VoteKind
@@ -99,7 +97,7 @@ def _queue_spot_check(game: Game, results: Sequence[Result]) -> None:
         (result, facet)
         for result in results
         for facet, reading in result.readings.items()
-        if reading.sure and reading.claimed and reading.basis == Basis.WORDS
+        if reading.sure and reading.claimed and reading.is_from_its_words
         if not result.is_settled(facet)
     ]
     if sure:
@@ -233,24 +231,21 @@ def take_second_looks(game: Game) -> None:
     for unchecked in store.answers.unchecked(_LABELS_CHECKED_AT_ONCE) if game.readers else ():
         with store.snapshot():
             answer, labels = store.answers.get(unchecked.id), store.answers.labels(unchecked.id)
-            surprising = (
-                _surprising_facets(game, answer, sample_of(answer, labels)) if answer else ()
-            )
+            surprising = _surprising_facets(game, answer, labels) if answer else ()
         with store.transaction():
             if store.answers.labels(unchecked.id) == labels:
                 _queue_second_looks(game, unchecked.id, set(surprising))
 
 
-def _surprising_facets(game: Game, answer: Answer, sample: Sample) -> list[str]:
+def _surprising_facets(game: Game, answer: Answer, labels: Mapping[str, Label]) -> list[str]:
     is_private = game.store.submissions.one(id=answer.submission_id, reviewable=False)
     if is_private or not answer.text or answer.scene not in game.questionnaire.scenes:
         return []
+    readings = without(game.analyzer, samples_of(answer, labels)).read(answer.scene, answer.text)
     return [
         facet
-        for facet, reading in without(game.analyzer, [sample])
-        .read(answer.scene, answer.text)
-        .items()
-        if sample.labels.get(facet, reading.category) != reading.category
+        for facet, reading in readings.items()
+        if facet in labels and labels[facet].category != reading.category
         if reading.claimed and reading.confidence >= _STRONG_DISAGREEMENT
     ]
 

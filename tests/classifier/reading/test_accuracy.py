@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks.common import dev_set
+from benchmarks.common import dev_set, labelled
 from bot.cli.files.labelled import plain_questionnaire
 from classifier.games.samples import Sample, starter_samples
 from classifier.reading import evaluation
@@ -31,6 +31,15 @@ def test_it_reads_real_text_and_is_seldom_wrong_when_sure(analyzer):
     assert report.sure_share >= 0.3
 
 
+def test_plain_words_are_read_rightly_and_not_hedged(analyzer):
+    report = evaluation.report([evaluation.outcomes_of(analyzer, s) for s in labelled("plain")])
+
+    assert report.f1 == 1
+    assert report.sure_share >= 0.98
+    assert analyzer.read("forest", "the trees were tall")["trees"].sure
+    assert analyzer.read("wall", "a low garden wall")["look"].sure
+
+
 def test_a_label_with_few_answers_behind_it_is_not_sure():
     def sure_after(answers):
         texts = {"billing": "my invoice is wrong", "access": "my password is refused"}
@@ -51,7 +60,7 @@ def test_the_starter_set_is_large(analyzer):
     [
         "xqzt blorp wibble fnord",
         "",
-        "🌲🌲🌲",
+        "🥨🥨🥨",
         "Der Wald ist dunkel und die Bäume sind sehr hoch, fast still",
         "Un grand lac sombre, je traverse le pont",
         "森は暗くて木がとても高い",

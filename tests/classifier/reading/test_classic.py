@@ -6,6 +6,7 @@ from classifier.games.samples import Sample, starter_samples
 from classifier.reading.analyzer import Analyzer
 from classifier.reading.classic import content_words
 from classifier.reading.counts import Tally
+from classifier.reading.matches import Matched
 from classifier.reading.readings import probabilities
 from classifier.words import Text
 
@@ -18,7 +19,8 @@ def trained(model, pairs):
     labels = analyzer.questionnaire.facet("text", "label").labels
 
     def chances(text):
-        log_odds = analyzer.model("text").score(analyzer.cached_counts(), Text(text)).log_odds
+        answer = Matched(Text(text), [], {})
+        log_odds = analyzer.model("text").score(analyzer.sources(), answer).log_odds
         return dict(zip(labels, probabilities(log_odds), strict=True))
 
     return chances

@@ -6,10 +6,11 @@ from hashlib import sha256
 from benchmarks.common import labelled
 from classifier.games.questionnaire import Category, Facet, Questionnaire, Scene
 from classifier.games.samples import Sample
-from classifier.reading.analyzer import COUNTING_VERSION, MODELS, Analyzer
+from classifier.reading.analyzer import COUNTING_VERSION, Analyzer
 from classifier.reading.counts import Tally
+from classifier.reading.scene_reader import MODELS
 
-GOLDEN = {3: "de22e258c7abee9e", 4: "e286cfb9fb8838c1"}
+GOLDEN = {3: "de22e258c7abee9e", 4: "e286cfb9fb8838c1", 5: "7767b76ffb0a4293"}
 """Add a line for each version, and never change one."""
 
 SIZE = {

@@ -3,9 +3,10 @@ import random
 import pytest
 
 from classifier.games.loading import load_questionnaire
-from classifier.games.samples import Sample, TaughtCue, starter_samples
-from classifier.reading.analyzer import MODELS, Analyzer
-from classifier.reading.counts import Adjusted, Tally
+from classifier.games.samples import TaughtCue, starter_samples
+from classifier.reading.analyzer import Analyzer
+from classifier.reading.counts import Tally
+from classifier.reading.scene_reader import MODELS
 from classifier.reading.teaching import telling_words
 from tests.answers import DARK_FOREST, VAGUE_FOREST, WHOLE_WALK
 from tests.conftest import SUPPORT
@@ -113,13 +114,6 @@ def test_an_emoji_is_read_as_a_picture_or_by_name(analyzer, text):
     assert read(analyzer, "bear.action", text).category == "flee"
 
 
-@pytest.mark.parametrize("text", ["prety dark, hueg trees", "daaark, enormus trees"])
-def test_typos_of_cues_are_read(analyzer, text):
-    readings = analyzer.read("forest", text)
-
-    assert (readings["light"].category, readings["trees"].category) == ("dark", "tall")
-
-
 @pytest.mark.parametrize("text", ["", "xqzt blorp", "\ufdfa" * 40_000, "x" * 40_000], ids=len)
 def test_text_with_no_evidence_claims_nothing(analyzer, text):
     readings = [r for s in analyzer.questionnaire.scenes for r in analyzer.read(s, text).values()]
@@ -145,16 +139,6 @@ def test_cues_are_read_before_any_answer_has_been_labelled(facet, text, category
 
 def test_an_endless_clause_is_read(analyzer):
     assert read(analyzer, "forest.light", "dark " * 8000).category == "dark"
-
-
-def test_two_corrections_teach_a_new_word(analyzer):
-    texts = ["the woods were zorpish today", "a zorpish forest with birds"]
-    lessons = analyzer.learn(Tally(), [Sample("forest", text, {"light": "dark"}) for text in texts])
-    taught = analyzer.with_counts(Adjusted(analyzer.counts, lessons))
-    text = "quite zorpish among the trees"
-
-    assert read(analyzer, "forest.light", text).category == "unstated"
-    assert read(taught, "forest.light", text).category == "dark"
 
 
 def test_a_taught_word_beats_a_built_in_cue_unless_it_is_denied(analyzer):

@@ -55,7 +55,7 @@ def test_a_settled_card_is_one_line_whose_menu_does_what_its_buttons_did(desk, s
     (line,) = card.content["blocks"]
     assert (line["text"]["type"], line["text"]["text"]) == (
         "plain_text",
-        "Forest, “very tall trees, sunny but gloomy and t…” · Settled: Light is bright.",
+        "Forest, “very tall trees, sunny but gloomy and t…” · Settled: Light is dark.",
     )
 
     for label in ("Correct or teach a word", "Add a note"):

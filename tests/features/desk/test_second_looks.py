@@ -95,7 +95,9 @@ def test_one_emoji_against_two_readers_who_agree_is_a_disagreement(unstarted_bot
     assert wait_for(lambda: cards(slack, "readers disagree"))
 
 
-@pytest.mark.parametrize(("reader", "emoji"), [(READER, "partly_sunny"), (SECOND_READER, "sunny")])
+@pytest.mark.parametrize(
+    ("reader", "emoji"), [(READER, "partly_sunny"), (SECOND_READER, "new_moon")]
+)
 def test_a_change_of_mind_or_the_same_emoji_is_no_disagreement(desk, slack, cli, reader, emoji):
     card = card_for(desk, VAGUE_FOREST)
     press(desk, READER, card, "All right")
