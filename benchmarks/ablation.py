@@ -66,7 +66,7 @@ WITHOUT = {
     "Who does an action": returning(matches._Subjects, "_is_done_by_another", False),
     "A cue beats a hint, and the last action wins": returning(matches, "_overrule", None),
     "Negated cues": returning(matches, "_deny", None),
-    "Refusals": returning(refusals, "_is_refused", False),
+    "Refusals": returning(refusals, "_signs", frozenset()),
     "A word inside a cue": returning(cues.CueFinder, "_may_interrupt", False),
     "Words that only share a stem": returning(cues, "_is_another_word", False),
     "The closest spelling": patch.object(cues, "_closest", lambda found, words: found[0]),

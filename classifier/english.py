@@ -63,9 +63,11 @@ FILLER = (
     FUNCTION_WORDS
     | DEGREES
     | word_set(
-        "actually basically bit bro defo definitely dude fr gonna guess haha honestly idk imo kind "
-        "kinda literally lmao lol mate maybe ngl obviously oh ok okay probably proper properly "
-        "reckon sort sorta tbf tbh thats thing think totally um well yeah"
+        "absolutely actually again another anyway basically bit both bro btw defo definitely dude "
+        "either fr gonna guess haha hmm honestly idk imo kind kinda literally lmao lol lot many "
+        "mate maybe more most much ngl obviously oh ok okay omg one only other please probably "
+        "proper properly reckon something sort sorta such tbf tbh thanks thats thing think totally "
+        "ugh um well wow wtf yeah yes"
     )
 )
 """Words that any answer may hold, so that corrections never give them a meaning."""

@@ -11,6 +11,7 @@ import msgspec
 
 from classifier.games.samples import Sample
 from classifier.reading.readings import Basis, Reading
+from classifier.words import clauses, first_stem
 from storage.table import Table
 
 _PAGE = 2000
@@ -76,9 +77,12 @@ class Answers(Table[Answer]):
         self._db.insert("readings", *rows, replace=True)
 
     def recalled_from(self, labelled: Answer) -> list[Answer]:
-        """The others with the same text that have a reading which rests on a label."""
-        condition = "id != ? AND id IN (SELECT answer_id FROM readings WHERE recalled_key = ?)"
-        return self._matching(condition, labelled.id, text_key(labelled.scene, labelled.text))
+        """The others with a reading that may rest on its labels, by its text or by a word of it."""
+        parts = [labelled.text, *(word.stem for x in clauses(labelled.text) for word in x)]
+        keys = json.dumps([text_key(labelled.scene, part) for part in set(parts)])
+        condition = """id != ? AND id IN (SELECT answer_id FROM readings
+            WHERE recalled_key IN (SELECT value FROM json_each(?)))"""
+        return self._matching(condition, labelled.id, keys)
 
     def labels(self, id: int) -> dict[str, Label]:
         rows = self._db.query("SELECT * FROM labels WHERE answer_id = ?", id)
@@ -152,7 +156,9 @@ class Questions(Table[Question]):
 
 
 def _reading_row(answer: Answer, facet: str, reading: Reading) -> dict[str, Any]:
-    is_recalled = reading.basis == Basis.RECALLED
+    rests_on = answer.text if reading.basis == Basis.RECALLED else ""
+    if reading.basis == Basis.TAUGHT:
+        rests_on = first_stem(reading.words[0])
     return {
         "answer_id": answer.id,
         "facet": facet,
@@ -163,7 +169,7 @@ def _reading_row(answer: Answer, facet: str, reading: Reading) -> dict[str, Any]
         "basis": reading.basis,
         "rivals": msgspec.json.encode(reading.rivals).decode(),
         "words": msgspec.json.encode(reading.words).decode(),
-        "recalled_key": text_key(answer.scene, answer.text) if is_recalled else None,
+        "recalled_key": text_key(answer.scene, rests_on) if rests_on else None,
     }
 
 

@@ -31,7 +31,7 @@ def list_cues(as_json: bool) -> None:
         rows = [[str(id), *astuple(cue)] for id, cue in taught.items()]
         terminal.show_table([["Id", "Scene", "Facet", "Category", "Phrase"], *rows])
     else:
-        click.echo("No words have been taught yet.")
+        click.echo("No words have been taught by name yet.")
 
 
 @cues.command()

@@ -85,7 +85,7 @@ def _read_again_what_rested_on(game: Game, labelled: Answer, facets: set[str]) -
         changed = {
             facet: now[facet]
             for facet, old in store.answers.readings(answer.id)[answer.id].items()
-            if facet in facets & now.keys() and old.basis == Basis.RECALLED
+            if facet in facets & now.keys() and old.basis in (Basis.RECALLED, Basis.TAUGHT)
             if _verdict(old) != _verdict(now[facet])
         }
         if changed:

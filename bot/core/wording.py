@@ -3,7 +3,7 @@
 from bot.core.game import Game
 from bot.core.results import Result
 from classifier.errors import suggestion
-from classifier.games.questionnaire import Questionnaire, Scene
+from classifier.games.questionnaire import UNSTATED, Questionnaire, Scene
 from classifier.reading.readings import Basis
 from classifier.splitting import TooLong
 from storage.submissions import Care, Problem
@@ -120,15 +120,19 @@ def reason(result: Result, facet: str) -> str:
 
 
 def what_was_learned(game: Game, result: Result) -> str:
-    """From the corrections that stand on an answer. Empty if there are none."""
-    corrections = result.changed_by_votes() if result.text else {}
-    words = game.analyzer.learned_words(result.scene.id, result.text) if corrections else {}
-    learned = []
-    for facet, label in corrections.items():
+    """From the labels that stand on an answer. Empty if they only confirm what was known."""
+    if not (result.text and result.labels):
+        return ""
+    words, learned = game.analyzer.learned_words(result.scene.id, result.text), []
+    for facet, label in result.labels.items():
+        if label != result.category(facet):
+            continue
         meaning = f"“{in_words(result, facet)}”"
+        if label == UNSTATED:
+            meaning += f" for {result.scene.facets[facet].title.lower()}"
         if facet in words and words[facet].label == label:
             learned.append(f"“{words[facet].written}” now points to {meaning} in this workspace")
-        else:
+        elif facet in result.changed_by_votes():
             learned.append(f"one more example of {meaning}")
     return f"Learned: {listed(learned)}." if learned else ""
 

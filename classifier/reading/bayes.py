@@ -167,9 +167,11 @@ class Bayes:
     ) -> tuple[str, ...]:
         """The category's cues if it has any, and otherwise the words that most favoured it."""
         facet, category = self.columns.labels[column]
-        spans = [
-            (m.start, m.stop) for m in answer.matches[facet].standing if m.category == category
-        ]
+        matches = answer.matches[facet]
+        spans = [(x.start, x.stop) for x in matches.standing if x.category == category]
+        if matches.refused and not matches.cues:
+            refused = _phrases(answer.text.clauses, [(x.start, x.stop) for x in matches.refused])
+            return tuple(f"not {words}" for words in refused[:_MOST_DECIDING_WORDS])
         if not spans:
             log_ratios = self.feature_log_ratios(counts, words_of(answer.words))
             leads = log_ratios[:, column] - np.maximum(log_ratios[:, rival], 0)

@@ -35,12 +35,15 @@ class LearnedWord(NamedTuple):
     label: str
     support: float
     """In answers that bear it out."""
+    other_cues: int
+    """How many cues of other categories the answer has, besides this word."""
 
     def applied_to(self, prior: Mapping[str, float]) -> dict[str, float]:
         """The chance of each label, from its chance by the model."""
-        total = self.support + PRIOR_ANSWERS
+        prior_answers = PRIOR_ANSWERS * max(self.other_cues, 1)
+        total = self.support + prior_answers
         return {
-            label: (self.support * (label == self.label) + PRIOR_ANSWERS * chance) / total
+            label: (self.support * (label == self.label) + prior_answers * chance) / total
             for label, chance in prior.items()
         }
 
@@ -79,12 +82,18 @@ class LearnedWords:
             so_far = words[: match.start + 1]
             if stance_on(self._scene.facets[facet], answer.text, so_far, match).stands:
                 written = " ".join(word.written for word in words[match.start : match.stop])
-                learned[facet] = LearnedWord(written, match.category, support)
+                cues = answer.matches[facet].cues
+                other_cues = sum(
+                    x.category != match.category and x.start != match.start for x in cues
+                )
+                learned[facet] = LearnedWord(written, match.category, support, other_cues)
         return learned
 
     def _from_corrections(
         self, sources: Sources, answer: Matched
     ) -> Iterator[tuple[str, Match, float]]:
+        if not sources.own_rows(self._scene.id, _as_news([ANSWERS]), self._columns.width).any():
+            return
         places = {word: place for place, word in enumerate(answer.words) if _may_tell(word)}
         starts = list(places.values())
         support = self._support(sources, words_of(list(places)), self._are_cues(answer, starts))
@@ -96,8 +105,6 @@ class LearnedWords:
         """For each word and label: the corrections that use it, beyond what chance would give."""
         scene, width, sums = self._scene.id, self._columns.width, self._columns.facet_sums
         news = sources.own_rows(scene, _as_news([ANSWERS, *words]), width)
-        if not news[1:].any():
-            return news[1:]
         others = sources.rows(scene, [ANSWERS, *words], width) - news
         with_the_label = others[1:] / (others[0] + 1)
         with_any_label = sums(others[1:]) / (sums(others[0]) + 1)
@@ -112,8 +119,9 @@ class LearnedWords:
         """For each word and column, whether the word is in a match for that column's facet."""
         are_cues = np.zeros((len(places), self._columns.width), bool)
         for facet, matches in answer.matches.items():
-            matched = [i for match in matches.standing for i in range(match.start, match.stop)]
-            are_cues[np.isin(places, matched), self._columns.spans[facet]] = True
+            matched = {i for match in matches.standing for i in range(match.start, match.stop)}
+            rows = [row for row, place in enumerate(places) if place in matched]
+            are_cues[rows, self._columns.spans[facet]] = True
         return are_cues
 
     def _from_readers(

@@ -1,6 +1,6 @@
 """What an answer's cues come to, allowing for negation, subjects, order and counting."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -81,6 +81,8 @@ class Matcher:
                 facet, matches = self._facets[cue.facet], found[cue.facet]
                 match = Match(cue.label, offset + start, offset + stop)
                 stance = stance_on(facet, text, _up_to(clause, start), match)
+                if stance.stands and _goes_on_from(matches.refused, match, offset):
+                    stance = Stance.REFUSED
                 if stance == Stance.REFUSED:
                     matches.refused.append(match)
                 if not self._subjects[cue.facet].is_astray(clause, cue, start, stop):
@@ -95,15 +97,17 @@ class Matcher:
         return Matched(text, _as_meant(text.clauses, found.values()), found)
 
 
-def _as_meant(clauses: list[Clause], found: Iterable[Matches]) -> list[Clause]:
+def _as_meant(clauses: list[Clause], found: Collection[Matches]) -> list[Clause]:
     """With the words of each match negated or not, as the match was judged."""
+    undone = [(match, True) for x in found for match in x.refused + x.overtaken]
+    # A "not" may have reached a cue that is meant: "I don't hesitate to jump in".
     words = list(chain.from_iterable(clauses))
-    for matches in found:
-        # A "not" may have reached a cue that is meant: "I don't hesitate to jump in".
-        meant = [(x, False) for x in matches.cues if words[x.start].negated]
-        for match, negated in meant + [(x, True) for x in matches.refused + matches.overtaken]:
-            for place in range(match.start, match.stop):
-                words[place] = words[place]._replace(negated=negated)
+    meant = [
+        (match, False) for x in found for match in x.cues if undone or words[match.start].negated
+    ]
+    for match, negated in undone + meant:
+        for place in range(match.start, match.stop):
+            words[place] = words[place]._replace(negated=negated)
     rest = iter(words)
     return [list(islice(rest, len(clause))) for clause in clauses]
 
@@ -115,7 +119,16 @@ def stance_on(facet: Facet, text: Text, so_far: Clause, match: Match) -> Stance:
     if only_names_a_subject and not english.CANNOT.isdisjoint(nearby):
         # "I can't log in" is still about logging in.
         return Stance.MEANT
-    return stance(*text.around(match.start, match.stop, REACH), is_negated=so_far[-1].negated)
+    before, after = text.around(match.start, match.stop, REACH)
+    return stance(before, after, so_far[-1].negated, facet.action)
+
+
+def _goes_on_from(refused: list[Match], match: Match, clause_start: int) -> bool:
+    """One refusal may cover several cues of a category: "far from warm and cosy"."""
+    return any(
+        x.category == match.category and x.start >= clause_start and match.start - x.stop <= 2
+        for x in refused[-1:]
+    )
 
 
 def _add(facet: Facet, matches: Matches, match: Match, stance: Stance, is_hint: bool) -> None:

@@ -8,6 +8,7 @@ import tomllib
 from collections.abc import Sequence
 from enum import Enum, auto
 from functools import cache
+from itertools import takewhile
 
 from classifier import english
 from classifier.text_files import read_text
@@ -21,7 +22,9 @@ _PUNCTUATION = r"[.,;:!?()\n—–]| - "
 _BREAK = re.compile(rf"(?:\s*(?:{_PUNCTUATION}))+\s*")
 _NEW_THOUGHT = re.compile(rf"{_PUNCTUATION}|\b(?:and|so|but|then|becaus|when|while|until)\b")
 _TOO_MUCH_TO = re.compile(r"\btoo \S+ to\b")
-_REFUSES, _HARMLESS = "#refuses", "#harmless"
+# What is called something stands between the "not" and the cue: "I wouldn't call the bear tame".
+_WHAT_IS_CALLED = re.compile(r"\b(call|describ|say|think) (?:this |that )?(?!not |about |of )\w+")
+_DENIES, _IMAGINES, _HARMLESS = "#denies", "#imagines", "#harmless"
 # "Climb it? No chance" is a question about the cue. A longer one is about something else.
 _LONGEST_QUESTION = 5
 
@@ -39,48 +42,48 @@ class Stance(Enum):
         return self in (Stance.MEANT, Stance.UNCLEAR)
 
 
-def stance(before: Sequence[str], after: Sequence[str], is_negated: bool) -> Stance:
+def stance(
+    before: Sequence[str], after: Sequence[str], is_negated: bool, is_action: bool
+) -> Stance:
     """From the stems and punctuation on each side of a cue."""
-    lead, rest = _lead_up(" ".join(before)), " ".join(after)
+    if not is_negated and _signs().isdisjoint([*before, *after]):
+        return Stance.MEANT
+    lead, rest = _lead_up(" ".join(before), is_action), " ".join(after)
+    bridged = _bridged(lead)
+    # Whatever is said earlier in its clause bears on an action, but a description may be of what
+    # the action is done to: "I think about taking the golden cup, but I don't".
+    reaching = lead if is_action else bridged
+    turns = reaching.count(_DENIES) + sum(word in english.NEGATORS for word in bridged)
     if is_negated:
-        is_cancelled = _HARMLESS in lead.split()[-3:] or (_REFUSES in lead and _turns(lead) == 2)
+        is_cancelled = _HARMLESS in lead[-3:] or (_DENIES in reaching and turns == 2)
         return Stance.MEANT if is_cancelled else Stance.NEGATED
-    if _is_refused(lead, rest):
-        return Stance.REFUSED
-    nearby = f"{lead} {_NEW_THOUGHT.split(rest)[0]}".split()
-    is_unclear = _has("imagining", lead) or not english.NEGATORS.isdisjoint(nearby)
-    return Stance.UNCLEAR if is_unclear else Stance.MEANT
-
-
-def _is_refused(lead: str, rest: str) -> bool:
     own_clause, next_clause, *_ = [*_BREAK.split(rest), ""]
-    if _turns(lead) % 2:
-        return not _has("agreeing", next_clause)
-    if _has("imagining", lead) and _has("turning", rest):
-        return True
-    if _has("dismissing", f"{own_clause} . {next_clause}"):
-        return True
-    is_a_question = rest.removeprefix(own_clause).lstrip().startswith("?")
-    is_brief = len(f"{lead} {own_clause}".split()) < _LONGEST_QUESTION
-    return is_a_question and is_brief and bool(next_clause) and not _has("agreeing", next_clause)
+    is_asked = rest.removeprefix(own_clause).lstrip().startswith("?") and bool(next_clause)
+    is_a_question = is_asked and len(lead + own_clause.split()) < _LONGEST_QUESTION
+    own_thought = _NEW_THOUGHT.split(rest)[0]
+    if (
+        ((turns % 2 or is_a_question) and not _has("agreeing", next_clause))
+        or (_IMAGINES in reaching and _has("turning", rest))
+        or _has("dismissing", own_thought)
+        or (is_action and _has("taking_back", f"{own_clause} . {next_clause}"))
+    ):
+        return Stance.REFUSED
+    has_a_negation = not english.NEGATORS.isdisjoint(lead + own_thought.split())
+    return Stance.UNCLEAR if has_a_negation or _IMAGINES in reaching else Stance.MEANT
 
 
-def _lead_up(before: str) -> str:
-    """The cue's own clause so far, with one marker in place of each refusing phrase."""
-    before = _pattern("harmless").sub(_HARMLESS, before)
-    before = _TOO_MUCH_TO.sub(_REFUSES, _pattern("refusing").sub(_REFUSES, before))
-    return _NEW_THOUGHT.split(before)[-1]
+def _lead_up(before: str, is_action: bool) -> list[str]:
+    """The cue's own clause so far, with a marker in place of each listed phrase."""
+    before = _pattern("denying").sub(_DENIES, _pattern("harmless").sub(_HARMLESS, before))
+    if is_action:
+        before = _pattern("refusing").sub(_DENIES, before)
+    before = _pattern("imagining").sub(_IMAGINES, _TOO_MUCH_TO.sub(_DENIES, before))
+    return _WHAT_IS_CALLED.sub(r"\1", _NEW_THOUGHT.split(before)[-1]).split()
 
 
-def _turns(lead: str) -> int:
-    """How many refusing phrases and negations reach the cue."""
-    turns = lead.count(_REFUSES)
-    for word in reversed(lead.split()):
-        if word in english.NEGATORS:
-            turns += 1
-        elif word != _REFUSES and word not in _bridging_stems():
-            break
-    return turns
+def _bridged(lead: list[str]) -> list[str]:
+    """Its last words, as far back as a negation would reach the cue from."""
+    return list(takewhile(_bridging_stems().__contains__, reversed(lead)))
 
 
 def _has(name: str, stems: str) -> bool:
@@ -95,7 +98,16 @@ def _pattern(name: str) -> re.Pattern[str]:
 
 @cache
 def _bridging_stems() -> frozenset[str]:
-    return frozenset(map(_stems, [*_phrases()["bridging"], *english.PASS_NEGATION_ON]))
+    stems = map(_stems, [*_phrases()["bridging"], *english.PASS_NEGATION_ON])
+    return english.NEGATORS.union(stems, [_DENIES, _IMAGINES])
+
+
+@cache
+def _signs() -> frozenset[str]:
+    """A word from each phrase that can refuse. Most cues have none near, which saves time."""
+    lists = ("denying", "refusing", "imagining", "dismissing", "taking_back")
+    phrases = [_stems(text).split() for name in lists for text in _phrases()[name]]
+    return english.NEGATORS.union(["too", "?"], [max(stems, key=len) for stems in phrases])
 
 
 def _stems(text: str) -> str:

@@ -42,6 +42,12 @@ def test_filler_common_words_and_a_denied_word_teach_nothing(analyzer, text):
     assert (reading.category, reading.basis) == ("uncomfortable", Basis.WORDS)
 
 
+def test_three_corrections_do_not_outweigh_several_cues(analyzer):
+    text = "a bleak, miserable, zorpish cell"
+
+    assert mood_after(analyzer, "zorpish", ["comfortable"] * 3, text).category == "uncomfortable"
+
+
 def test_a_word_that_people_disagree_on_is_not_learned(analyzer):
     labels = ["comfortable"] * 3 + ["uncomfortable"] * 2
 

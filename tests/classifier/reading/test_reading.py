@@ -126,6 +126,8 @@ def test_text_with_no_evidence_claims_nothing(analyzer, text):
     [
         ("request.team", "i cant log in", "access"),
         ("request.team", "I was charged twice", "billing"),
+        ("request.team", "it fails to log in", "access"),
+        ("request.team", "I refuse to pay this invoice", "billing"),
         ("request.team", "it is not a bug", "unstated"),
         ("request.urgency", "it is not urgent", "routine"),
     ],

@@ -35,6 +35,16 @@ def test_what_is_refused_is_not_claimed_and_the_player_is_asked(analyzer, facet,
         ("forest.light", "far from home, a dark forest", "dark"),
         ("water.action", "I don't hesitate to jump in", "cross"),
         ("wall.action", "Climb it? Sure", "cross"),
+        ("water.clarity", "crystal clear, I refuse to swim", "clear"),
+        ("water.clarity", "I avoid the murky water", "murky"),
+        ("cup.kind", "a golden goblet, I refuse to take it", "decorative"),
+        ("cup.kind", "I refuse to take the ornate goblet", "decorative"),
+        ("cup.kind", "I think about taking the ornate goblet but decide against it", "decorative"),
+        ("bear.action", "I run, no chance I'm staying", "flee"),
+        ("wall.action", "I turn back, no chance", "back"),
+        ("room.action", "I wish I could stay forever", "stay"),
+        ("forest.light", "far from home in a dark forest", "dark"),
+        ("key.look", "dunno why its gold", "ornate"),
     ],
 )
 def test_what_only_sounds_like_a_refusal_is_meant(analyzer, facet, text, category):
@@ -48,6 +58,12 @@ def test_a_plain_not_or_another_cue_leaves_no_doubt(analyzer, text):
     reading = analyzer.read("cup", text)["action"]
 
     assert (reading.category, reading.sure) == ("leave", True)
+
+
+def test_the_deciding_words_show_the_refusal(analyzer):
+    reading = analyzer.read("cup", "I refuse to take it", explain=True)["action"]
+
+    assert (reading.category, reading.words) == ("leave", ("not take it",))
 
 
 def test_what_may_not_be_meant_is_never_sure(analyzer):

@@ -67,6 +67,17 @@ def test_however_the_corrections_go_the_word_goes_and_leaves_no_count(
         assert game.store.counts.equals(analyzer.counts)
 
 
+def test_a_reading_that_rested_on_the_word_is_made_again_when_the_word_goes(bot, slack):
+    replies, newcomer = correct_all(bot), Player(bot, "U0NEW")
+    newcomer.say(NEW_WORDING)
+    assert "*Warm and welcoming*" in newcomer.result.text
+
+    for user, reply in zip((MIRA, PAT, OTTO), replies, strict=True):
+        slack.unreact(user, reply, COSY)
+
+    assert "*Warm and welcoming*" not in newcomer.result.text
+
+
 def test_a_second_member_who_agrees_moves_the_counts_as_a_rebuild_would(bot, slack):
     slack.forward(MIRA, "Forest: very tall trees, pitch black", BEARS)
     for user in (OTTO, PAT):
