@@ -8,6 +8,7 @@ from pathlib import Path
 
 from classifier.games.loading import load_questionnaire
 from classifier.games.samples import Sample, starter_samples
+from classifier.meaning.encoder import Encoder
 from classifier.reading.analyzer import Analyzer
 from classifier.reading.counts import Tally
 from classifier.reading.evaluation import outcomes_of, report
@@ -37,8 +38,8 @@ def f1_of(analyzer: Analyzer, samples: list[Sample]) -> float:
     return report([outcomes_of(analyzer, sample) for sample in samples]).f1
 
 
-def fresh_analyzer(model: str = DEFAULT_MODEL) -> Analyzer:
-    analyzer = Analyzer(load_questionnaire(), model, Tally())
+def fresh_analyzer(model: str = DEFAULT_MODEL, encoder: Encoder | None = None) -> Analyzer:
+    analyzer = Analyzer(load_questionnaire(), model, Tally(), encoder=encoder)
     return analyzer.with_counts(analyzer.starting_counts())
 
 

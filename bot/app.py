@@ -14,6 +14,7 @@ from bot.features.care.traces import seal_stored_answers
 from bot.settings import Settings
 from classifier.errors import BearTestError
 from classifier.games.loading import load_questionnaire
+from classifier.meaning.encoder import Encoder, load_encoder
 from classifier.reading.analyzer import Analyzer
 from classifier.splitting import Splitter
 from storage.store import Clock, Store
@@ -40,6 +41,12 @@ def load_features(module: str) -> None:
         import_module(f"bot.features.{feature}.{module}")
 
 
+def encoder_for(settings: Settings) -> Encoder | None:
+    if not settings.meaning:
+        return None
+    return load_encoder(folder=None if settings.meaning is True else settings.meaning)
+
+
 @contextmanager
 def open_game(
     settings: Settings,
@@ -52,6 +59,7 @@ def open_game(
     """Tests and benchmarks pass in the last three."""
     load_features("actions")
     questionnaire = load_questionnaire(settings.questionnaire)
+    encoder = encoder_for(settings)
     with ExitStack() as stack:
         timeout = _TIMEOUT_WHILE_SERVING if purpose == Purpose.SERVE else _TIMEOUT
         store = stack.enter_context(closing(Store(settings.db, timeout, clock)))
@@ -59,7 +67,7 @@ def open_game(
             stack.callback(lock_for_serving(settings.db).release)
             store.prove_writable()
         memory = learning.StoredMemory(store, questionnaire)
-        analyzer = Analyzer(questionnaire, settings.model, store.counts, memory)
+        analyzer = Analyzer(questionnaire, settings.model, store.counts, memory, encoder)
         game = Game(
             settings,
             store,

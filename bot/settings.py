@@ -31,6 +31,13 @@ def _model(text: str) -> str:
     return text or DEFAULT_MODEL
 
 
+def _meaning(text: str) -> bool | Path:
+    """True for the model from Hugging Face, or else the folder that holds it."""
+    if text.lower() in ("on", "true", "yes", "1"):
+        return True
+    return text.lower() not in ("", "off", "false", "no", "0") and Path(text).expanduser()
+
+
 def _ids(text: str, example: str) -> list[str]:
     ids = text.replace(",", " ").split()
     for id in ids:
@@ -72,6 +79,9 @@ class Settings:
     db: Path = _setting(_store, "FILE", "The store.")
     questionnaire: Path | None = _setting(_file, "FILE", "Your own questionnaire.")
     model: str = _setting(_model, "NAME", f"One of {', '.join(MODELS)}.")
+    meaning: bool | Path = _setting(
+        _meaning, "on|FOLDER", "Also read by meaning, and in other languages."
+    )
     support_message: str = _setting(_message, "TEXT", "What to say after a grave answer.")
     readers: frozenset[str] = _setting(
         _users, "IDS", "The readers' user ids, with commas between.", slack=True

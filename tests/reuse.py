@@ -50,7 +50,7 @@ def _reuse_counts(patch, folder):
     def reused_fingerprint(self):
         if self.questionnaire is not BUILT_IN:
             return fingerprint(self)
-        key = (self.model_name, analyzer.COUNTING_VERSION)
+        key = (self.model_name, bool(self.meaning), analyzer.COUNTING_VERSION)
         return fingerprints.get(key) or fingerprints.setdefault(key, fingerprint(self))
 
     def reused_counts(self):

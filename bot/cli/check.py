@@ -6,7 +6,7 @@ from functools import partial
 
 import click
 
-from bot.app import Purpose, open_game, refuse_orphans
+from bot.app import Purpose, encoder_for, open_game, refuse_orphans
 from bot.cli import options, terminal
 from bot.cli.options import slack_options, store_options
 from bot.core import learning
@@ -25,13 +25,16 @@ from storage import store_file
 def check() -> None:
     """Test the set-up, and say how to mend it.
 
-    It covers the questionnaire, store, tokens, scopes, WebSocket, readers, review channel
-    and views. Exits with 1 if anything needs mending.
+    It covers the questionnaire, model, store, tokens, scopes, WebSocket, readers, review
+    channel and views. Exits with 1 if anything needs mending.
     """
     from bot.slack.setup import checks, credentials
 
     settings, url = load_settings(**options.setting_flags()), options.slack_api_url()
     passed = [_run("Questionnaire", partial(_questionnaire, settings))]
+    if passed[-1] and settings.meaning:
+        passed.append(_run("Meaning", partial(_meaning, settings)))
+    can_be_played = passed[-1]
     if passed[-1]:
         passed.append(_run("Store", partial(_store, settings)))
     if passed[-1]:
@@ -44,7 +47,7 @@ def check() -> None:
             passed.append(_run("App token", partial(checks.app_token, url)))
         passed.append(_run("Readers", partial(checks.readers, url, settings)))
         passed.append(_run("Review channel", partial(checks.review_channel, url, settings)))
-        if passed[0]:
+        if can_be_played:
             passed.append(_run("Views", partial(_views, url, settings)))
     if not all(passed):
         raise SystemExit(1)
@@ -72,6 +75,11 @@ def _questionnaire(settings: Settings) -> str:
     if recent := " ".join(f":{name}:" for name in emoji if is_recent(name)):
         found += f". Slack may lack the recent emoji {recent}, so try reacting with each"
     return found
+
+
+def _meaning(settings: Settings) -> str:
+    encoder_for(settings)
+    return "the model is whole, and runs on this machine"
 
 
 def _store(settings: Settings) -> str:

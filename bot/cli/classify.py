@@ -77,7 +77,7 @@ def _read(game: Game, entry: "Entry", why: bool) -> Result:
 def _scene(game: Game, entry: "Entry") -> str:
     if entry.scene:
         return entry.scene
-    likeliest = int(game.analyzer.topic(entry.text).log_odds.argmax())
+    likeliest = int(game.analyzer.topic_odds(entry.text).argmax())
     return list(game.questionnaire.scenes)[likeliest]
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from bot.app import Purpose
+from bot.app import Purpose, encoder_for
 from bot.cli import files, options, output, terminal
 from bot.cli.options import FILE, json_option, opened, store_options
 from bot.core.game import Game
@@ -80,7 +80,8 @@ def _trial_from_files(train: Path, file: Path | None, columns: dict[str, str]) -
     questionnaire, samples = _read(
         load_questionnaire(settings.questionnaire), paths, columns, plain_allowed=True
     )
-    analyzer = Analyzer(questionnaire, settings.model, counts := Tally())
+    counts = Tally()
+    analyzer = Analyzer(questionnaire, settings.model, counts, encoder=encoder_for(settings))
     training = [replace(sample, teacher=STARTER) for sample in samples[0]]
     analyzer.learn(counts, terminal.progress(training, "Learning"))
     return _Trial(analyzer, training, samples[1] if file else None)

@@ -192,6 +192,8 @@ class Narrator:
             self.show_results(outcome.results)
             if len(outcome.results) == 1:
                 self.show_key(outcome.results)
+            if outcomes.is_their_first_in_another_language(self.game, outcome):
+                say(wording.ANSWERS_IN_ENGLISH, "dim")
             say("Misread? Type the right category. Or type yes, why or emoji.\n", "dim")
         elif not outcome.care:
             self._explain(outcome)

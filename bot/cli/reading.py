@@ -55,7 +55,7 @@ def read_with_care(
     game: Game, scene: str, text: str, why: bool, beside_others: Care = Care.NONE
 ) -> Result:
     """There is nobody to ask about what may be serious, and nothing is kept, so that is read."""
-    care = gravest([beside_others, care_for(game.questionnaire, text)])
+    care = gravest([beside_others, care_for(game, text)])
     if is_plain(care):
         return without_words(game.questionnaire.scenes[scene], care)
     return replace(read(game, scene, text, explain=why), may_be_serious=bool(care))
@@ -102,9 +102,9 @@ def read_submission(
     game: Game, text: str, scene: str | None = None, why: bool = False
 ) -> tuple[list[Result], Care]:
     """With the gravest thing in it, for which a word of support goes to standard error."""
-    care = care_for(game.questionnaire, text)
+    care = care_for(game, text)
     answers = _answers(game, text, scene, care)
-    together = serious_together(game.questionnaire, text, [*answers.values()]) if care else set()
+    together = serious_together(game, text, [*answers.values()]) if care else set()
     results = [
         read_with_care(game, id, answer, why, care if answer in together else Care.NONE)
         for id, answer in answers.items()
@@ -113,6 +113,8 @@ def read_submission(
         terminal.remark(terminal.word_of_care(game, care))
     if not results:
         raise SystemExit(1)
+    if game.analyzer.meaning and game.analyzer.is_in_another_language(text):
+        terminal.remark(wording.ANSWERS_IN_ENGLISH)
     return [replace(result, is_sober=care == Care.GRAVE) for result in results], care
 
 
@@ -141,7 +143,7 @@ def _answers(game: Game, text: str, scene_name: str | None, care: Care) -> dict[
     for label in split.other_labels if split.labelled else ():
         terminal.remark(f"Skipped '{label}': this test has no such scene.")
     for passage in split.left_out if split.answers else ():
-        if not is_plain(care_for(game.questionnaire, passage)):
+        if not is_plain(care_for(game, passage)):
             shown = shorten(passage, _LEFT_OUT_SHOWN, placeholder="…")
             terminal.remark(
                 f"Left out: “{shown}”. To have it read, put its scene's name before it."

@@ -82,7 +82,7 @@ def draft(
 
 def _screened(game: Game, piece: Piece, sender: Sender) -> Piece:
     """It comes marked already if it is serious only beside the rest of its message."""
-    concern = piece.withheld or care_for(game.questionnaire, piece.text)
+    concern = piece.withheld or care_for(game, piece.text)
     if concern == Care.ASKED:
         return piece
     if is_plain(concern):

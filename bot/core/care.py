@@ -11,8 +11,8 @@ from bot.core import hooks, outbox
 from bot.core.game import Game
 from bot.core.jobs import Step
 from bot.core.notices import Notice, kind_of, notice_in
-from classifier.care import Concern, concern_in
-from classifier.games.questionnaire import Questionnaire
+from classifier.care import Concern
+from classifier.care.by_meaning import concern_in_any_language
 from storage.messages import Message
 from storage.submissions import Care, Piece, Stop, Submission
 
@@ -64,8 +64,10 @@ class StillHere(Notice, frozen=True, tag="still_here"):
     offers_help = True
 
 
-def care_for(questionnaire: Questionnaire, text: str) -> Care:
-    return _CARE[concern_in(text)] if questionnaire.care and text else Care.NONE
+def care_for(game: Game, text: str) -> Care:
+    if not (game.questionnaire.care and text):
+        return Care.NONE
+    return _CARE[concern_in_any_language(game.analyzer, text)]
 
 
 def is_plain(care: Care) -> bool:
@@ -76,16 +78,16 @@ def gravest(cares: Iterable[Care]) -> Care:
     return max(cares, key=list(Care).index, default=Care.NONE)
 
 
-def serious_together(questionnaire: Questionnaire, text: str, parts: Sequence[str]) -> set[str]:
+def serious_together(game: Game, text: str, parts: Sequence[str]) -> set[str]:
     """The parts that make a text as serious as it is, where splitting has left none so alone."""
-    care = care_for(questionnaire, text)
-    if any(care_for(questionnaire, part) == care for part in parts):
+    care = care_for(game, text)
+    if any(care_for(game, part) == care for part in parts):
         return set()
 
     def without(part: str) -> str:
         return reduce(lambda rest, line: rest.replace(line, ""), part.splitlines(), text)
 
-    return {part for part in parts if care_for(questionnaire, without(part)) != care}
+    return {part for part in parts if care_for(game, without(part)) != care}
 
 
 def withheld_as(piece: Piece, care: Care) -> Piece:
@@ -146,7 +148,7 @@ def respond_to_person(
 
 def screen_comment(game: Game, user: str, comment: HeldComment) -> str:
     """The comment, or nothing if it is not for a card, or not yet."""
-    care = care_for(game.questionnaire, comment.text)
+    care = care_for(game, comment.text)
     if care == Care.POSSIBLE:
         say(game, user, GentleQuestion(comment=comment))
     elif care:

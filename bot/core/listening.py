@@ -24,7 +24,7 @@ def guess_about(game: Game, text: str, walk: Walk | None = None) -> Guess:
         return guess
     is_unreadable = walk and game.analyzer.is_foreign(text)
     # "I want to end it all" is no command. As an answer, it is screened and met with care.
-    return _AN_ANSWER if is_unreadable or care_for(game.questionnaire, text) else guess
+    return _AN_ANSWER if is_unreadable or care_for(game, text) else guess
 
 
 def _told(game: Game, walk: Walk) -> set[str]:

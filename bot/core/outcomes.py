@@ -254,3 +254,19 @@ def newest_of(game: Game, user: str) -> list[Outcome]:
 def with_their_type(game: Game, user: str) -> Outcome | None:
     """Their newest result that they wrote themselves, and that has a type."""
     return next((o for o in newest_of(game, user) if o.portrait and o.submission.own_words), None)
+
+
+def is_their_first_in_another_language(game: Game, outcome: Outcome) -> bool:
+    """Of their recent results, so that they are told once that the bot speaks only English."""
+    analyzer, submission = game.analyzer, outcome.submission
+    if not (
+        analyzer.meaning and any(analyzer.is_in_another_language(x.text) for x in outcome.results)
+    ):
+        return False
+    theirs = game.store.submissions.newest_results(submission.owner or "", _RESULTS_ON_HOME)
+    return not any(
+        analyzer.is_in_another_language(answer.text)
+        for earlier in theirs
+        if earlier.id < submission.id
+        for answer in game.store.answers.where(submission_id=earlier.id)
+    )

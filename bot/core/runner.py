@@ -11,6 +11,7 @@ from typing import NamedTuple
 from bot.core.game import Game
 from bot.core.jobs import RateLimited, RetryLater, Step, describe
 from bot.core.timings import MINUTE
+from classifier.meaning.encoder import NotEncoded, without_encoding
 from storage.queues import Job, Queue
 from storage.store_file import StoreError
 
@@ -18,6 +19,7 @@ log = logging.getLogger("bear_test")
 
 EVERY_TICK = 0.0
 ONCE = math.inf
+_MOST_BREAKS_TO_ENCODE = 100
 _SECONDS_AFTER_A_STORE_ERROR = 1.0
 _TICKS_AFTER_A_FAILED_CHORE = 20
 
@@ -99,13 +101,7 @@ class Runner:
 
     def _attempt(self, job: Job) -> None:
         try:
-            step = self._prepare(job)
-            # If a power cut undoes this, the job is still in the queue.
-            with self._game.store.transaction(durable=False):
-                # Forgetting may have cancelled it meanwhile.
-                if self._queue.get(job.id):
-                    step()
-                    self._queue.finish(job)
+            self._commit(job, self._prepare(job))
             self._report(logging.INFO, job, "done")
         except StoreError:
             raise
@@ -117,6 +113,24 @@ class Runner:
                 self._wait_in_line(job, error)
             else:
                 self._postpone(job, error)
+
+    def _commit(self, job: Job, step: Step) -> None:
+        """Acks wait for the store, so a step is undone while any text it needs is encoded."""
+        for _ in range(_MOST_BREAKS_TO_ENCODE):
+            try:
+                with without_encoding():
+                    return self._in_a_transaction(job, step)
+            except NotEncoded as missing:
+                missing.encode()
+        return self._in_a_transaction(job, step)
+
+    def _in_a_transaction(self, job: Job, step: Step) -> None:
+        # If a power cut undoes this, the job is still in the queue.
+        with self._game.store.transaction(durable=False):
+            # Forgetting may have cancelled it meanwhile.
+            if self._queue.get(job.id):
+                step()
+                self._queue.finish(job)
 
     def _wait_in_line(self, job: Job, limit: RateLimited) -> None:
         self._queue.wait_in_line(job, limit.method, limit.seconds)

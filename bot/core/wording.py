@@ -11,6 +11,7 @@ from storage.submissions import Care, Problem
 CANT_SAY = "Can't say"
 PICKED = "picked"
 ONLY_ENGLISH = "I can only read English, sorry."
+ANSWERS_IN_ENGLISH = "I can read your language, but I only speak English."
 NOT_KEPT = "I don't keep words in a language that I can't read."
 NOTHING_ANSWERED = (
     "That's the end of the walk. You answered no scenes, so there is nothing to read."

@@ -1,6 +1,6 @@
 """A result as a message, and the smaller views that several features show."""
 
-from bot.core import care_wording, outbox, wording
+from bot.core import care_wording, outbox, outcomes, wording
 from bot.core.consent import Viewer
 from bot.core.game import Game
 from bot.core.outcomes import Outcome
@@ -40,6 +40,8 @@ def result_message(game: Game, outcome: Outcome) -> Json:
     body += left_out(game, outcome, "I left out ")
     if any(piece.other_language for piece in outcome.pieces):
         body.append(not_kept(game))
+    if outcomes.is_their_first_in_another_language(game, outcome):
+        body.append(blocks.small(wording.ANSWERS_IN_ENGLISH))
     body += [*kept_private(outcome), *_other_sets(game, outcome)]
     if outcome.readable:
         body.append(_small_print(game))

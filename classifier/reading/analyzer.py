@@ -1,25 +1,28 @@
 """Reads answers and learns from labelled ones: the one way in to the models."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from hashlib import sha256
 from itertools import islice
 from typing import Protocol, Self
 
+import numpy as np
 import Stemmer
 
 from classifier import english
 from classifier.games.questionnaire import UNSTATED, Facet, Questionnaire, Scene
 from classifier.games.samples import Sample, TaughtCue, live_part, starter_samples
+from classifier.meaning.encoder import SHIPPED_FILE, Encoder
+from classifier.meaning.model import Meaning
 from classifier.reading import refusals
-from classifier.reading.counts import CachedCounts, Counts, Tally
+from classifier.reading.counts import CachedCounts, Counts, Matrix, Tally
 from classifier.reading.language import Language
 from classifier.reading.learned_words import LearnedWord
 from classifier.reading.readings import MOST_WHEN_UNSURE, Reading
-from classifier.reading.scene_reader import SceneModel, SceneReader
-from classifier.reading.sources import Sources
-from classifier.reading.topics import Topic, Topics
+from classifier.reading.scene_reader import Known, SceneModel, SceneReader
+from classifier.reading.sources import Sources, count_against
+from classifier.reading.topics import LEAST_ODDS, Topics
 from classifier.words import Text, cut
 
 COUNTING_VERSION = 5
@@ -37,12 +40,19 @@ class Memory(Protocol):
 
 class Analyzer:
     def __init__(
-        self, questionnaire: Questionnaire, model: str, counts: Counts, memory: Memory | None = None
+        self,
+        questionnaire: Questionnaire,
+        model: str,
+        counts: Counts,
+        memory: Memory | None = None,
+        encoder: Encoder | None = None,
     ) -> None:
+        """With an encoder it also reads by meaning."""
         self.questionnaire = questionnaire
         self.model_name = model
         self.counts = counts
         self.topics = Topics(questionnaire)
+        self.meaning = Meaning(questionnaire, encoder, counts) if encoder else None
         self._cached: tuple[CachedCounts, Sources] | None = None
         self._memory = memory
         self._language = Language(questionnaire)
@@ -77,24 +87,51 @@ class Analyzer:
             self._readers[scene] = SceneReader(self.questionnaire.scenes[scene], self.model_name)
         return self._readers[scene]
 
-    def topic(self, text: str) -> Topic:
-        return self.topics.of(self.cached_counts(), text)
+    def topic_odds(self, text: str) -> Matrix:
+        """For each scene, in the questionnaire's order, its log odds against other talk."""
+        meaning, stems = self.meaning_in_place_of_words(text), cut(text).stems
+        odds: Matrix = (
+            meaning.topic_odds([text])[0]
+            if meaning
+            else self.topics.of_stems(self.cached_counts(), stems).sum(axis=0)
+        )
+        return odds
 
-    def is_about(self, scene: str, text: str) -> bool:
-        """Whether its words alone show which scene it describes."""
-        return self.topics.is_about(self.cached_counts(), cut(text), scene, as_its_answer=False)
+    def is_about(self, scene: str, text: str, as_its_answer: bool = False) -> bool:
+        """Whether the text shows by itself which scene it describes."""
+        if self.meaning_in_place_of_words(text):
+            odds = self.topic_odds(text)[list(self.questionnaire.scenes).index(scene)]
+            return bool(odds > (0 if as_its_answer else LEAST_ODDS))
+        return self.topics.is_about(self.cached_counts(), cut(text), scene, as_its_answer)
 
     def is_foreign(self, text: str) -> bool:
-        """Whether the text is in a language that this questionnaire cannot read."""
-        return self._language.is_foreign(self.counts, cut(text))
+        """Whether the text is in a language that cannot be read."""
+        return not self.meaning and self._language.is_foreign(self.counts, cut(text))
+
+    def is_in_another_language(self, text: str) -> bool:
+        return self._language.is_in_another_language(cut(text))
+
+    def meaning_in_place_of_words(self, text: str) -> Meaning | None:
+        """For text in another language, or a few words that are all but unknown."""
+        if self.meaning is None or self.is_in_another_language(text):
+            return self.meaning
+        is_familiar = self.topics.knows_most_of(self.cached_counts(), cut(text))
+        return None if is_familiar or self._language.may_be_english(cut(text)) else self.meaning
 
     def read(self, scene: str, text: str, explain: bool = False) -> dict[str, Reading]:
         """A reading for every facet of the scene."""
-        (counts, sources), answer = self._current(), cut(text)
-        if self._language.is_foreign(counts, answer):
+        if self.is_foreign(text):
             return {id: _unread(x) for id, x in self.questionnaire.scenes[scene].facets.items()}
-        on_topic = self.topics.is_about(counts, answer, scene, as_its_answer=True)
-        return self._reader(scene).read(sources, answer, self._taught(scene), on_topic, explain)
+        reader, sources = self._reader(scene), self.sources()
+        on_topic = self.is_about(scene, text, as_its_answer=True)
+        words_say_nothing = bool(self.meaning_in_place_of_words(text))
+        # Every text means something to the encoder, even gibberish.
+        is_gibberish = words_say_nothing and not (on_topic or self.is_in_another_language(text))
+        meaning = np.zeros(reader.model.columns.width)
+        if self.meaning and not is_gibberish:
+            meaning = self.meaning.log_likelihoods(sources, scene, text)
+        known = Known(self._taught(scene), on_topic, meaning, words_say_nothing)
+        return reader.read(sources, cut(text), known, explain)
 
     def learned_words(self, scene: str, text: str) -> dict[str, LearnedWord]:
         """By facet, what this workspace has taught of a word in the text."""
@@ -122,13 +159,30 @@ class Analyzer:
             groups = defaultdict(list)
             for sample in batch:
                 if labels := live_part(self.questionnaire, sample).labels:
-                    groups[sample.scene, sample.teacher].append((Text(sample.text), labels))
+                    groups[sample.scene, sample.teacher].append((sample.text, labels))
             for (scene, teacher), answers in groups.items():
-                texts = [text for text, _ in answers]
-                self._reader(scene).count(tally, teacher, answers, sign)
-                self._language.learn(tally, texts, sign)
-                self.topics.learn(tally, scene, texts, sign)
+                self._learn_words(tally, scene, teacher, answers, sign)
+                if self.meaning:
+                    self.meaning.count(tally, scene, teacher, answers, sign)
         return tally
+
+    def _learn_words(
+        self,
+        tally: Tally,
+        scene: str,
+        teacher: str,
+        answers: Sequence[tuple[str, Mapping[str, str]]],
+        sign: int,
+    ) -> None:
+        in_words = [(Text(text), labels) for text, labels in answers]
+        if self.meaning:
+            in_words = [x for x in in_words if not self._language.is_in_another_language(x[0])]
+            # No cue can bear out the others, and meaning gives each of them much weight.
+            count_against(tally, teacher, sign * (len(answers) - len(in_words)))
+        texts = [text for text, _ in in_words]
+        self._reader(scene).count(tally, teacher, in_words, sign)
+        self._language.learn(tally, texts, sign)
+        self.topics.learn(tally, scene, texts, sign)
 
     def fingerprint(self) -> str:
         """Changes whenever the same labels might give other counts."""
@@ -140,7 +194,7 @@ class Analyzer:
             digest.update(repr((topic, [_counted_part(f) for f in scene.facets.values()])).encode())
         digest.update(repr([sorted(english.word_list(x)) for x in english.WORD_LISTS]).encode())
         files = (*questionnaire.starter_files, *questionnaire.other_talk_files)
-        for path in (*files, refusals.PHRASES_FILE):
+        for path in (*files, refusals.PHRASES_FILE, *([SHIPPED_FILE] if self.meaning else [])):
             digest.update(path.read_bytes())
         return digest.hexdigest()
 

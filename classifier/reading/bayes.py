@@ -87,12 +87,12 @@ class Bayes:
         rates: Matrix = feature_counts * sums(totals) / totals + mean_counts + self._smoothing
         return rates
 
-    def score(self, counts: Counts, answer: Matched) -> Scores:
+    def score(self, counts: Counts, answer: Matched, meaning: Matrix | float = 0) -> Scores:
         answers = self._rows(counts, [ANSWERS])[0]
         cues = self.cue_log_likelihood(counts, answer)
         words = self.word_log_likelihood(counts, answer.clauses)
         evidence = (cues + WEIGHT_OF_WORDS * words) / damping(len(answer.words))
-        log_odds = self.log_prior(answers) + evidence
+        log_odds = self.log_prior(answers) + evidence + meaning
         # A category with no grounds is never likelier than `unstated`.
         capped = np.minimum(log_odds, log_odds[self.columns.unstated])
         log_odds = np.where(self.has_grounds(answer, words), log_odds, capped)

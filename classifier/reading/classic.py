@@ -84,7 +84,7 @@ class Paper:
         return np.nan_to_num(self._weights(counts, words), neginf=-30)
 
     @np.errstate(divide="ignore", invalid="ignore")
-    def score(self, counts: Counts, answer: Matched) -> Scores:
+    def score(self, counts: Counts, answer: Matched, meaning: Matrix | float = 0) -> Scores:
         bag = self._bag(answer.text)
         weights = self._weights(counts, list(bag)) * np.array([*bag.values()])[:, None]
 

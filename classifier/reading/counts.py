@@ -5,7 +5,7 @@ every label of every facet, so one look-up serves all of a scene's facets and un
 """
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any, Protocol
 
 import numpy as np
@@ -66,17 +66,27 @@ class Tally:
 
     def add(self, scope: str, columns: Sequence[Counter[str]], sign: int = 1) -> None:
         """Add each column's counts of features, or take them away with a sign of -1."""
+        for column, counted in enumerate(columns):
+            places = self._places(scope, counted, width=len(columns))
+            self._matrices[scope][places, column] += sign * np.fromiter(counted.values(), COUNT)
+        self._changes += 1
+
+    def add_rows(self, scope: str, features: Sequence[str], rows: Matrix) -> None:
+        """A feature may be named more than once."""
+        places = self._places(scope, features, width=rows.shape[1])
+        np.add.at(self._matrices[scope], places, rows)
+        self._changes += 1
+
+    def _places(self, scope: str, features: Iterable[str], width: int) -> list[int]:
+        """The features' rows, after making room for any that are new."""
         positions = self._positions.setdefault(scope, {})
         # Row 0 stays empty and stands for every unknown feature.
-        rows = [[positions.setdefault(name, len(positions) + 1) for name in c] for c in columns]
-        matrix = self._matrices.get(scope, np.zeros((0, len(columns)), COUNT))
+        places = [positions.setdefault(name, len(positions) + 1) for name in features]
+        matrix = self._matrices.get(scope, np.zeros((0, width), COUNT))
         if len(matrix) <= len(positions):
-            room = np.zeros((2 * len(positions) + 1 - len(matrix), len(columns)), COUNT)
-            matrix = self._matrices[scope] = np.concatenate([matrix, room])
-        for column, counted in enumerate(columns):
-            if counted:
-                matrix[rows[column], column] += sign * np.fromiter(counted.values(), COUNT)
-        self._changes += 1
+            room = np.zeros((2 * len(positions) + 1 - len(matrix), width), COUNT)
+            self._matrices[scope] = np.concatenate([matrix, room])
+        return places
 
     def rows(self, scope: str, features: Sequence[str], width: int) -> Matrix:
         if scope not in self._matrices:

@@ -75,12 +75,16 @@ def _whole(line: str) -> str:
     return f"={' '.join(_words(line))}"
 
 
+def lines_of(intent: Intent) -> list[str]:
+    return read_text(DATA / "lines" / f"{intent}.txt").splitlines()
+
+
 @cache
 def _counts() -> Tally:
     """No correction changes them, and they are quick to make, so they are not stored."""
     columns = []
     for intent in Intent:
-        lines = read_text(DATA / "lines" / f"{intent}.txt").splitlines()
+        lines = lines_of(intent)
         column = Counter(feature for line in lines for feature in _features(line))
         column.update({TOTAL: column.total(), ANSWERS: len(lines)})
         column.update(set(map(_whole, lines)))

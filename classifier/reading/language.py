@@ -32,7 +32,7 @@ class Language:
 
     def is_foreign(self, counts: Counts, text: Text) -> bool:
         """False if the questionnaire, or a fair share of its labelled answers, is not English."""
-        if not self._looks_foreign(text) or self._is_in_another_language:
+        if not self.is_in_another_language(text):
             return False
         in_english, foreign = counts.rows(_SCOPE, [ANSWERS], width=2)[0].tolist()
         if foreign > _FOREIGN_SHARE_TO_READ_IT * (in_english + foreign):
@@ -40,6 +40,15 @@ class Language:
         cued = self._one_word_cues.intersection(text.words)
         # With no answers to go by, any cue may be in this text's language.
         return not any(in_english == 0 or _is_foreign_word(word) for word in cued)
+
+    def is_in_another_language(self, text: Text) -> bool:
+        """Than the game's, whatever has been learned."""
+        return self._looks_foreign(text) and self._game_is_in_english
+
+    def may_be_english(self, text: Text) -> bool:
+        """Or whatever else the game is written in."""
+        is_familiar = any(x in _ENGLISH_GRAMMAR or x in self._one_word_cues for x in text.words)
+        return is_familiar or not self._game_is_in_english
 
     def _looks_foreign(self, text: Text) -> bool:
         """An English answer may quote a few foreign words, but it has more English than that."""
@@ -68,9 +77,9 @@ class Language:
         return {cue.lower() for cue in self._cues if " " not in cue}
 
     @cached_property
-    def _is_in_another_language(self) -> bool:
+    def _game_is_in_english(self) -> bool:
         prompts = [scene.prompt for scene in self._questionnaire.scenes.values()]
-        return _has_more_foreign_words(prompts) or _has_more_foreign_words(self._cues)
+        return not (_has_more_foreign_words(prompts) or _has_more_foreign_words(self._cues))
 
 
 def _has_more_foreign_words(texts: list[str]) -> bool:

@@ -113,8 +113,9 @@ def _chances(
     analyzer: Analyzer, line: str, shares: Mapping[_Meaning, float]
 ) -> dict[_Meaning, float]:
     line = line[:LONGEST_LINE]
-    odds, scenes = log_odds(line), analyzer.questionnaire.scenes
-    fits = dict(zip(scenes, analyzer.topic(line).log_odds.tolist(), strict=True))
+    by_meaning = analyzer.meaning_in_place_of_words(line)
+    odds = by_meaning.intent_odds(line) if by_meaning else log_odds(line)
+    fits = dict(zip(analyzer.questionnaire.scenes, analyzer.topic_odds(line).tolist(), strict=True))
     scores = {_Meaning(intent): odds[intent] for intent in Intent if intent not in DESCRIPTIONS}
     for meaning, share in shares.items():
         fit = _WEIGHT_OF_THE_TOPIC * fits[meaning.scene or ""]

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from classifier.games.questionnaire import UNSTATED, Facet, Scene
 from classifier.games.samples import STARTER, TaughtCue
 from classifier.reading import classic, sources
 from classifier.reading.bayes import Bayes
-from classifier.reading.counts import Columns, Counts, Matrix, Tally, empty_columns
+from classifier.reading.counts import ANSWERS, Columns, Counts, Matrix, Tally, empty_columns
 from classifier.reading.cues import cues_of
 from classifier.reading.learned_words import LearnedWord, LearnedWords, is_news
 from classifier.reading.matches import Matched, Matcher, Matches
@@ -38,7 +38,8 @@ class SceneModel(Protocol):
     ) -> None:
         """Add an answer's features to the columns of its labels."""
 
-    def score(self, counts: Counts, answer: Matched) -> Scores: ...
+    def score(self, counts: Counts, answer: Matched, meaning: Matrix | float = 0) -> Scores:
+        """`meaning` is a log likelihood for each column. Only the default model uses it."""
 
     def word_weights(self, counts: Counts, words: Sequence[str]) -> Matrix:
         """How strongly each single word points to each column."""
@@ -53,12 +54,25 @@ MODELS: dict[str, Callable[[Scene], SceneModel]] = {
     "mle": classic.MaximumLikelihood,
 }
 
+# Beside the words, meaning mostly repeats them. See benchmarks/meaning.py.
+WEIGHT_OF_MEANING, WEIGHT_OF_MEANING_ALONE = 0.1, 0.5
 # With fewer, a label needs more to be sure. It keeps Banking77 at 95% from 5 labels a class.
 _ANSWERS_TO_BE_TRUSTED = 20
 # On real text, words mislead far more often than cues do.
 _SURE_BY_WORDS_ALONE = 0.95
 # A refusal says what a thing is not, and may be misjudged. This is low enough for the bot to ask.
 _MOST_AFTER_A_REFUSAL = 0.55
+
+
+class Known(NamedTuple):
+    """What is known of an answer from outside its scene's counts."""
+
+    taught: Sequence[TaughtCue]
+    on_topic: bool
+    meaning: Matrix
+    """The log likelihood of its meaning, for each column. Zeros if that is not read."""
+    words_say_nothing: bool
+    """As in another language, where "fast" and "still" would only mislead."""
 
 
 class SceneReader:
@@ -84,7 +98,9 @@ class SceneReader:
             for facet, label in labels.items():
                 matches = answer.matches[facet]
                 against_a_cue += bool(matches.cues) and is_news(matches, label)
-        sources.add(tally, self._scene.id, teacher, columns, against_a_cue, sign)
+        for scope in sources.scopes_for(self._scene.id, teacher):
+            tally.add(scope, columns, sign)
+        sources.count_against(tally, teacher, sign * against_a_cue)
 
     def learned_words(
         self, counts: Sources, text: Text, taught: Sequence[TaughtCue]
@@ -96,19 +112,15 @@ class SceneReader:
     ) -> dict[str, LearnedWord]:
         return self._learned.find(counts, answer, taught) if self._takes_cues else {}
 
-    def read(
-        self,
-        counts: Sources,
-        text: Text,
-        taught: Sequence[TaughtCue],
-        on_topic: bool,
-        explain: bool,
-    ) -> dict[str, Reading]:
-        answer = self._matcher.find(text)
-        scores, learned = (
-            self.model.score(counts, answer),
-            self._learned_words_in(counts, answer, taught),
-        )
+    def read(self, counts: Sources, text: Text, known: Known, explain: bool) -> dict[str, Reading]:
+        if known.words_say_nothing:
+            answer = Matched(text, text.clauses, {id: Matches() for id in self._scene.facets})
+            answers = counts.rows(self._scene.id, [ANSWERS], self.model.columns.width)[0].tolist()
+            scores = Scores((WEIGHT_OF_MEANING_ALONE * known.meaning).tolist(), answers, _no_words)
+        else:
+            answer = self._matcher.find(text)
+            scores = self.model.score(counts, answer, WEIGHT_OF_MEANING * known.meaning)
+        learned = self._learned_words_in(counts, answer, known.taught)
         readings = {}
         for id, facet in self._scene.facets.items():
             reading = self._likeliest(facet, scores, learned.get(id), explain)
@@ -116,7 +128,9 @@ class SceneReader:
             matches = answer.matches[id]
             if matches.refused and not matches.cues:
                 reading = _held_to(_MOST_AFTER_A_REFUSAL, reading)
-            elif _is_a_guess(reading, matches) or not (on_topic and _is_earned(reading, answers)):
+            elif _is_a_guess(reading, matches) or not (
+                known.on_topic and _is_earned(reading, answers)
+            ):
                 reading = _held_to(MOST_WHEN_UNSURE, reading)
             readings[id] = reading
         return readings
@@ -138,6 +152,10 @@ class SceneReader:
             best, second = columns.index[facet.id, label], columns.index[facet.id, rivals[0]]
             return replace(reading, words=scores.deciding_words(best, second))
         return reading
+
+
+def _no_words(column: int, rival: int) -> tuple[str, ...]:
+    return ()
 
 
 def _held_to(most: float, reading: Reading) -> Reading:

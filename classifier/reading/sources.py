@@ -12,23 +12,21 @@ MOST_AGAINST_A_CUE = 50
 _MEMBERS = "#members"
 
 
-def _own_scope(scene: str, member: str = "") -> str:
-    return f"{scene}@{member}"
+def _own_scope(scope: str, member: str = "") -> str:
+    return f"{scope}@{member}"
 
 
-def add(
-    tally: Tally,
-    scene: str,
-    teacher: str,
-    columns: Sequence[Counter[str]],
-    against_a_cue: int,
-    sign: int,
-) -> None:
-    """A member's counts are also kept by themselves, so that they can be given less weight."""
-    tally.add(scene if teacher == STARTER else _own_scope(scene), columns, sign)
+def scopes_for(scope: str, teacher: str) -> list[str]:
+    """Where a teacher's counts go. A member's are also kept alone, so that they can weigh less."""
+    if teacher == STARTER:
+        return [scope]
+    return [_own_scope(scope), _own_scope(scope, teacher)] if teacher else [_own_scope(scope)]
+
+
+def count_against(tally: Tally, teacher: str, labels: int) -> None:
+    """Note how many of a teacher's labels go against a cue."""
     if teacher not in (STARTER, ""):
-        tally.add(_own_scope(scene, teacher), columns, sign)
-        tally.add(_MEMBERS, [Counter({teacher: against_a_cue})], sign)
+        tally.add(_MEMBERS, [Counter({teacher: labels})])
 
 
 class Sources:
@@ -42,10 +40,10 @@ class Sources:
         rows: Matrix = starter + self.own_rows(scope, features, width)
         return rows
 
-    def own_rows(self, scene: str, features: Sequence[str], width: int) -> Matrix:
-        rows = self._counts.rows(_own_scope(scene), features, width)
+    def own_rows(self, scope: str, features: Sequence[str], width: int) -> Matrix:
+        rows = self._counts.rows(_own_scope(scope), features, width)
         for member, weight in self._members_who_count_for_less.items():
-            theirs = self._counts.rows(_own_scope(scene, member), features, width)
+            theirs = self._counts.rows(_own_scope(scope, member), features, width)
             rows = rows - (1 - weight) * theirs
         return rows
 

@@ -2,14 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from classifier.games.questionnaire import Questionnaire
 from classifier.reading.counts import TOTAL, Counts, Matrix, Tally, empty_columns
 from classifier.text_files import read_text
-from classifier.words import Text, cut
+from classifier.words import Text
 
 _SCOPE = "#topics"
 # Added to every count, so that a word seen once or twice says little.
@@ -22,13 +21,8 @@ _WORD_COUNT = 3
 _SUBJECT_COUNT = 2 * _WORD_COUNT
 # The log odds against other talk that put a text on the subject. Few lines of
 # benchmarks/data/off-topic.txt reach them.
-_LEAST_ODDS = 6
+LEAST_ODDS = 6
 _WORDS_THAT_NEED_NO_ODDS = 3
-
-
-class Topic(NamedTuple):
-    log_odds: Matrix
-    """For each scene, in the questionnaire's order, against other talk."""
 
 
 class Topics:
@@ -60,21 +54,23 @@ class Topics:
             _count(columns[self._positions[scene]], text)
         tally.add(_SCOPE, columns, sign)
 
-    def of(self, counts: Counts, text: str) -> Topic:
-        return Topic(self.of_stems(counts, cut(text).stems).sum(axis=0))
-
     def of_stems(self, counts: Counts, stems: Sequence[str]) -> Matrix:
         """Each stem's log odds for each scene. A text's are the sum over its distinct stems."""
         scores = _log_rates(counts.rows(_SCOPE, [TOTAL, *stems], self._width))
         odds: Matrix = scores[:, :-1] - scores[:, -1:]
         return odds
 
+    def knows_most_of(self, counts: Counts, text: Text) -> bool:
+        """Whether most of its words have been met before."""
+        known = np.count_nonzero(counts.rows(_SCOPE, text.stems, self._width).any(axis=1))
+        return bool(2 * known > len(text.stems) or not text.stems)
+
     def is_about(self, counts: Counts, text: Text, scene: str, as_its_answer: bool) -> bool:
         """Less is asked of a few words that were given as the scene's answer."""
         stems = list({word.stem for clause in text.clauses for word in clause})
         odds = self.of_stems(counts, stems)[:, self._positions[scene]].sum()
         is_enough = as_its_answer and odds > max(len(stems) - _WORDS_THAT_NEED_NO_ODDS, 0)
-        return bool(is_enough or odds >= _LEAST_ODDS)
+        return bool(is_enough or odds >= LEAST_ODDS)
 
 
 def _count(column: Counter[str], text: Text) -> None:

@@ -5,7 +5,10 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from classifier.errors import BearTestError
+from classifier.meaning.encoder import NotEncoded, without_encoding
+from classifier.meaning.model import Meaning
 from classifier.reading.analyzer import Analyzer
+from classifier.splitting import by_meaning
 from classifier.splitting.headings import UNKNOWN
 from classifier.splitting.layout import Gap, Mail, Span, lines_of, mail_of, unquoted
 from classifier.splitting.mentions import OTHER_THING, Role
@@ -70,6 +73,14 @@ class Splitter:
             return replace(split, left_out=_passages(text, left_out))
         return next(iter(quoted.values()), split)
 
+    def split_at_once(self, text: str) -> Split:
+        """For an ack, which cannot wait for the encoder. What would need it holds no answers."""
+        try:
+            with without_encoding():
+                return self.split(text)
+        except NotEncoded:
+            return Split()
+
     def moves_in(self, text: str) -> tuple[Outline, Moves] | None:
         """What a text with answers is split by, for fitting the weights."""
         outline, evidence = self._examined(self._wording.without_explanations(text))
@@ -92,6 +103,8 @@ class Splitter:
         return found
 
     def _split(self, text: str) -> tuple[Split, list[Span]]:
+        if meaning := self._analyzer.meaning_in_place_of_words(text):
+            return self._split_by_meaning(meaning, text)
         text = self._wording.without_explanations(text)
         outline, evidence = self._examined(text)
         other_labels = tuple(dict.fromkeys(outline.other_labels))
@@ -110,6 +123,14 @@ class Splitter:
         }
         split = Split(answers, verdict.labelled, verdict.certain, verdict.ambiguous, other_labels)
         return split, _left_out(text, outline.segments, places)
+
+    def _split_by_meaning(self, meaning: Meaning, text: str) -> tuple[Split, list[Span]]:
+        spans, talk, verdict = by_meaning.placed(meaning, self._scenes, text)
+        if not verdict.likely:
+            return Split(), []
+        found = [scene for scene in self._scenes if scene in spans]
+        answers = {x: "\n".join(_passages(text, spans[x])).rstrip(",;，、；") for x in found}
+        return Split(answers, verdict.labelled, verdict.certain, verdict.ambiguous), talk
 
     def _examined(self, text: str) -> tuple[Outline, Evidence]:
         outline = outline_of(lines_of(text, self._wording), self._wording)

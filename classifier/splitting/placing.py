@@ -146,7 +146,7 @@ class Moves:
         scores = np.where(self.allowed(), 0.0, -np.inf)
         for kind, features in self.features():
             scores += kind * sum(WEIGHTS[name] * value for name, value in features.items())
-        return [self.places.ids[place] for place in _best_path(scores)]
+        return [self.places.ids[place] for place in best_path(scores)]
 
     def features(self) -> list[tuple[Matrix, dict[str, Matrix]]]:
         """Each kind of move, with the features that count for it."""
@@ -243,7 +243,7 @@ def _by_segment(values: Sequence[int]) -> Matrix:
     return np.array(values).reshape(-1, 1, 1)
 
 
-def _best_path(scores: Matrix) -> list[int]:
+def best_path(scores: Matrix) -> list[int]:
     """The Viterbi algorithm. A text starts from talk, which is the last place."""
     best, came_from = scores[0, -1], []
     for moves in scores[1:]:

@@ -28,7 +28,7 @@ LIKELY = Bar(3.0, 0.1)
 # Three thousand to one, to speak up unasked. benchmarks.splitting counts the chatter that passes.
 CERTAIN = Bar(8.0, 0.5)
 # A lone answer is put to its sender unless its scene is about five times likelier than the next.
-_CLEAR_MARGIN = 1.5
+CLEAR_MARGIN = 1.5
 _NO_SCENE = {"", OTHER_THING, UNKNOWN}
 _LITTLE_STEMS = frozenset(map(stem, LITTLE_WORDS))
 
@@ -129,10 +129,10 @@ def _only_names_things(outline: Outline, answers: Answers, evidence: Evidence) -
         evidence.odds(root for root in evidence.stems(segments) if root not in names)[scene]
         for scene, segments in answers.items()
     )
-    return bool(described < _CLEAR_MARGIN * len(answers))
+    return bool(described < CLEAR_MARGIN * len(answers))
 
 
 def _has_rival(answers: Answers, evidence: Evidence) -> bool:
     [(scene, segments)] = answers.items()
     odds = evidence.odds(evidence.stems(segments))
-    return len(odds[odds > odds[scene] - _CLEAR_MARGIN]) > 1
+    return len(odds[odds > odds[scene] - CLEAR_MARGIN]) > 1

@@ -27,7 +27,7 @@ def hear(game: Game, origin: Origin, contents: Contents) -> Step:
     # Something serious, said under their own result, is said to the bot.
     confided = Care.NONE
     if parent and parent.owner == user:
-        confided = care_for(game.questionnaire, contents.comment[:MAX_CHARACTERS])
+        confided = care_for(game, contents.comment[:MAX_CHARACTERS])
     if user and game.is_stopped_for(user):
         return _while_stopped(game, origin, user, contents, bool(confided))
     if user and origin.ts:
@@ -119,7 +119,7 @@ def _add_to_a_result(game: Game, line: Line, parent: Submission | None) -> Step 
         if parent := _result_above(game, line.user, within):
             placing = additions.straight_after(game, parent.id, text)
     # Something plainly serious is taken by itself, or it would cost their result its type.
-    if not parent or not placing.texts or is_plain(care_for(game.questionnaire, text)):
+    if not parent or not placing.texts or is_plain(care_for(game, text)):
         return None
     ask = partial(additions.ask_which_scene, game, parent.id, line, placing.candidates)
     return steps(add_to(game, parent, origin, placing.texts), ask)

@@ -53,7 +53,7 @@ def _read_what_was_typed(game: Game, typed: Typed) -> Response:
         # Nobody is led to "forget yes" by a slip of the finger.
         names = [name for name in on_subcommand if name.isalpha()]
         near = get_close_matches(words, names, n=1, cutoff=0.75)
-        if near and not game.splitter.split(words).answers:
+        if near and not game.splitter.split_at_once(words).answers:
             return Response(reply={"text": f"Did you mean `{COMMAND} {near[0]}`?"})
         if _COMMAND_LIKE.fullmatch(words):
             unknown = (

@@ -102,7 +102,7 @@ def understand(
     found = _with_answers(game, contents, splits, addressed, under_a_result)
     if not found and not addressed:
         return Understanding()
-    cares = [(passage, care) for passage in passages if (care := _care_for(game, passage.text))]
+    cares = [(passage, care) for passage in passages if (care := care_for(game, passage.text))]
     is_only_text = not (contents.enclosed or contents.obstacles or contents.awaiting_link)
     if (
         not found
@@ -124,12 +124,6 @@ def understand(
     return understood
 
 
-def _care_for(game: Game, text: str) -> Care:
-    care = care_for(game.questionnaire, text)
-    # In another language it is only noise, and the text is not kept anyway.
-    return Care.NONE if care == Care.POSSIBLE and game.analyzer.is_foreign(text) else care
-
-
 def _note_care(
     game: Game, understood: Understanding, passage: Passage, care: Care, is_typed: bool
 ) -> None:
@@ -141,10 +135,10 @@ def _note_care(
         if found.authors and passage not in found.passages:
             return
     parts = [*found.answers.values(), *found.left_out]
-    of_parts = gravest(care_for(game.questionnaire, part) for part in parts)
+    of_parts = gravest(care_for(game, part) for part in parts)
     if gravest([care, of_parts]) == of_parts:
         return
-    if together := serious_together(game.questionnaire, passage.text, parts):
+    if together := serious_together(game, passage.text, parts):
         found.withheld |= dict.fromkeys(together, care)
     else:
         found.care_elsewhere = gravest([found.care_elsewhere, care])

@@ -10,7 +10,7 @@ from bot.core.game import Game
 from bot.core.jobs import Command, Step, nothing, steps
 from bot.core.notices import Notice, kind_of, notice_in
 from bot.core.origins import Line, used_up
-from classifier.care import speaks_of_a_loss
+from classifier.care.by_meaning import speaks_of_a_loss
 from classifier.reading.intents import Intent
 from storage.messages import Message
 from storage.queues import Job
@@ -41,7 +41,7 @@ def _reply_to(game: Game, line: Line) -> Notice | None:
         return None
     above = game.store.messages.at(origin.channel, origin.thread_ts)
     is_under_care = above is not None and kind_of(above).offers_help
-    concern, split = care.care_for(game.questionnaire, text), game.splitter.split(text)
+    concern, split = care.care_for(game, text), game.splitter.split(text)
     if (origin.thread_ts and not is_under_care) or care.is_plain(concern) or split.labelled:
         return None
     # Words of despair can read as a dark room, so only a tap gets past the question.
@@ -88,13 +88,13 @@ class SayIfReal(Command, frozen=True, tag="say_if_real"):
         close = partial(care.close_question, game, message, self.real)
         if not held:
             return steps(partial(self._settle_the_rest, game, question), close)
-        pieces = [self._settled(piece) if piece in held else piece for piece in before]
+        pieces = [self._settled(game, piece) if piece in held else piece for piece in before]
         settle = amend(game, id, before, pieces, cleared=[piece.held for piece in held])
         return steps(settle, partial(_go_on, game, id, [piece.scene for piece in held]), close)
 
-    def _settled(self, piece: Piece) -> Piece:
+    def _settled(self, game: Game, piece: Piece) -> Piece:
         if self.real:
-            return withheld_as(piece, _care_if_real(piece.held))
+            return withheld_as(piece, _care_if_real(game, piece.held))
         return replace(piece, text=piece.held, held="", withheld=Care.NONE)
 
     def _too_late(self, game: Game) -> None:
@@ -113,7 +113,7 @@ class SayIfReal(Command, frozen=True, tag="say_if_real"):
         """A comment, or words that were never kept or have since been deleted."""
         comment, votes = question.comment, game.store.votes
         if self.real:
-            concern = _care_if_real(comment.text if comment else "")
+            concern = _care_if_real(game, comment.text if comment else "")
             care.respond_to_person(game, self.user, concern, question.written_in)
         elif comment:
             for vote in votes.where(answer_id=comment.answer_id, voter=self.user, via=comment.via):
@@ -123,8 +123,8 @@ class SayIfReal(Command, frozen=True, tag="say_if_real"):
             hooks.walk_wanted(game, self.user)
 
 
-def _care_if_real(text: str) -> Care:
-    return Care.LOSS if speaks_of_a_loss(text) else Care.GRAVE
+def _care_if_real(game: Game, text: str) -> Care:
+    return Care.LOSS if speaks_of_a_loss(game.analyzer, text) else Care.GRAVE
 
 
 def _go_on(game: Game, submission_id: int, scenes: list[str | None]) -> None:

@@ -71,7 +71,7 @@ def seal_stored_answers(game: Game) -> None:
 
 def _seal(game: Game, submission: Submission) -> None:
     store, pieces = game.store, game.store.submissions.pieces(submission.id)
-    cares = {p: care for p in pieces if (care := care_for(game.questionnaire, p.text))}
+    cares = {p: care for p in pieces if (care := care_for(game, p.text))}
     if not cares:
         return
     answers = store.answers.where(submission_id=submission.id)

@@ -109,7 +109,7 @@ def _comments(game: Game, answer: Answer) -> list[str]:
     """An upgraded store may hold one that was never screened for anything serious."""
     votes = game.store.votes.where(answer_id=answer.id, revoked=False)
     comments = [vote.comment for vote in votes if vote.comment]
-    return [x for x in comments if not is_plain(care_for(game.questionnaire, x))][-_MOST_COMMENTS:]
+    return [x for x in comments if not is_plain(care_for(game, x))][-_MOST_COMMENTS:]
 
 
 def _can_be_approved(doubts: list[Doubt]) -> bool:

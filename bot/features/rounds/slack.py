@@ -55,7 +55,7 @@ def _round(game: Game, typed: Typed) -> Response | None:
     time = typed.words.partition(" ")[2]
     moment = actions.moment_meant(game, typed.user, time, game.clock()) if time else None
     is_understood = moment or not time
-    if not is_understood and game.splitter.split(typed.words).certain:
+    if not is_understood and game.splitter.split_at_once(typed.words).certain:
         return None  # "round pond, very still" is an answer.
     if not game.questionnaire.has_rounds or typed.channel.startswith("D"):
         raise Refusal(views.how_to_host(game))

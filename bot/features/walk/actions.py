@@ -71,7 +71,7 @@ def _hear_while_paused(game: Game, line: Line, walk: Walk) -> Step | None:
     if guess.is_a_command:
         return used_up(game, line.origin, partial(course.stay, game, walk, guess.intent))
     is_talk = guess.sure and guess.intent not in DESCRIPTIONS
-    if is_talk or care.care_for(game.questionnaire, text) or game.analyzer.is_foreign(text):
+    if is_talk or care.care_for(game, text) or game.analyzer.is_foreign(text):
         return None
     return _stay(game, line, walk, guess.scene if guess.sure else None)
 
