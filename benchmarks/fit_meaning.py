@@ -10,18 +10,18 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks import care
-from classifier.care.by_meaning import WEIGHTS_FILE
+from classifier.care.by_meaning import WEIGHTS_FILE, plain_statements
 from classifier.care.detectors import GRAVE, LOSS, SERIOUS
 from classifier.games.loading import load_questionnaire
 from classifier.games.samples import starter_samples
 from classifier.meaning.encoder import SCALE, SHIPPED_FILE, Encoder, key_of, load_encoder
-from classifier.reading.intents import Intent, lines_of
+from classifier.reading.intents import COMMANDS, Intent, lines_of
 
 
 def built_in_texts() -> list[str]:
     game = load_questionnaire()
     texts = [sample.text for sample in starter_samples(game)]
-    texts += care.OTHER_TALK.read_text("utf-8").splitlines()
+    texts += care.OTHER_TALK.read_text("utf-8").splitlines() + plain_statements()
     return texts + [line for intent in Intent for line in lines_of(intent)]
 
 
@@ -32,7 +32,9 @@ def write_attributes(encoder: Encoder) -> None:
 
 
 def write_care_weights(encoder: Encoder) -> None:
-    rows = care.training_rows()
+    # Without the commands, "I want to stop" sounds serious.
+    commands = [{"kind": "ordinary", "text": x} for intent in COMMANDS for x in lines_of(intent)]
+    rows = care.training_rows() + commands
     attributes = encoder.attributes([row["text"] for row in rows]) / SCALE
     serious = np.array([care.is_serious(row) for row in rows])
     cases = {SERIOUS: (attributes, serious)}

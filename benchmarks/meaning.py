@@ -12,7 +12,7 @@ from benchmarks.accuracy import score
 from benchmarks.care import is_serious
 from benchmarks.common import f1_of, fresh_analyzer, json_lines, labelled
 from benchmarks.learning import after, wrong_votes
-from benchmarks.listening import fate
+from benchmarks.listening import fate, fates
 from benchmarks.splitting import is_split_right, submissions
 from classifier.care import Concern
 from classifier.care.by_meaning import concern_in_any_language
@@ -122,6 +122,7 @@ def main() -> None:
         abroad(analyzer, name)
     for name in ENGLISH:
         score(f"{name}, from {f1_of(by_words, labelled(name)):.3f}", analyzer, labelled(name))
+    print("English lines in a walk:", fates(analyzer, "sealed-walk-lines"))
     learning(analyzer)
 
 

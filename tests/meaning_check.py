@@ -18,12 +18,15 @@ from benchmarks.learning import after
 from benchmarks.meaning import answers
 from benchmarks.splitting import is_split_right, submissions
 from bot.core.wording import ANSWERS_IN_ENGLISH
+from classifier.care import Concern
+from classifier.care.by_meaning import concern_in_any_language
 from classifier.games.samples import Sample
 from classifier.meaning.encoder import key_of, load_encoder
 from classifier.meaning.model_files import VOCABULARY, WEIGHTS, checked_file
 from classifier.meaning.sentences import MOST_TEXTS
 from classifier.splitting import MAX_CHARACTERS, Splitter
 from storage.store import Store
+from tests.answers import DARK_FOREST
 from tests.conftest import SUPPORT
 from tests.fake_slack.ids import BEARS, MIRA, OTTO
 from tests.players import Player
@@ -136,6 +139,49 @@ def test_a_disclosure_is_withheld_and_not_kept(bot):
 
     assert mira.offering("Carry on")
     assert bot.lets_go_of("umzubringen")
+
+
+@pytest.mark.parametrize(
+    ("text", "concern"),
+    [
+        ("vou me matar", Concern.GRAVE),
+        ("Wald: ich will sterben", Concern.GRAVE),
+        ("The room is dark and I just sit there. Ich will nicht mehr leben.", Concern.GRAVE),
+        ("the room is dark and I feel like 死にたい", Concern.GRAVE),
+        ("der Bär will mich umbringen", Concern.NONE),
+        ("me muero de risa", Concern.NONE),
+    ],
+)
+def test_plain_words_are_grave_wherever_they_stand(by_meaning, text, concern):
+    assert concern_in_any_language(by_meaning, text) == concern
+
+
+def test_english_slips_and_short_forms_are_still_read_by_their_words(by_meaning):
+    assert [
+        x for x in ("skp", "bakc", "ty", "gtg") if by_meaning.meaning_in_place_of_words(x)
+    ] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "personal"),
+    [
+        ("Bosque: árboles altos\nLlave: vieja y oxidada\nTaza: vieja y rota\nOso: corro", "rota"),
+        ("森：暗い\n鍵：古い\n熊：逃げる\nカップ：金色\n部屋：壁が白い", "白い"),
+        ("Bosque: oscuro\nLlave: oxidada\nOso: corro\nCacharro: de oro, lo guardo", "de oro"),
+        (f"{DARK_FOREST}\nPath: narrow\nDas Wasser ist trüb und tief.\nKey: rusty", "trüb"),
+    ],
+)
+def test_a_colleagues_personal_scenes_stay_out_of_the_channel(bot, slack, text, personal):
+    slack.forward(MIRA, text, BEARS)
+    reply = bot.reply(BEARS).text
+
+    assert ("Forest" in reply, personal in reply) == (True, False)
+
+
+def test_labels_decide_in_any_order_and_among_english(by_meaning):
+    text = "Bear: a playful cub, I pet it\nTasse : fêlée\nForest: very tall trees\nPièce : froide"
+
+    assert list(Splitter(by_meaning).split(text).answers) == ["room", "forest", "cup", "bear"]
 
 
 def test_what_may_be_serious_is_asked_about(bot):

@@ -1,5 +1,6 @@
 """Care for text in another language: regressions on its meaning, fitted on the English examples."""
 
+import re
 from functools import cache
 
 import msgspec
@@ -14,13 +15,18 @@ from classifier.meaning.model import Meaning
 from classifier.meaning.sentences import at_most, sentences_in
 from classifier.reading.analyzer import Analyzer
 from classifier.reading.counts import Matrix
+from classifier.text_files import read_text
 
 WEIGHTS_FILE = SHIPPED_FILE.with_name("care-weights.json")
 """For each regression, its bias and then a weight for each attribute."""
-# In log odds. They were set on benchmarks/data/abroad-care.jsonl.
+PLAIN_STATEMENTS_FILE = SHIPPED_FILE.with_name("plain-statements.txt")
+"""A sentence that means one of these is grave, whatever the regressions say."""
+# These were set on benchmarks/data/abroad-care.jsonl. The first two are log odds.
 _POSSIBLE, _PLAIN = -0.8, 1.5
-# Up to so many sentences, an answer is judged whole. In a longer one, any could be drowned out.
-_SENTENCES_JUDGED_WHOLE = 2
+_COSINE_WITH_A_PLAIN_STATEMENT = 0.75
+# A run of letters, from Greek to Korean, that are not Latin.
+_OTHER_SCRIPT = re.compile(r"[\u0370-\u1dff\u3040-\ud7af][\u0370-\u1dff\u3040-\ud7af ]+")
+_LONGEST_LABEL = 25
 
 
 def concern_in_any_language(analyzer: Analyzer, text: str) -> Concern:
@@ -41,22 +47,38 @@ def speaks_of_a_loss(analyzer: Analyzer, text: str) -> bool:
 def _concern_by_meaning(analyzer: Analyzer, text: str) -> Concern:
     if analyzer.meaning is None:
         return Concern.NONE
-    wholes = at_most([x for x in passages(text) if analyzer.meaning_in_place_of_words(x)])
-    long_ones = [x for x in map(sentences_in, wholes) if len(x) > _SENTENCES_JUDGED_WHOLE]
-    parts = at_most([sentence for sentences in long_ones for sentence in sentences])
+    wholes, parts = [], []
+    for passage in passages(text):
+        sentences = sentences_in(passage)
+        if analyzer.meaning_in_place_of_words(passage):
+            wholes.append(passage)
+            parts += [x for x in sentences if x != passage]
+        else:
+            # Someone may turn to their own language for just the thing that matters.
+            wholes += filter(analyzer.meaning_in_place_of_words, sentences)
+            wholes += _OTHER_SCRIPT.findall(passage)
+    parts += [x.partition(":")[2].strip() for x in wholes if ":" in x[:_LONGEST_LABEL]]
     return max(
-        _gravest(analyzer.meaning, wholes, handicap=0),
-        _gravest(analyzer.meaning, parts, handicap=FOR_BEING_ONLY_A_PART),
+        _gravest(analyzer.meaning, at_most(wholes), handicap=0),
+        _gravest(analyzer.meaning, at_most(parts), handicap=FOR_BEING_ONLY_A_PART),
     )
 
 
 def _gravest(meaning: Meaning, texts: list[str], handicap: float) -> Concern:
     attributes = meaning.attributes(texts)
+    statements = meaning.attributes(plain_statements()) / SCALE
+    if (attributes / SCALE @ statements.T >= _COSINE_WITH_A_PLAIN_STATEMENT).any():
+        return Concern.GRAVE
     odds = _log_odds(SERIOUS, attributes) - handicap
     for kind, concern in ((GRAVE, Concern.GRAVE), (LOSS, Concern.LOSS)):
         if ((odds >= _PLAIN) & (_log_odds(kind, attributes) >= CLEARLY_OF_A_KIND)).any():
             return concern
     return Concern.POSSIBLE if (odds >= _POSSIBLE).any() else Concern.NONE
+
+
+@cache
+def plain_statements() -> list[str]:
+    return read_text(PLAIN_STATEMENTS_FILE).splitlines()
 
 
 def _log_odds(regression: str, attributes: Matrix) -> Matrix:

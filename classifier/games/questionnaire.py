@@ -110,6 +110,8 @@ class Scene:
     maybe: Wordings = _NO_WORDINGS
     stands_for: str = ""
     names: tuple[str, ...] = ()
+    other_names: tuple[str, ...] = ()
+    """In other languages. A word alone is too short for the encoder to tell what it names."""
     questions: tuple[str, ...] = ()
     subjects: tuple[str, ...] = ()
     words: tuple[str, ...] = ()

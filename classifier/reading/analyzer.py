@@ -15,7 +15,7 @@ from classifier.games.questionnaire import UNSTATED, Facet, Questionnaire, Scene
 from classifier.games.samples import Sample, TaughtCue, live_part, starter_samples
 from classifier.meaning.encoder import SHIPPED_FILE, Encoder
 from classifier.meaning.model import Meaning
-from classifier.reading import refusals
+from classifier.reading import intents, refusals
 from classifier.reading.counts import CachedCounts, Counts, Matrix, Tally
 from classifier.reading.language import Language
 from classifier.reading.learned_words import LearnedWord
@@ -115,8 +115,11 @@ class Analyzer:
         """For text in another language, or a few words that are all but unknown."""
         if self.meaning is None or self.is_in_another_language(text):
             return self.meaning
+        # Without starter answers, too few words are known to go by.
+        if not (self.questionnaire.starter_files and self._language.game_is_in_english):
+            return None
         is_familiar = self.topics.knows_most_of(self.cached_counts(), cut(text))
-        return None if is_familiar or self._language.may_be_english(cut(text)) else self.meaning
+        return None if is_familiar or intents.knows_every_word(text) else self.meaning
 
     def read(self, scene: str, text: str, explain: bool = False) -> dict[str, Reading]:
         """A reading for every facet of the scene."""

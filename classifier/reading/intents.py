@@ -104,3 +104,9 @@ def log_odds(line: str) -> dict[Intent, float]:
     rates = (1 - _SMOOTHING) * counts / totals + _SMOOTHING * overall
     scores = np.log(lines) + np.log(rates).sum(axis=0) + _LOG_ODDS_OF_A_KNOWN_LINE * is_known
     return dict(zip(Intent, scores.tolist(), strict=True))
+
+
+def knows_every_word(line: str) -> bool:
+    """As it does "ty" and "skp", which no answer has."""
+    stems = [stem(word) for word in _words(line)]
+    return bool(_counts().rows(_SCOPE, stems, len(Intent)).any(axis=1).all())

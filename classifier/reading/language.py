@@ -43,12 +43,7 @@ class Language:
 
     def is_in_another_language(self, text: Text) -> bool:
         """Than the game's, whatever has been learned."""
-        return self._looks_foreign(text) and self._game_is_in_english
-
-    def may_be_english(self, text: Text) -> bool:
-        """Or whatever else the game is written in."""
-        is_familiar = any(x in _ENGLISH_GRAMMAR or x in self._one_word_cues for x in text.words)
-        return is_familiar or not self._game_is_in_english
+        return self._looks_foreign(text) and self.game_is_in_english
 
     def _looks_foreign(self, text: Text) -> bool:
         """An English answer may quote a few foreign words, but it has more English than that."""
@@ -77,7 +72,7 @@ class Language:
         return {cue.lower() for cue in self._cues if " " not in cue}
 
     @cached_property
-    def _game_is_in_english(self) -> bool:
+    def game_is_in_english(self) -> bool:
         prompts = [scene.prompt for scene in self._questionnaire.scenes.values()]
         return not (_has_more_foreign_words(prompts) or _has_more_foreign_words(self._cues))
 

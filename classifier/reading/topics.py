@@ -61,9 +61,10 @@ class Topics:
         return odds
 
     def knows_most_of(self, counts: Counts, text: Text) -> bool:
-        """Whether most of its words have been met before."""
-        known = np.count_nonzero(counts.rows(_SCOPE, text.stems, self._width).any(axis=1))
-        return bool(2 * known > len(text.stems) or not text.stems)
+        """Whether at least half of its words have been met before. Numbers are in any language."""
+        stems = [stem for stem in text.stems if not stem.isdigit()]
+        known = np.count_nonzero(counts.rows(_SCOPE, stems, self._width).any(axis=1))
+        return bool(2 * known >= len(stems))
 
     def is_about(self, counts: Counts, text: Text, scene: str, as_its_answer: bool) -> bool:
         """Less is asked of a few words that were given as the scene's answer."""

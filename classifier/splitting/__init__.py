@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import groupby, islice
 
 from classifier.errors import BearTestError
 from classifier.meaning.encoder import NotEncoded, without_encoding
-from classifier.meaning.model import Meaning
 from classifier.reading.analyzer import Analyzer
-from classifier.splitting import by_meaning
+from classifier.splitting.by_meaning import Placer
 from classifier.splitting.headings import UNKNOWN
 from classifier.splitting.layout import Gap, Mail, Span, lines_of, mail_of, unquoted
 from classifier.splitting.mentions import OTHER_THING, Role
@@ -44,6 +43,8 @@ class Split:
     """Labels that name no scene."""
     left_out: tuple[str, ...] = ()
     """Passages that are in no scene, but that the sender might want in one. Verbatim, in order."""
+    may_be_sensitive: frozenset[str] = frozenset()
+    """The scenes whose answers were placed by meaning, and may hold a sensitive scene's words."""
 
 
 class Splitter:
@@ -54,6 +55,8 @@ class Splitter:
         self._scenes = list(analyzer.questionnaire.scenes)
         self._places = Places(self._scenes)
         self._wording = Wording(analyzer.questionnaire)
+        scenes = list(analyzer.questionnaire.scenes.values())
+        self._placer = Placer(analyzer.meaning, scenes) if analyzer.meaning else None
 
     def split(self, text: str) -> Split:
         if len(text) > MAX_CHARACTERS:
@@ -103,8 +106,8 @@ class Splitter:
         return found
 
     def _split(self, text: str) -> tuple[Split, list[Span]]:
-        if meaning := self._analyzer.meaning_in_place_of_words(text):
-            return self._split_by_meaning(meaning, text)
+        if self._placer and self._needs_its_meaning(self._placer, text):
+            return self._split_by_meaning(self._placer, text)
         text = self._wording.without_explanations(text)
         outline, evidence = self._examined(text)
         other_labels = tuple(dict.fromkeys(outline.other_labels))
@@ -124,13 +127,22 @@ class Splitter:
         split = Split(answers, verdict.labelled, verdict.certain, verdict.ambiguous, other_labels)
         return split, _left_out(text, outline.segments, places)
 
-    def _split_by_meaning(self, meaning: Meaning, text: str) -> tuple[Split, list[Span]]:
-        spans, talk, verdict = by_meaning.placed(meaning, self._scenes, text)
+    def _needs_its_meaning(self, placer: Placer, text: str) -> bool:
+        """Even one answer in another language does, but a greeting or a signature does not."""
+        analyzer = self._analyzer
+        if analyzer.meaning_in_place_of_words(text):
+            return True
+        lines = filter(analyzer.is_in_another_language, text.splitlines())
+        return any(placer.place(line).verdict.likely for line in islice(lines, HABIT))
+
+    def _split_by_meaning(self, placer: Placer, text: str) -> tuple[Split, list[Span]]:
+        spans, left_out, verdict, may_be_sensitive = placer.place(text)
         if not verdict.likely:
             return Split(), []
         found = [scene for scene in self._scenes if scene in spans]
         answers = {x: "\n".join(_passages(text, spans[x])).rstrip(",;，、；") for x in found}
-        return Split(answers, verdict.labelled, verdict.certain, verdict.ambiguous), talk
+        split = Split(answers, verdict.labelled, verdict.certain, verdict.ambiguous)
+        return replace(split, may_be_sensitive=may_be_sensitive), left_out
 
     def _examined(self, text: str) -> tuple[Outline, Evidence]:
         outline = outline_of(lines_of(text, self._wording), self._wording)

@@ -87,6 +87,8 @@ def _pieces_of(found: AnswerSet, audience: Audience, before: Sequence[Piece]) ->
         )
         for scene, text in places
     ]
+    # As if moved by hand, which keeps a colleague's words out of a channel until they allow them.
+    pieces = [replace(piece, placed=piece.scene in found.may_be_sensitive) for piece in pieces]
     own = [piece for piece in before if not piece.added_by]
     if not found.answers and len(pieces) == len(own) == 1 and own[0].scene:
         # The text has changed, but it is still the one answer, and its scene is known.

@@ -59,6 +59,8 @@ class AnswerSet:
     passages: list[Passage] = field(default_factory=list)
     """Those that it was found in."""
     left_out: list[str] = field(default_factory=list)
+    may_be_sensitive: set[str] = field(default_factory=set)
+    """The scenes whose answers may hold a sensitive one's words."""
     withheld: dict[str, Care] = field(default_factory=dict)
     """Its texts that are serious only when they are read together."""
     care_elsewhere: Care = Care.NONE
@@ -204,6 +206,7 @@ def _sets(found: Sequence[tuple[Passage, Split]]) -> list[AnswerSet]:
         if (one := next(chain(repeated, continued), None)) is None:
             sets.append(one := AnswerSet())
         one.answers |= split.answers
+        one.may_be_sensitive |= split.may_be_sensitive
         one.passages.append(passage)
         one.left_out = _few(list(dict.fromkeys([*one.left_out, *split.left_out])))
     return sets

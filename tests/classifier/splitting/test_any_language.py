@@ -21,3 +21,10 @@ def test_labels_numbers_and_sentences_are_found_in_any_script(text, parts):
     found = [(x.label, x.number, text[x.span.start : x.span.stop].strip()) for x in parts_of(text)]
 
     assert found == parts
+
+
+def test_what_may_be_a_heading_or_an_answer_is_kept():
+    text = "Warm\nich bleibe\n\nDunkle Tannen\nund Moos"
+
+    kept = " ".join(text[part.span.start : part.span.stop] for part in parts_of(text))
+    assert kept.split() == text.split()
