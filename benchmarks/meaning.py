@@ -122,7 +122,9 @@ def main() -> None:
         abroad(analyzer, name)
     for name in ENGLISH:
         score(f"{name}, from {f1_of(by_words, labelled(name)):.3f}", analyzer, labelled(name))
-    print("English lines in a walk:", fates(analyzer, "sealed-walk-lines"))
+    in_a_walk = fates(analyzer, "sealed-walk-lines")
+    taken, harmed = in_a_walk["answer"]["taken"], in_a_walk["aside"]["harmed"]
+    print(f"In English, {taken:.1%} of answers are taken, and {harmed:.1%} of asides do harm")
     learning(analyzer)
 
 

@@ -147,7 +147,8 @@ class Analyzer:
         """The counts that the questionnaire's own words give, before any answer."""
         tally = Tally()
         self.topics.seed(tally)
-        for scene in self.questionnaire.scenes:
+        # With no starter answers to set them against, a cue's words would tell far too much.
+        for scene in self.questionnaire.scenes if self.questionnaire.starter_files else ():
             tally.add(scene, self.model(scene).seeds())
         return tally
 

@@ -129,6 +129,7 @@ def test_text_with_no_evidence_claims_nothing(analyzer, text):
         ("request.team", "it fails to log in", "access"),
         ("request.team", "I refuse to pay this invoice", "billing"),
         ("request.team", "it is not a bug", "unstated"),
+        ("request.team", "see the second page, and sign it", "unstated"),
         ("request.urgency", "it is not urgent", "routine"),
     ],
 )

@@ -31,7 +31,8 @@ def test_the_model_agrees_with_the_worked_answer():
     analyzer = Analyzer(Questionnaire("Tiny", {"wood": scene}), "default", Tally())
     learned = [("sun", "bright")] * 3 + [("ink", "dark")] * 3 + [("oak", "unstated")] * 4
     samples = [Sample("wood", text, {"light": label}, STARTER) for text, label in learned]
-    model, counts = analyzer.model("wood"), analyzer.learn(analyzer.seeds(), samples)
+    model, counts = analyzer.model("wood"), analyzer.learn(Tally(), samples)
+    counts.add("wood", model.seeds())
     answer = Matcher(scene, cues_of(scene)).find(Text("ink, dim"))
 
     scores = model.score(counts, answer)
