@@ -26,9 +26,10 @@ from classifier.care.detectors import (
     lists_matching,
 )
 from classifier.care.passages import FOLDER, stretches
+from classifier.games.files import DEFAULT_GAME, GAMES
 
 DATA = Path(__file__).with_name("data")
-STARTER = sorted((FOLDER.parent / "starter").glob("*.jsonl"))
+STARTER = sorted((GAMES / DEFAULT_GAME / "starter").glob("*.jsonl"))
 OTHER_TALK = FOLDER.parent / "other-talk.txt"
 INNOCENT = ("ordinary", "joke")
 KINDS = {GRAVE: ("suicide", "self_harm", "abuse"), LOSS: ("bereavement",)}

@@ -38,8 +38,10 @@ def f1_of(analyzer: Analyzer, samples: list[Sample]) -> float:
     return report([outcomes_of(analyzer, sample) for sample in samples]).f1
 
 
-def fresh_analyzer(model: str = DEFAULT_MODEL, encoder: Encoder | None = None) -> Analyzer:
-    analyzer = Analyzer(load_questionnaire(), model, Tally(), encoder=encoder)
+def fresh_analyzer(
+    model: str = DEFAULT_MODEL, encoder: Encoder | None = None, game: Path | None = None
+) -> Analyzer:
+    analyzer = Analyzer(load_questionnaire(game), model, Tally(), encoder=encoder)
     return analyzer.with_counts(analyzer.starting_counts())
 
 

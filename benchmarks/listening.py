@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from benchmarks.common import fresh_analyzer, json_lines
-from classifier.games.loading import DATA
+from classifier.games.files import DATA
 from classifier.reading.analyzer import Analyzer
 from classifier.reading.intents import Intent
 from classifier.reading.listening import listen_in_walk

@@ -77,7 +77,7 @@ class Settings:
     """Each field is also a flag, an environment variable and an argument of `attach`."""
 
     db: Path = _setting(_store, "FILE", "The store.")
-    questionnaire: Path | None = _setting(_file, "FILE", "Your own questionnaire.")
+    questionnaire: Path | None = _setting(_file, "FILE", "Your own questionnaire, or cube.")
     model: str = _setting(_model, "NAME", f"One of {', '.join(MODELS)}.")
     meaning: bool | Path = _setting(
         _meaning, "on|FOLDER", "Also read by meaning, and in other languages."

@@ -18,6 +18,8 @@ from classifier.games.samples import starter_samples
 from classifier.portrait.picture import check_layers
 from storage import store_file
 
+_FEWEST_CUES, _FEWEST_ANSWERS = 3, 10
+
 
 @click.command()
 @store_options
@@ -39,6 +41,7 @@ def check() -> None:
         passed.append(_run("Store", partial(_store, settings)))
     if passed[-1]:
         passed.append(_run("Counts", partial(_counts, settings)))
+        passed.append(_run("Categories", partial(_categories, settings)))
         passed.append(_run("Queues", partial(_queues, settings)))
     passed.append(_run("Bot token", partial(checks.bot_token, url)))
     if passed[-1]:
@@ -102,6 +105,24 @@ def _counts(settings: Settings) -> str:
         if not game.store.counts.equals(learning.counts_from_votes(game)):
             raise BearTestError("They differ from what the votes give. Run `bear-test rebuild`.")
     return "they equal a rebuild from the votes"
+
+
+def _categories(settings: Settings) -> str:
+    """A thin one needs no mending before the bot can run, since the bot asks about it."""
+    with open_game(settings, Purpose.INSPECT) as game:
+        answers = learning.starter_labels(game) + learning.stored_labels(game)
+        thin = [
+            f"{scene.id}.{facet.id}.{category.id}"
+            for scene, facet, category in game.questionnaire.categories()
+            if len(category.cues) < _FEWEST_CUES
+            and answers[scene.id, facet.id, category.id] < _FEWEST_ANSWERS
+        ]
+    if not thin:
+        return "each has enough cues or labelled answers to be read"
+    return (
+        f"too thinly taught to be read, so players will be asked: {', '.join(thin)}. "
+        f"Give each {_FEWEST_CUES} cues, or {_FEWEST_ANSWERS} labelled answers"
+    )
 
 
 def _views(url: str | None, settings: Settings) -> str:

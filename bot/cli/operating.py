@@ -18,7 +18,7 @@ from bot.features.desk import statistics
 from bot.features.privacy.actions import forget_at_once
 from bot.settings import SLACK_ID
 from classifier.errors import BearTestError
-from classifier.games.loading import BUILT_IN
+from classifier.games.files import DEFAULT_GAME, WORDS_FILE, copy_game, folder_of
 
 
 @click.command()
@@ -60,11 +60,21 @@ def manifest(url: str | None, link: bool, fewest_scopes: bool) -> None:
 
 @click.command()
 @click.argument("file", type=FILE, required=False)
-def questionnaire(file: Path | None) -> None:
-    """Write out the built-in questionnaire, to start from."""
+@click.option("--game", default=DEFAULT_GAME, metavar="ID", help="Which one: bear or cube.")
+@click.option("--whole", is_flag=True, help="Make FILE a folder, with all of the game's files.")
+def questionnaire(file: Path | None, game: str, whole: bool) -> None:
+    """Write out a built-in game's words, to start from."""
     if file and file.exists():
         raise BearTestError(f"{file} exists already. Choose a new name.")
-    output.write(BUILT_IN.read_text("utf-8"), file)
+    if not whole:
+        output.write((folder_of(game) / WORDS_FILE).read_text("utf-8"), file)
+    elif file is None:
+        raise BearTestError("With --whole, give the name of a new folder.")
+    else:
+        try:
+            copy_game(game, file)
+        except OSError as error:
+            raise BearTestError(f"Cannot write {file}: {error.strerror or error}.") from None
     if file:
         terminal.remark(f"Wrote {file}. To use it, set BEAR_TEST_QUESTIONNAIRE to its path.")
 

@@ -1,6 +1,5 @@
 """`analyze`, `portrait` and `categories`, which store nothing."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -12,7 +11,7 @@ import click
 from bot.app import Purpose
 from bot.cli import output, terminal
 from bot.cli.options import FILE, json_option, opened, store_options
-from bot.core import care_wording, wording
+from bot.core import care_wording, learning, wording
 from bot.core.care import care_for, gravest, is_plain, serious_together
 from bot.core.game import Game
 from bot.core.results import Result, categories_by_scene, headline, read, without_words
@@ -20,7 +19,6 @@ from bot.features.desk import statistics
 from classifier.errors import BearTestError, suggestion
 from classifier.games.emoji import glyph
 from classifier.games.questionnaire import Questionnaire
-from classifier.games.samples import starter_samples
 from classifier.portrait import picture
 from classifier.portrait.margin import Margin
 from classifier.splitting import MAX_CHARACTERS, TooLong
@@ -174,11 +172,7 @@ def categories(words: bool, as_json: bool) -> None:
 
 
 def _category_rows(game: Game, words: bool) -> Iterator[dict[str, Any]]:
-    samples = starter_samples(game.questionnaire)
-    starter = Counter((s.scene, *label) for s in samples for label in s.labels.items())
-    labelled: Counter[tuple[str, str, str]] = Counter()
-    for (scene_id, facet_id, label), n in game.store.answers.count_labels().items():
-        labelled[scene_id, facet_id, game.questionnaire.current_id(scene_id, facet_id, label)] += n
+    starter, labelled = learning.starter_labels(game), learning.stored_labels(game)
     telling = statistics.words_by_category(game) if words else {}
     for scene, facet, category in game.questionnaire.categories():
         path = (scene.id, facet.id, category.id)

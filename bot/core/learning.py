@@ -1,6 +1,7 @@
 """Keeps labels and counts in step with the votes, and holds the words that readers have taught."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -10,7 +11,7 @@ from bot.core.election import elect
 from bot.core.game import Game
 from bot.core.results import readings_of
 from classifier.games.questionnaire import Questionnaire, Scene
-from classifier.games.samples import Sample, TaughtCue
+from classifier.games.samples import Sample, TaughtCue, starter_samples
 from classifier.reading.counts import Tally
 from classifier.reading.cues import Cue, CueFinder
 from classifier.reading.readings import Basis, Reading
@@ -143,6 +144,20 @@ def rebuild_counts(game: Game) -> None:
                 store.reviews.update(review, settled=True)
         store.facts.set("fingerprint", _fingerprint(game))
         store.facts.set("model", game.analyzer.model_name)
+
+
+def starter_labels(game: Game) -> Counter[tuple[str, str, str]]:
+    """How many answers have each scene, facet and label."""
+    samples = starter_samples(game.questionnaire)
+    return Counter((sample.scene, *label) for sample in samples for label in sample.labels.items())
+
+
+def stored_labels(game: Game) -> Counter[tuple[str, str, str]]:
+    """The same for the store's answers, under today's ids."""
+    counted: Counter[tuple[str, str, str]] = Counter()
+    for (scene, facet, label), answers in game.store.answers.count_labels().items():
+        counted[scene, facet, game.questionnaire.current_id(scene, facet, label)] += answers
+    return counted
 
 
 def taught_cues(store: Store, questionnaire: Questionnaire) -> dict[int, TaughtCue]:

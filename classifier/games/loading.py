@@ -12,6 +12,16 @@ import msgspec
 
 from classifier.errors import BearTestError, suggestion
 from classifier.games.emoji import CONFIRM_EMOJI, UNSTATED_EMOJI, primary_name
+from classifier.games.files import (
+    DATA,
+    DEFAULT_GAME,
+    GAMES,
+    WORDS_FILE,
+    Mistake,
+    add_cues,
+    part_named,
+    words_file,
+)
 from classifier.games.questionnaire import (
     BLANK,
     BLANK_NAMES,
@@ -26,8 +36,7 @@ from classifier.games.questionnaire import (
 )
 from classifier.text_files import read_text
 
-DATA = Path(__file__).parents[1] / "data"
-BUILT_IN = DATA / "bear-test.toml"
+BUILT_IN = GAMES / DEFAULT_GAME / WORDS_FILE
 
 # Slack allows a message 50 blocks, a form 100 and a menu 100 options.
 MAX_SCENES = 12
@@ -54,18 +63,14 @@ _EMOJI = re.compile(r"[a-z0-9_+'-]+")
 _Part = TypeVar("_Part", Questionnaire, Scene, Facet, Category, PlayerType)
 
 
-class _Mistake(Exception):
-    def __init__(self, place: str, problem: str) -> None:
-        super().__init__(f"[{place}] {problem}" if place else problem)
-
-
 def load_questionnaire(path: Path | None = None) -> Questionnaire:
-    """The questionnaire in this file, or the built-in Bear Test."""
+    """The questionnaire in this file or folder, a built-in one by its id, or the Bear Test."""
     if path is None:
         return _built_in()
     try:
+        path = words_file(path)
         return _with_plain_emoji(_questionnaire(_parse(path), path.parent))
-    except _Mistake as mistake:
+    except Mistake as mistake:
         raise BearTestError(f"{path}: {mistake}") from None
     except OSError as error:
         raise BearTestError(f"{path}: cannot use {error.filename}: {error.strerror}.") from None
@@ -74,56 +79,68 @@ def load_questionnaire(path: Path | None = None) -> Questionnaire:
 @cache
 def _built_in() -> Questionnaire:
     """The tests check its emoji, which spares every command the loading of their table."""
-    return _questionnaire(_parse(BUILT_IN), DATA)
+    return _questionnaire(_parse(BUILT_IN), BUILT_IN.parent)
 
 
 def _parse(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(read_text(path))
     except ValueError as error:
-        raise _Mistake("", str(error)) from None
+        raise Mistake("", str(error)) from None
     except RecursionError:
-        raise _Mistake("", "Its lists or tables are nested too deeply.") from None
+        raise Mistake("", "Its lists or tables are nested too deeply.") from None
 
 
-def _picture_folder(table: dict[str, Any], folder: Path) -> Path | None:
-    name = _value("pictures", table.pop("pictures", ""), str, "")
-    if name == "builtin":
-        return DATA / "pictures"
-    if name and not (folder / name).is_dir():
-        raise _Mistake("", f"'pictures' names {name}, which is not a folder in {folder}.")
-    return folder / name if name else None
+def _part(table: dict[str, Any], key: str, folder: Path) -> Path | None:
+    """The file or folder that a key at the top names, if any."""
+    name = _value(key, table.pop(key, ""), str, "")
+    path = part_named(key, name, folder) if name else None
+    is_there = {"pictures": Path.is_dir, "starter": Path.exists}.get(key, Path.is_file)
+    if path and not is_there(path):
+        kind = "folder" if key == "pictures" else "file"
+        raise Mistake("", f"'{key}' names {name}, which is not a {kind} in {folder}.")
+    return path
+
+
+def _take_in_the_cues(table: dict[str, Any], path: Path) -> None:
+    """Built-in ones may name what a copy of the game has dropped."""
+    try:
+        strays = list(add_cues(table, _parse(path)))
+    except Mistake as mistake:
+        raise Mistake("", f"In {path.name}: {mistake}") from None
+    if strays and not path.is_relative_to(DATA):
+        raise Mistake(strays[0], f"{path.name} has this table, but the game does not.")
+
+
+def _starter_files(path: Path | None) -> tuple[Path, ...]:
+    if path and path.is_dir():
+        if not (files := tuple(sorted(path.glob("*.jsonl")))):
+            raise Mistake("", f"'starter' names {path.name}, which holds no .jsonl file.")
+        return files
+    return (path,) if path else ()
 
 
 def _questionnaire(table: dict[str, Any], folder: Path) -> Questionnaire:
-    starter = _files(table, "starter", folder, built_in="starter/*.jsonl")
-    other_talk = _files(table, "other_talk", folder, built_in="other-talk.txt")
+    starter, other_talk = _part(table, "starter", folder), _part(table, "other_talk", folder)
+    if cues := _part(table, "cues", folder):
+        _take_in_the_cues(table, cues)
     scenes = {child[0]: _scene(*child) for child in _children(table, "scenes", "", MAX_SCENES)}
     types = _children(table, "types", "", MAX_TYPES) if "types" in table else []
     given = {
         "types": {},
         "scenes": scenes,
-        "starter_files": starter,
-        "other_talk_files": other_talk,
-        "picture_folder": _picture_folder(table, folder),
+        "starter_files": _starter_files(starter),
+        "other_talk_files": (other_talk,) if other_talk else (),
+        "picture_folder": _part(table, "pictures", folder),
     }
     questionnaire = _build(Questionnaire, table, "", given, ["title"])
     for path in ((s.id, f.id, c.id) for s, f, c in questionnaire.categories()):
         if questionnaire.is_retired(*path):
-            raise _Mistake("", f"{'.'.join(path)} is retired, but still in the file. Delete it.")
+            raise Mistake("", f"{'.'.join(path)} is retired, but still in the file. Delete it.")
     if questionnaire.scenes_for_type < 1:
-        raise _Mistake("", "'scenes_for_type' must be 1 or more.")
+        raise Mistake("", "'scenes_for_type' must be 1 or more.")
     possible = filter(None, [_player_type(questionnaire, *child) for child in types])
     return replace(questionnaire, types={kind.id: kind for kind in possible})
-
-
-def _files(table: dict[str, Any], key: str, folder: Path, built_in: str) -> tuple[Path, ...]:
-    name = _value(key, table.pop(key, ""), str, "")
-    if name == "builtin":
-        return tuple(sorted(DATA.glob(built_in)))
-    if name and not (folder / name).is_file():
-        raise _Mistake("", f"'{key}' names {name}, which is not a file in {folder}.")
-    return (folder / name,) if name else ()
 
 
 def _scene(id: str, table: dict[str, Any], place: str) -> Scene:
@@ -132,7 +149,7 @@ def _scene(id: str, table: dict[str, Any], place: str) -> Scene:
     given = {"id": id, "facets": facets}
     scene = _build(Scene, {"title": id.title(), **table}, place, given, ["prompt"])
     if scene.sensitive and (scene.in_rounds or scene.riddle):
-        raise _Mistake(place, "A round cannot show a sensitive scene. Drop one of those keys.")
+        raise Mistake(place, "A round cannot show a sensitive scene. Drop one of those keys.")
     return scene
 
 
@@ -142,10 +159,10 @@ def _facet(id: str, table: dict[str, Any], place: str) -> Facet:
     taken = {UNSTATED, *(child[0] for child in children)}
     for name, body, where in children:
         if name == UNSTATED:
-            raise _Mistake(where, "Every facet has 'unstated' already. Choose another id.")
+            raise Mistake(where, "Every facet has 'unstated' already. Choose another id.")
         categories[name] = _build(Category, body, where, {"id": name}, ["emoji", "sentence"])
         if clash := taken.intersection(categories[name].was):
-            raise _Mistake(where, f"'was' lists '{min(clash)}', which this facet still uses.")
+            raise Mistake(where, f"'was' lists '{min(clash)}', which this facet still uses.")
         taken.update(categories[name].was)
     given = {"id": id, "categories": categories}
     return _build(Facet, {"title": id.title(), **table}, place, given, [])
@@ -172,17 +189,17 @@ def _player_type(
 
 def _lines(lines: object, place: str) -> tuple[Wordings, ...]:
     if not isinstance(lines, list) or not 1 <= len(lines) <= MAX_LINES:
-        raise _Mistake(place, f"'lines' must be a list of 1 to {MAX_LINES} lines.")
+        raise Mistake(place, f"'lines' must be a list of 1 to {MAX_LINES} lines.")
     checked = tuple(_value("lines", line, Wordings, place) for line in lines)
     if not all(checked):
-        raise _Mistake(place, "'lines' has an empty line.")
+        raise Mistake(place, "'lines' has an empty line.")
     for wording in chain.from_iterable(checked):
         blanks = BLANK.findall(wording)
         for name in blanks:
             if name not in BLANK_NAMES:
-                raise _Mistake(place, f"'lines' has {{{name}}}. {suggestion(name, BLANK_NAMES)}")
+                raise Mistake(place, f"'lines' has {{{name}}}. {suggestion(name, BLANK_NAMES)}")
             if blanks.count(name) > 1:
-                raise _Mistake(place, f"'lines' has {{{name}}} twice in one wording.")
+                raise Mistake(place, f"'lines' has {{{name}}} twice in one wording.")
     return checked
 
 
@@ -196,7 +213,7 @@ def _current_reading(questionnaire: Questionnaire, reading: str, place: str) -> 
             return None
     known = [f"{s.id}.{f.id}.{c.id}" for s, f, c in questionnaire.categories()]
     advice = f"{suggestion(reading, known)} If you deleted it, list it in 'retired'."
-    raise _Mistake(place, f"'{reading}' is not a category. {advice}")
+    raise Mistake(place, f"'{reading}' is not a category. {advice}")
 
 
 def _children(
@@ -205,14 +222,14 @@ def _children(
     prefix = f"{place}.{key}".lstrip(".")
     children = table.pop(key, None)
     if not isinstance(children, dict) or not children:
-        raise _Mistake(place, f"No {key} here. Add a table such as [{prefix}.example].")
+        raise Mistake(place, f"No {key} here. Add a table such as [{prefix}.example].")
     if len(children) > most:
-        raise _Mistake(place, f"There are {len(children)} {key}, and Slack has room for {most}.")
+        raise Mistake(place, f"There are {len(children)} {key}, and Slack has room for {most}.")
     for id, body in children.items():
         if not _ID.fullmatch(id):
-            raise _Mistake(f"{prefix}.{id}", "An id is up to 40 of a-z, 0-9, '_' and '-'.")
+            raise Mistake(f"{prefix}.{id}", "An id is up to 40 of a-z, 0-9, '_' and '-'.")
         if not isinstance(body, dict):
-            raise _Mistake(f"{prefix}.{id}", "This must be a table.")
+            raise Mistake(f"{prefix}.{id}", "This must be a table.")
     return [(id, body, f"{prefix}.{id}") for id, body in children.items()]
 
 
@@ -223,11 +240,11 @@ def _build(
     values: dict[str, Any] = {}
     for key, value in table.items():
         if key not in kinds:
-            raise _Mistake(place, f"Unknown key '{key}'. {suggestion(key, kinds)}")
+            raise Mistake(place, f"Unknown key '{key}'. {suggestion(key, kinds)}")
         values[key] = _value(key, value, kinds[key], place)
     for key in [*required, "title"] if "title" in values else required:
         if not "".join(values.get(key, "")).strip():
-            raise _Mistake(place, f"'{key}' is missing or empty.")
+            raise Mistake(place, f"'{key}' is missing or empty.")
     return part(**values, **given)
 
 
@@ -235,7 +252,7 @@ def _value(key: str, written: object, kind: Any, place: str) -> Any:
     try:
         value = msgspec.convert(written, str | list[str] if kind is Wordings else kind)
     except msgspec.ValidationError as error:
-        raise _Mistake(place, f"'{key}': {error}.") from None
+        raise Mistake(place, f"'{key}': {error}.") from None
     if isinstance(value, str):
         _check_length(key, value, place)
     return _wordings(key, value, place) if kind is Wordings else value
@@ -246,7 +263,7 @@ def _wordings(key: str, written: str | list[str], place: str) -> Wordings:
         return Wordings([written] if written.strip() else [])
     for wording in written:
         if not wording.strip():
-            raise _Mistake(place, f"'{key}' has an empty wording.")
+            raise Mistake(place, f"'{key}' has an empty wording.")
         _check_length(key, wording, place)
     return Wordings(written)
 
@@ -254,7 +271,7 @@ def _wordings(key: str, written: str | list[str], place: str) -> Wordings:
 def _check_length(key: str, text: str, place: str) -> None:
     longest = _LONGEST.get(key, MAX_PROSE)
     if len(text) > longest:
-        raise _Mistake(place, f"'{key}' is over {longest} characters. Shorten \"{text[:20]}…\".")
+        raise Mistake(place, f"'{key}' is over {longest} characters. Shorten \"{text[:20]}…\".")
 
 
 def _with_plain_emoji(questionnaire: Questionnaire) -> Questionnaire:
@@ -286,7 +303,7 @@ def _with_vote_emoji(scene: Scene, votes: dict[str, str]) -> Scene:
 def _free_emoji(written: str, votes: dict[str, str], place: str) -> str:
     name = primary_name(written)
     if not _EMOJI.fullmatch(name):
-        raise _Mistake(place, "'emoji' takes Slack's name for it, such as \"seedling\".")
+        raise Mistake(place, "'emoji' takes Slack's name for it, such as \"seedling\".")
     if name in votes:
-        raise _Mistake(place, f":{name}: is already used for {votes[name]}. Choose another.")
+        raise Mistake(place, f":{name}: is already used for {votes[name]}. Choose another.")
     return name

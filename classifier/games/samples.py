@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from classifier.errors import BearTestError, suggestion
-from classifier.games.loading import DATA
+from classifier.games.files import DATA
 from classifier.games.questionnaire import Questionnaire
 from classifier.text_files import read_text
 

@@ -12,7 +12,7 @@ import numpy as np
 from cachetools import LRUCache
 
 from classifier.errors import BearTestError
-from classifier.games.loading import DATA
+from classifier.games.files import DATA
 from classifier.reading.counts import Matrix
 
 ATTRIBUTES = 384

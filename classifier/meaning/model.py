@@ -5,7 +5,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from classifier.games.loading import DATA
+from classifier.games.files import DATA
 from classifier.games.questionnaire import Questionnaire
 from classifier.games.samples import Sample, starter_samples
 from classifier.meaning.encoder import ATTRIBUTES, Encoder, key_of

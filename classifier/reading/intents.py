@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from classifier.games.loading import DATA
+from classifier.games.files import DATA
 from classifier.reading.counts import ANSWERS, TOTAL, Tally
 from classifier.text_files import read_text
 from classifier.words import cut, stem, words_in_token

@@ -1,7 +1,7 @@
 import pytest
 
 from benchmarks.listening import ASKED, HARMED, TAKEN, UNDERSTOOD, fates
-from classifier.games.loading import DATA
+from classifier.games.files import DATA
 from classifier.reading.intents import Intent
 from classifier.reading.listening import listen, listen_in_walk
 
