@@ -1,6 +1,7 @@
 """Each model on the dev sets, refusals, unseen voices and off-topic text."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from benchmarks.common import DATA, fresh_analyzer, json_lines, labelled
 from classifier.games.samples import Sample, starter_samples
@@ -38,6 +39,7 @@ def main() -> None:
         analyzer = fresh_analyzer(model)
         for name in SETS:
             score(f"{model}, {name}", analyzer, labelled(name))
+    score("default, sealed-cube", fresh_analyzer(game=Path("cube")), labelled("sealed-cube"))
 
     analyzer = fresh_analyzer()
     for name in ("sealed-refusals", "refusals"):

@@ -1,11 +1,13 @@
 """The splitter: how often it is right, how often it takes chatter for answers, and its speed."""
 
+from pathlib import Path
 from time import process_time
 
 from benchmarks.common import DATA, fresh_analyzer, json_lines
 from classifier.splitting import MAX_CHARACTERS, Splitter
 
 SETS = ("dev-real", "dev", "sealed", "more", "page", "awkward", "varied")
+CUBE_SETS = ("sealed-cube", "cube")
 AWKWARD = (
     *("a dark forest. ", "dark\n", "a\n", "a. ", "Room: ", "Room: a\n", "Key:\n", "a:b\n", "1. "),
     *("(", "(a)", "* ", "a, ", "the bear, the key, ", "x", " ", "> a\n\n", "Why?\n", "you "),
@@ -25,11 +27,14 @@ def is_split_right(case: dict, answers: dict[str, str]) -> bool:
     return placed and not stray and answers.keys() == case["expect"].keys()
 
 
-def accuracy(splitter: Splitter) -> None:
-    for name in SETS:
+def accuracy(splitter: Splitter, sets: tuple[str, ...]) -> None:
+    for name in sets:
         cases = submissions(name)
         right = sum(is_split_right(case, splitter.split(case["text"]).answers) for case in cases)
         print(f"{name}-submissions split right: {right} of {len(cases)}")
+
+
+def off_topic(splitter: Splitter) -> None:
     splits = [splitter.split(x) for x in (DATA / "off-topic.txt").read_text("utf-8").splitlines()]
     print(
         f"Of {len(splits)} off-topic lines: {sum(bool(s.answers) for s in splits)} read in a DM, "
@@ -61,7 +66,9 @@ def speed(splitter: Splitter) -> None:
 
 def main() -> None:
     splitter = Splitter(fresh_analyzer())
-    accuracy(splitter)
+    accuracy(splitter, SETS)
+    accuracy(Splitter(fresh_analyzer(game=Path("cube"))), CUBE_SETS)
+    off_topic(splitter)
     awkward_speed(splitter)
     speed(splitter)
 

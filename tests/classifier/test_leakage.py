@@ -1,8 +1,12 @@
 """Nothing that the benchmarks score is in what the models learn from, however short it is."""
 
+from pathlib import Path
+
 import pytest
 
 from benchmarks.care import DATA, ORDINARY_SETS, texts_of, training_rows
+from benchmarks.common import fresh_analyzer, labelled
+from classifier.games.samples import starter_samples
 from classifier.words import plain_words
 
 SCORED_SETS = (
@@ -31,6 +35,13 @@ def test_no_scored_text_is_a_starter_answer_other_talk_or_a_care_example(scored)
     leaks = [row["voice"] for row in training_rows() if wording(row["text"]) in scored]
 
     assert leaks == []
+
+
+def test_no_sealed_answer_to_the_cube_is_one_of_its_starter_answers():
+    starter = starter_samples(fresh_analyzer(game=Path("cube")).questionnaire)
+    sealed = {wording(sample.text) for sample in labelled("sealed-cube")}
+
+    assert [sample.text for sample in starter if wording(sample.text) in sealed] == []
 
 
 def test_no_scored_text_is_a_cue_of_several_words(analyzer, scored):
