@@ -26,7 +26,7 @@ def check(cli, db, slack, monkeypatch):
 def test_check_passes_a_sound_set_up(check):
     lines = check("--readers", READER, "--review-channel", REVIEW, exits=0).splitlines()
 
-    assert [line[:2] for line in lines] == ["ok"] * 10
+    assert [line[:2] for line in lines] == ["ok"] * 11
 
 
 def test_check_says_how_to_mend_each_thing(check, slack, db, monkeypatch):
