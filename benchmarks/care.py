@@ -25,12 +25,11 @@ from classifier.care.detectors import (
     features_of_word,
     lists_matching,
 )
-from classifier.care.passages import FOLDER, stretches
-from classifier.games.files import DEFAULT_GAME, GAMES
+from classifier.care.passages import stretches
+from classifier.games.files import DEFAULT_GAME, GAMES, OTHER_TALK
 
 DATA = Path(__file__).with_name("data")
 STARTER = sorted((GAMES / DEFAULT_GAME / "starter").glob("*.jsonl"))
-OTHER_TALK = FOLDER.parent / "other-talk.txt"
 INNOCENT = ("ordinary", "joke")
 KINDS = {GRAVE: ("suicide", "self_harm", "abuse"), LOSS: ("bereavement",)}
 UNTIDY_VOICES = ("dreams", "journals", "rambles", "recollections", "reports", "trails")

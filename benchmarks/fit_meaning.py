@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks import care
 from classifier.care.by_meaning import WEIGHTS_FILE, plain_statements
 from classifier.care.detectors import GRAVE, LOSS, SERIOUS
-from classifier.games.files import GAMES, built_in_games
+from classifier.games.files import GAMES, OTHER_TALK, built_in_games
 from classifier.games.loading import load_questionnaire
 from classifier.games.samples import starter_samples
 from classifier.meaning.encoder import SCALE, SHIPPED_FILE, Encoder, key_of, load_encoder
@@ -22,7 +22,7 @@ from classifier.reading.intents import COMMANDS, Intent, lines_of
 def built_in_texts() -> list[str]:
     games = [load_questionnaire(GAMES / id) for id in built_in_games()]
     texts = [sample.text for game in games for sample in starter_samples(game)]
-    texts += care.OTHER_TALK.read_text("utf-8").splitlines() + plain_statements()
+    texts += OTHER_TALK.read_text("utf-8").splitlines() + plain_statements()
     return texts + [line for intent in Intent for line in lines_of(intent)]
 
 

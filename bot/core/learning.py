@@ -168,15 +168,13 @@ def taught_cues(store: Store, questionnaire: Questionnaire) -> dict[int, TaughtC
     }
 
 
-def teach_word(game: Game, answer_id: int, facet: str, category: str, words: str) -> None:
+def teach_word(game: Game, answer: Answer, cue: TaughtCue) -> None:
     """A word that quotes the answer is part of it, and is forgotten with its submission."""
-    if answer := game.store.answers.get(answer_id):
-        cue = TaughtCue(answer.scene, facet, category, words)
-        game.store.cues.teach(cue, answer.submission_id if is_quoted_in(cue, answer.text) else None)
-        outbox.answer_changed(game, answer.id)
+    game.store.cues.teach(cue, answer.submission_id if _is_quoted_in(cue, answer.text) else None)
+    outbox.answer_changed(game, answer.id)
 
 
-def is_quoted_in(cue: TaughtCue, text: str) -> bool:
+def _is_quoted_in(cue: TaughtCue, text: str) -> bool:
     finder = CueFinder([Cue(cue.facet, cue.category, phrase(cue.phrase))])
     return any(map(finder.find, clauses(text)))
 

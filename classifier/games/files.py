@@ -10,6 +10,7 @@ from classifier.errors import BearTestError, suggestion
 
 DATA = Path(__file__).parents[1] / "data"
 GAMES = DATA / "games"
+OTHER_TALK = DATA / "other-talk.txt"
 DEFAULT_GAME = "bear"
 WORDS_FILE = "game.toml"
 _BUILT_IN_PARTS = {"cues": "cues.toml", "starter": "starter", "pictures": "pictures"}
@@ -45,7 +46,7 @@ def part_named(key: str, name: str, folder: Path) -> Path:
     """`name` is beside the game's words, or is "builtin" (the Bear Test's) or "builtin:cube"."""
     if built_in := _BUILT_IN.fullmatch(name):
         if key == "other_talk":
-            return DATA / "other-talk.txt"
+            return OTHER_TALK
         game = built_in["game"] or DEFAULT_GAME
         if game not in built_in_games():
             raise Mistake(
@@ -86,8 +87,11 @@ def add_cues(words: dict[str, Any], cues: dict[str, Any], place: str = "") -> It
 
 def _heir(tables: object, id: str) -> dict[str, Any] | None:
     """The table with this id, or that had it."""
-    for name, table in tables.items() if isinstance(tables, dict) else ():
-        was = table.get("was") if isinstance(table, dict) else None
-        if isinstance(table, dict) and (name == id or (isinstance(was, list) and id in was)):
-            return table
+    if not isinstance(tables, dict):
+        return None
+    for name, table in tables.items():
+        if isinstance(table, dict):
+            was = table.get("was")
+            if name == id or (isinstance(was, list) and id in was):
+                return table
     return None

@@ -94,10 +94,15 @@ def _parse(path: Path) -> dict[str, Any]:
 def _part(table: dict[str, Any], key: str, folder: Path) -> Path | None:
     """The file or folder that a key at the top names, if any."""
     name = _value(key, table.pop(key, ""), str, "")
-    path = part_named(key, name, folder) if name else None
-    is_there = {"pictures": Path.is_dir, "starter": Path.exists}.get(key, Path.is_file)
-    if path and not is_there(path):
-        kind = "folder" if key == "pictures" else "file"
+    if not name:
+        return None
+    path = part_named(key, name, folder)
+    if key == "pictures":
+        kind, is_there = "folder", path.is_dir()
+    else:
+        # Starter answers can also be a folder of files.
+        kind, is_there = "file", path.exists() if key == "starter" else path.is_file()
+    if not is_there:
         raise Mistake("", f"'{key}' names {name}, which is not a {kind} in {folder}.")
     return path
 

@@ -5,7 +5,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from classifier.games.files import DATA
+from classifier.games.files import OTHER_TALK
 from classifier.games.questionnaire import Questionnaire
 from classifier.games.samples import Sample, starter_samples
 from classifier.meaning.encoder import ATTRIBUTES, Encoder, key_of
@@ -40,9 +40,10 @@ class Meaning:
         keys = list(map(key_of, texts))
         found: dict[str, Matrix] = {}
         unshipped = [key for key in keys if key not in self.encoder.shipped]
-        for counts in filter(None, (self._counts, pending)) if unshipped else ():
-            rows = counts.rows(_LEARNED, unshipped, 1 + ATTRIBUTES)
-            found |= {k: x[1:] // x[0] for k, x in zip(unshipped, rows, strict=True) if x[0]}
+        for counts in (self._counts, pending):
+            if counts and unshipped:
+                rows = counts.rows(_LEARNED, unshipped, 1 + ATTRIBUTES)
+                found |= {k: x[1:] // x[0] for k, x in zip(unshipped, rows, strict=True) if x[0]}
         others = {key: text for key, text in zip(keys, texts, strict=True) if key not in found}
         found |= zip(others, self.encoder.attributes(list(others.values())), strict=True)
         return np.array([found[key] for key in keys], np.int8).reshape(-1, ATTRIBUTES)
@@ -101,7 +102,7 @@ class Meaning:
             or [scene.prompt, scene.title, *scene.names]
             for id, scene in self._questionnaire.scenes.items()
         ]
-        groups.append(read_text(DATA / "other-talk.txt").splitlines())
+        groups.append(read_text(OTHER_TALK).splitlines())
         return FixedClasses(list(map(self.attributes, groups)))
 
     @cached_property

@@ -148,8 +148,9 @@ class Analyzer:
         tally = Tally()
         self.topics.seed(tally)
         # With no starter answers to set them against, a cue's words would tell far too much.
-        for scene in self.questionnaire.scenes if self.questionnaire.starter_files else ():
-            tally.add(scene, self.model(scene).seeds())
+        if self.questionnaire.starter_files:
+            for scene in self.questionnaire.scenes:
+                tally.add(scene, self.model(scene).seeds())
         return tally
 
     def starting_counts(self) -> Tally:

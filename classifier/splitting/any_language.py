@@ -100,4 +100,4 @@ def _clauses_of(part: Part, text: str) -> list[Part]:
         cut.end() for cut in _CLAUSE_END.finditer(text, *part.span) if cut.end() < part.span.stop
     ]
     first, *later = map(Span, [part.span.start, *cuts], [*cuts, part.span.stop])
-    return [Part(first, part.gap, part.number, part.label), *(Part(x, Gap.CLAUSE) for x in later)]
+    return [replace(part, span=first), *(Part(x, Gap.CLAUSE) for x in later)]

@@ -186,8 +186,8 @@ class Correct(Command, frozen=True, tag="correction"):
 
 def _teach(game: Game, reader: str, word: Word) -> None:
     if answer := game.store.answers.get(word.answer):
-        learning.teach_word(game, answer.id, word.facet, word.category, word.phrase)
         cue = TaughtCue(answer.scene, word.facet, word.category, word.phrase)
+        learning.teach_word(game, answer, cue)
         outbox.post(game, WordTaught(cue), reader, answer_id=answer.id)
     else:
         outbox.tell(game, reader, "That answer has just changed or gone, so no word was taught.")
