@@ -19,7 +19,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 bench: .venv/installed-bench
-	for name in accuracy calibrate ablation learning asking listening splitting care meaning variety reader speed importing load company; do $(BIN)/python -m benchmarks.$$name || exit; done
+	for name in accuracy calibrate ablation learning asking listening splitting games care meaning variety reader speed importing load company; do $(BIN)/python -m benchmarks.$$name || exit; done
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

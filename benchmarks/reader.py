@@ -62,7 +62,7 @@ class Reader:
     def receive(self, walk: Walk, number: int) -> list[Result]:
         origin = Origin(f"forward:{number}", _SENDER, _SENDER, received_at=0)
         answers = {scene: sample.text for scene, sample in walk.items()}
-        found = AnswerSet(answers, passages=[Passage("", (_AUTHOR,))])
+        found = AnswerSet(self.game, answers, passages=[Passage("", (_AUTHOR,))])
         step = prepare(self.game, origin, Understanding([found]))
         with self.game.store.transaction():
             step()

@@ -1,4 +1,4 @@
-"""Puts the game together."""
+"""Puts the bot and its games together."""
 
 import random
 import time
@@ -7,20 +7,29 @@ from contextlib import ExitStack, closing, contextmanager
 from enum import Enum, auto
 from importlib import import_module
 
-from bot.core import learning
-from bot.core.game import Game, NoWorkspace, Workspace
+from bot.core import catalogue, learning
+from bot.core.game import Bot, Game, NoWorkspace, Workspace
 from bot.core.timings import Timings
 from bot.features.care.traces import seal_stored_answers
 from bot.settings import Settings
-from classifier.errors import BearTestError
-from classifier.games.loading import load_questionnaire
+from classifier.errors import BearTestError, suggestion
+from classifier.games.questionnaire import Questionnaire
 from classifier.meaning.encoder import Encoder, load_encoder
 from classifier.reading.analyzer import Analyzer
-from classifier.splitting import Splitter
 from storage.store import Clock, Store
 from storage.store_file import is_served, lock_for_serving
 
-FEATURES = ("answers", "walk", "corrections", "care", "desk", "sharing", "rounds", "privacy")
+FEATURES = (
+    "answers",
+    "walk",
+    "corrections",
+    "care",
+    "desk",
+    "editing",
+    "sharing",
+    "rounds",
+    "privacy",
+)
 
 # Slack wants its ack within three seconds.
 _TIMEOUT_WHILE_SERVING = 2
@@ -52,13 +61,20 @@ def open_game(
     settings: Settings,
     purpose: Purpose,
     workspace: Workspace | None = None,
+    name: str | None = None,
     clock: Clock = time.time,
     timings: Timings | None = None,
     chance: random.Random | None = None,
 ) -> Iterator[Game]:
-    """Tests and benchmarks pass in the last three."""
+    """The default game, or the one with this `name`, which then acts as the default.
+
+    Tests and benchmarks pass in the last three.
+    """
     load_features("actions")
-    questionnaire = load_questionnaire(settings.questionnaire)
+    on_offer = catalogue.questionnaires_on_offer(settings)
+    names = [questionnaire.id for questionnaire in on_offer]
+    if name is not None and name not in names:
+        raise BearTestError(f"No game on offer is called '{name}'. {suggestion(name, names)}")
     encoder = encoder_for(settings)
     with ExitStack() as stack:
         timeout = _TIMEOUT_WHILE_SERVING if purpose == Purpose.SERVE else _TIMEOUT
@@ -66,42 +82,63 @@ def open_game(
         if purpose == Purpose.SERVE:
             stack.callback(lock_for_serving(settings.db).release)
             store.prove_writable()
-        memory = learning.StoredMemory(store, questionnaire)
-        analyzer = Analyzer(questionnaire, settings.model, store.counts, memory, encoder)
-        game = Game(
-            settings,
-            store,
-            analyzer,
-            Splitter(analyzer),
-            workspace or NoWorkspace(),
-            clock,
-            timings or Timings(),
-            chance or random.Random(),
-        )
-        if purpose != Purpose.INSPECT and not learning.counts_are_current(game):
-            _bring_counts_up_to_date(game, purpose)
-        yield game
+        workspace, timings = workspace or NoWorkspace(), timings or Timings()
+        bot = Bot(settings, store, workspace, clock, timings, chance or random.Random())
+        offered = zip(catalogue.ids_in_store(store, on_offer), on_offer, strict=True)
+        for id, questionnaire in sorted(offered, key=lambda pair: pair[1].id != name):
+            _add_game(bot, id, questionnaire, encoder)
+        for stored in store.games.where():
+            if stored.id not in bot.games:
+                _add_game(bot, stored.id, Questionnaire(stored.name, {}, stored.name), None)
+        if purpose == Purpose.READ:
+            _prepare_to_read(bot.default_game)
+        elif purpose != Purpose.INSPECT:
+            _prepare_to_write(bot, purpose)
+        yield bot.default_game
 
 
-def _bring_counts_up_to_date(game: Game, purpose: Purpose) -> None:
+def _add_game(bot: Bot, id: int, questionnaire: Questionnaire, encoder: Encoder | None) -> None:
+    counts, memory = bot.store.counts_of(id), learning.StoredMemory(bot.store, id, questionnaire)
+    analyzer = Analyzer(questionnaire, bot.settings.model, counts, memory, encoder)
+    bot.games[id] = Game(**vars(bot), id=id, analyzer=analyzer)
+
+
+def _prepare_to_read(game: Game) -> None:
+    """It leaves alone the counts that a running bot, or another model, depends on."""
+    if learning.counts_are_current(game):
+        return
     refuse_orphans(game)
-    in_use = purpose != Purpose.SERVE and is_served(game.settings.db)
-    if purpose == Purpose.READ and (in_use or learning.counts_are_for_another_model(game)):
+    if is_served(game.settings.db) or learning.counts_are_for_another_model(game):
         game.analyzer.counts = learning.counts_from_votes(game)
-    elif in_use:
-        raise BearTestError(
-            f"The bot that is serving from {game.settings.db} has another version, questionnaire "
-            "or model than this command. Give both the same settings, and restart the bot."
-        )
     else:
         seal_stored_answers(game)
         learning.rebuild_counts(game)
 
 
+def _prepare_to_write(bot: Bot, purpose: Purpose) -> None:
+    """Forgetting a person can change any game's counts, so all of them must be current."""
+    stale = [game for game in bot.games.values() if not learning.counts_are_current(game)]
+    for game in stale:
+        if game.is_on_offer:
+            refuse_orphans(game)
+    if stale and purpose != Purpose.SERVE and is_served(bot.settings.db):
+        raise BearTestError(
+            f"The bot that is serving from {bot.settings.db} has another version, model or list of "
+            "games than this command. Give both the same settings, and restart the bot."
+        )
+    for game in stale:
+        seal_stored_answers(game)
+        learning.rebuild_counts(game)
+    for game in bot.games.values():
+        bot.store.games.update(game.id, name=game.name)
+        if purpose == Purpose.SERVE:
+            bot.store.games.update(game.id, on_offer=game.is_on_offer)
+
+
 def refuse_orphans(game: Game) -> None:
     """Stop if the questionnaire has dropped something that people have labelled."""
     questionnaire, advice = game.questionnaire, []
-    for scene, facet, category, uses in game.store.votes.categories_in_use():
+    for scene, facet, category, uses in game.store.votes.categories_in_use(game.id):
         path = (scene, facet, category)
         if questionnaire.is_live(*path) or questionnaire.is_retired(*path):
             continue
@@ -110,8 +147,9 @@ def refuse_orphans(game: Game) -> None:
             remedy = f'write `was = ["{category}"]` in the category that it became, or {remedy}'
         advice.append(f"  {'.'.join(path)} ({uses:,} in the store): {remedy}.")
     if advice:
-        name = game.settings.questionnaire or "The built-in questionnaire"
         raise BearTestError(
-            "\n".join([f"{name} has no place for labels in {game.settings.db}:", *advice])
+            "\n".join(
+                [f"{questionnaire.title} has no place for labels in {game.settings.db}:", *advice]
+            )
             + "\nIf the store belongs to another questionnaire, set BEAR_TEST_QUESTIONNAIRE."
         )

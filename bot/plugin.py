@@ -16,6 +16,7 @@ def attach(
     *,
     db: str | Path | None = None,
     questionnaire: str | Path | None = None,
+    games: str | Iterable[str | Path] | None = None,
     model: str | None = None,
     meaning: bool | str | Path | None = None,
     readers: str | Iterable[str] | None = None,
@@ -30,6 +31,7 @@ def attach(
     settings = load_settings(
         db=db,
         questionnaire=questionnaire,
+        games=games,
         model=model,
         meaning=meaning,
         readers=readers,

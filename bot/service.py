@@ -1,4 +1,4 @@
-"""The running bot: the game, with its listeners and its threads."""
+"""The running bot: its games, its listeners and its threads."""
 
 import logging
 import threading
@@ -10,7 +10,8 @@ from slack_bolt import App
 
 from bot.app import Purpose, load_features, open_game
 from bot.core import outbox
-from bot.core.game import Game
+from bot.core.catalogue import why_it_waits
+from bot.core.game import Bot, Game
 from bot.core.jobs import Command, Step, nothing
 from bot.core.outbox import SlackJob, Sync
 from bot.core.runner import CHORES, EVERY_TICK, Chore, Runner, Upkeep
@@ -38,6 +39,14 @@ _APOLOGY = (
 )
 
 
+def _check(game: Game) -> None:
+    """The tests check the built-in pictures."""
+    if note := why_it_waits(game):
+        log.warning("%s", note)
+    elif game.settings.questionnaire or game.settings.games:
+        check_layers(game.questionnaire)
+
+
 class Service:
     def __init__(self, app: App, settings: Settings, **for_tests: Any) -> None:
         """`for_tests` are the clock, timings and chance of `open_game`."""
@@ -47,51 +56,51 @@ class Service:
         self._api = Api(client)
         with ExitStack() as stack:
             opening = open_game(settings, Purpose.SERVE, People(self._api), **for_tests)
-            self._game = game = stack.enter_context(opening)
-            if settings.questionnaire:
-                check_layers(game.questionnaire)
+            self._bot = bot = stack.enter_context(opening)
+            for game in bot.games.values():
+                _check(game)
             self._resources = stack.pop_all()
         if settings.review_channel and not settings.readers:
             log.warning("The review channel gets no cards until BEAR_TEST_READERS is set.")
         # The last run may have died between forgetting something and emptying the log.
-        game.store.note_erasure()
+        bot.store.note_erasure()
         self._stopping = threading.Lock()
-        self._listeners = Listeners(app, game, self._api)
-        self._threads = self._start_threads(game)
+        self._listeners = Listeners(app, bot, self._api)
+        self._threads = self._start_threads(bot)
 
-    def _start_threads(self, game: Game) -> list[Runner | Upkeep]:
-        store, tick = game.store, game.timings.upkeep_tick
+    def _start_threads(self, bot: Bot) -> list[Runner | Upkeep]:
+        store, tick = bot.store, bot.timings.upkeep_tick
         quick = [chore for chore in CHORES if not chore.is_slow]
         painting = Chore(Painter(self._api).paint_one, EVERY_TICK)
         return [
-            Runner(game, store.inbox, self._prepare_command, self._apologise, _INBOX_THREADS),
-            Runner(game, store.outbox, self._call_slack, self._give_up, _OUTBOX_THREADS),
-            Upkeep(game, quick, tick),
-            *(Upkeep(game, [chore], tick) for chore in CHORES if chore.is_slow),
-            Upkeep(game, [painting], game.timings.between_pictures),
+            Runner(bot, store.inbox, self._prepare_command, self._apologise, _INBOX_THREADS),
+            Runner(bot, store.outbox, self._call_slack, self._give_up, _OUTBOX_THREADS),
+            Upkeep(bot, quick, tick),
+            *(Upkeep(bot, [chore], tick) for chore in CHORES if chore.is_slow),
+            Upkeep(bot, [painting], bot.timings.between_pictures),
         ]
 
     def _prepare_command(self, job: Job) -> Step:
-        return Command.from_json(job.kind, job.payload).prepare(self._game, job)
+        return Command.from_json(job.kind, job.payload).prepare(self._bot, job)
 
     def _apologise(self, job: Job, error: Exception) -> None:
         command = Command.from_json(job.kind, job.payload)
         user = getattr(command, "user", None)
         if user and getattr(command, "addressed", True):
-            outbox.tell(self._game, user, _APOLOGY)
+            outbox.tell(self._bot, user, _APOLOGY)
 
     def _call_slack(self, job: Job) -> Step:
         wanted = SlackJob.from_json(job.kind, job.payload)
-        return on_slack_job[type(wanted)](self._game, self._api, wanted, job) or nothing
+        return on_slack_job[type(wanted)](self._bot, self._api, wanted, job) or nothing
 
     def _give_up(self, job: Job, error: Exception) -> None:
         if isinstance(wanted := SlackJob.from_json(job.kind, job.payload), Sync):
             code = error.code if isinstance(error, Refused) else None
-            syncing.give_up(self._game, wanted.message_id, code)
+            syncing.give_up(self._bot, wanted.message_id, code)
 
     def is_healthy(self) -> bool:
         try:
-            self._game.store.prove_writable()
+            self._bot.store.prove_writable()
         except StoreError:
             return False
         return True
@@ -101,7 +110,7 @@ class Service:
         if not self._stopping.acquire(blocking=False):
             return
         self._listeners.stop()
-        store, timings = self._game.store, self._game.timings
+        store, timings = self._bot.store, self._bot.timings
         deadline = time.monotonic() + timings.draining
         with self._resources:
             with suppress(StoreError):

@@ -25,6 +25,11 @@ def _file(text: str) -> Path | None:
     return Path(text).expanduser() if text else None
 
 
+def _files(text: str) -> tuple[Path, ...]:
+    names = [name.strip() for name in text.split(",")]
+    return tuple(Path(name).expanduser() for name in names if name)
+
+
 def _model(text: str) -> str:
     if text and text not in MODELS:
         raise BearTestError(f"There is no model '{text}'. {suggestion(text, MODELS)}")
@@ -77,7 +82,10 @@ class Settings:
     """Each field is also a flag, an environment variable and an argument of `attach`."""
 
     db: Path = _setting(_store, "FILE", "The store.")
-    questionnaire: Path | None = _setting(_file, "FILE", "Your own questionnaire, or cube.")
+    questionnaire: Path | None = _setting(_file, "FILE", "A game in place of the Bear Test.")
+    games: tuple[Path, ...] = _setting(
+        _files, "LIST", "The games on offer, as ids or files, with commas between."
+    )
     model: str = _setting(_model, "NAME", f"One of {', '.join(MODELS)}.")
     meaning: bool | Path = _setting(
         _meaning, "on|FOLDER", "Also read by meaning, and in other languages."
@@ -110,5 +118,5 @@ def load_settings(**given: object) -> Settings:
 
 def _as_text(value: object) -> str:
     if isinstance(value, Iterable) and not isinstance(value, str):
-        return ",".join(value)
+        return ",".join(map(str, value))
     return str(value)

@@ -15,11 +15,13 @@ from classifier.words import clauses, first_stem
 from storage.table import Table
 
 _PAGE = 2000
+_VOTED_ON = "game_id = ? AND EXISTS (SELECT 1 FROM votes WHERE answer_id = answers.id)"
 _STRINGS = msgspec.json.Decoder(tuple[str, ...])
 
 
 @dataclass(frozen=True)
 class Answer:
+    game_id: int
     submission_id: int | None
     """None for an answer that came from a file or the terminal."""
     scene: str
@@ -80,9 +82,9 @@ class Answers(Table[Answer]):
         """The others with a reading that may rest on its labels, by its text or by a word of it."""
         parts = [labelled.text, *(word.stem for x in clauses(labelled.text) for word in x)]
         keys = json.dumps([text_key(labelled.scene, part) for part in set(parts)])
-        condition = """id != ? AND id IN (SELECT answer_id FROM readings
+        condition = """id != ? AND game_id = ? AND id IN (SELECT answer_id FROM readings
             WHERE recalled_key IN (SELECT value FROM json_each(?)))"""
-        return self._matching(condition, labelled.id, keys)
+        return self._matching(condition, labelled.id, labelled.game_id, keys)
 
     def labels(self, id: int) -> dict[str, Label]:
         rows = self._db.query("SELECT * FROM labels WHERE answer_id = ?", id)
@@ -99,46 +101,51 @@ class Answers(Table[Answer]):
         self._db.write_many("DELETE FROM labels WHERE answer_id = ?", ids)
         self._db.insert("labels", *rows)
 
-    def labels_of_text(self, scene: str, text: str, other_than: int = 0) -> dict[str, list[Label]]:
-        """By facet, the labels of the answers with this text, newest first."""
-        sql = "SELECT * FROM labels WHERE text_key = ? AND answer_id != ? ORDER BY newest_vote DESC"
+    def labels_of_text(self, answer: Answer) -> dict[str, list[Label]]:
+        """By facet, the labels of the other answers with its text, newest first."""
+        sql = """SELECT labels.* FROM labels JOIN answers a ON a.id = answer_id
+            WHERE text_key = ? AND game_id = ? AND answer_id != ? ORDER BY newest_vote DESC"""
+        key = text_key(answer.scene, answer.text)
         labels: dict[str, list[Label]] = {}
-        for row in self._db.query(sql, text_key(scene, text), other_than):
+        for row in self._db.query(sql, key, answer.game_id, answer.id):
             labels.setdefault(row["facet"], []).append(_label(row))
         return labels
 
-    def count_labels_of_text(self, scene: str, text: str) -> Counter[tuple[str, str]]:
+    def count_labels_of_text(self, game_id: int, scene: str, text: str) -> Counter[tuple[str, str]]:
         """How many answers with exactly this text have, or were imported with, each label."""
         sql = """WITH same AS (
                 SELECT answer_id, facet, category FROM labels JOIN answers a ON a.id = answer_id
-                WHERE text_key = ? AND text = ?
+                WHERE text_key = ? AND text = ? AND game_id = ?
             ) SELECT facet, category FROM (SELECT answer_id, facet, category FROM same UNION
                 SELECT answer_id, facet, v.category FROM same JOIN votes v USING (answer_id, facet)
                 WHERE voter = '')"""
-        return Counter(self._db.rows(sql, text_key(scene, text), text))
+        return Counter(self._db.rows(sql, text_key(scene, text), text, game_id))
 
-    def count_labels(self) -> Counter[tuple[str, str, str]]:
+    def count_labels(self, game_id: int) -> Counter[tuple[str, str, str]]:
         """By scene, facet and category."""
-        rows = self._db.rows("""SELECT scene, facet, category, count(*)
-            FROM labels JOIN answers a ON a.id = answer_id GROUP BY 1, 2, 3""")
+        sql = """SELECT scene, facet, category, count(*)
+            FROM labels JOIN answers a ON a.id = answer_id WHERE game_id = ? GROUP BY 1, 2, 3"""
+        rows = self._db.rows(sql, game_id)
         return Counter({(scene, facet, category): n for scene, facet, category, n in rows})
 
-    def samples(self) -> Iterator[Sample]:
+    def samples(self, game_id: int) -> Iterator[Sample]:
         """Every labelled answer, oldest first, a page at a time so that others get their turn."""
         sql = """SELECT answer_id, scene, text, json_group_object(facet, category)
             FROM labels JOIN answers a ON a.id = answer_id
-            WHERE answer_id > ? AND text != '' GROUP BY answer_id ORDER BY answer_id LIMIT ?"""
+            WHERE answer_id > ? AND game_id = ? AND text != ''
+            GROUP BY answer_id ORDER BY answer_id LIMIT ?"""
         last = 0
-        while page := self._db.rows(sql, last, _PAGE):
+        while page := self._db.rows(sql, last, game_id, _PAGE):
             last = page[-1][0]
             yield from (Sample(scene, text, json.loads(labels)) for _, scene, text, labels in page)
 
-    def voted_on(self, after_id: int, most: int) -> list[Answer]:
-        voted = "SELECT DISTINCT answer_id FROM votes WHERE answer_id > ? ORDER BY 1 LIMIT ?"
-        return self._matching(f"id IN ({voted}) ORDER BY id", after_id, most)
+    def voted_on(self, game_id: int, after_id: int, most: int) -> list[Answer]:
+        return self._matching(
+            f"{_VOTED_ON} AND id > ? ORDER BY id LIMIT ?", game_id, after_id, most
+        )
 
-    def count_voted_on(self) -> int:
-        return int(self._db.value("SELECT count(DISTINCT answer_id) FROM votes"))
+    def count_voted_on(self, game_id: int) -> int:
+        return int(self._db.value(f"SELECT count(*) FROM answers WHERE {_VOTED_ON}", game_id))
 
     def unchecked(self, most: int) -> list[Answer]:
         """Those whose labels have not been compared with the model's view since they changed."""

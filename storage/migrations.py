@@ -7,6 +7,7 @@ from sqlite_utils import Database, Migrations
 from storage.fifth_format import m005_fifth_format
 from storage.fourth_format import m004_fourth_format
 from storage.second_format import m002_second_format
+from storage.sixth_format import m006_sixth_format
 from storage.third_format import m003_third_format
 
 MIGRATION_SET = "bear_test"
@@ -195,6 +196,7 @@ STEPS = (
     m003_third_format,
     m004_fourth_format,
     m005_fifth_format,
+    m006_sixth_format,
 )
 
 

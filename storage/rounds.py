@@ -18,6 +18,7 @@ class Stage(StrEnum):
 
 @dataclass(frozen=True)
 class Round:
+    game_id: int
     channel: str
     host: str
     """Empty once they have been forgotten."""

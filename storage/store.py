@@ -9,6 +9,7 @@ from classifier.games.samples import TaughtCue
 from storage.answers import Answer, Answers, Question, Questions
 from storage.connection import Connection
 from storage.consents import Consents, StoredConsent
+from storage.games import Edit, Edits, Games, StoredGame
 from storage.learned import Cues, Facts, StoredCounts
 from storage.messages import HomeVisitor, Message, Messages, Picture, Pictures, Reaction, Removal
 from storage.queues import Inbox, Queue
@@ -36,6 +37,9 @@ class Store:
         self.transaction = db.transaction
         self.snapshot = db.snapshot
 
+        self.games = Games(db, "games", StoredGame)
+        self.edits = Edits(db, "edits", Edit)
+
         self.sources = Sources(db, "sources", Source)
         self.submissions = Submissions(db, "submissions", Submission)
         self.answers = Answers(db, "answers", Answer)
@@ -44,7 +48,6 @@ class Store:
         self.stops = Table(db, "stops", Stop)
 
         self.votes = Votes(db, "votes", Vote)
-        self.counts = StoredCounts(db)
         self.cues = Cues(db, "cues", TaughtCue)
         self.facts = Facts(db)
         self.reviews = Reviews(db, "reviews", Review)
@@ -64,6 +67,9 @@ class Store:
         self.home_visitors = Table(db, "home_visitors", HomeVisitor)
         self.inbox = Inbox(db, "inbox", clock)
         self.outbox = Queue(db, "outbox", clock)
+
+    def counts_of(self, game_id: int) -> StoredCounts:
+        return StoredCounts(self._db, game_id)
 
     def prove_writable(self) -> None:
         self.facts.mark_changed("written_at")

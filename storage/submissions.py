@@ -19,12 +19,14 @@ class Problem(StrEnum):
     OTHER_LANGUAGE = "other_language"
     UNKNOWN_SCENE = "unknown_scene"
     WHICH_SCENE = "which_scene"
+    WHICH_GAME = "which_game"
     AWAITING_LINK = "awaiting_link"
     OBSTACLE = "obstacle"
 
 
 @dataclass(frozen=True)
 class Submission:
+    game_id: int
     source: str
     part: int
     """0, unless the message held several people's answers."""
@@ -46,6 +48,8 @@ class Submission:
     withheld_at: float | None = None
     """When a piece was first withheld, for as long as there is any trace of one."""
     owner_told: bool = False
+    last_edit: int = 0
+    """The newest edit of the bot's words when it was read. Later ones leave it as it was."""
     id: int = 0
 
     @property
@@ -107,6 +111,8 @@ class Piece:
     """Its words, while their writer is being asked whether they are just the story."""
     other_language: bool = False
     """Whether its words were not kept because the bot cannot read them."""
+    switched_off: bool = False
+    """Whether they were not kept because the workspace has switched their scene off."""
 
     @property
     def is_left_out(self) -> bool:
@@ -127,6 +133,7 @@ class Walk:
     """Where someone has got to in the guided walk. Its row goes when it is finished."""
 
     submission_id: int
+    game_id: int
     user: str
     scene: str
     step: int = 0
@@ -135,6 +142,8 @@ class Walk:
     paused: bool = False
     tapping: bool = False
     """Whether they have asked to answer this scene with buttons."""
+    in_hand: bool = True
+    """False once they have turned to another game. It is then paused, and hears nothing."""
 
 
 @dataclass(frozen=True)
@@ -159,11 +168,11 @@ class Submissions(Table[Submission]):
         sql = "SELECT submission_id FROM pieces WHERE added_by = ? AND added_by != ''"
         return self.get(self._db.value(sql, source))
 
-    def newest_results(self, owner: str, most: int) -> list[Submission]:
-        """Without a walk that is under way."""
-        condition = """owner = ? AND problem = '' AND id NOT IN (SELECT submission_id FROM walks)
-            ORDER BY created_at DESC LIMIT ?"""
-        return self._matching(condition, owner, most)
+    def newest_results(self, owner: str, most: int, game_id: int | None = None) -> list[Submission]:
+        """Of one game, or of all. Without a walk that is under way."""
+        condition = """owner = ? AND game_id = coalesce(?, game_id) AND problem = ''
+            AND id NOT IN (SELECT submission_id FROM walks) ORDER BY created_at DESC LIMIT ?"""
+        return self._matching(condition, owner, game_id, most)
 
     def count_between(self, owner: str, start: float, end: float) -> int:
         sql = """SELECT count(*) FROM submissions

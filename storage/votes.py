@@ -69,6 +69,7 @@ class Lesson:
     """A person's teaching vote, beside what the bot had read."""
 
     voter: str
+    game: str
     scene: str
     facet: str
     category: str
@@ -102,18 +103,18 @@ class Votes(Table[Vote]):
     def lessons(self) -> list[Lesson]:
         """Oldest first."""
         sql = f"""{RANKED_VOTES}
-            SELECT voter, scene, v.facet, v.category, r.category AS read_as, revoked,
+            SELECT voter, name AS game, scene, v.facet, v.category, r.category AS read_as, revoked,
                 coalesce(sure AND r.category NOT IN (v.category, 'unstated'), 0) AS against_sure
-            FROM ranked v JOIN answers a ON a.id = v.answer_id
+            FROM ranked v JOIN answers a ON a.id = v.answer_id JOIN games g ON g.id = game_id
             LEFT JOIN readings r USING (answer_id, facet)
             WHERE place = 1 AND NOT junk ORDER BY v.id"""
         return as_records(Lesson, self._db.query(sql))
 
-    def categories_in_use(self) -> list[tuple[str, str, str, int]]:
+    def categories_in_use(self, game_id: int) -> list[tuple[str, str, str, int]]:
         """Each scene, facet and category that teaching votes or taught cues name, and how often."""
         sql = """SELECT scene, facet, category, count(*) FROM (
-                SELECT scene, facet, category FROM votes JOIN answers a ON a.id = answer_id
-                WHERE kind IN (?, ?)
-                UNION ALL SELECT scene, facet, category FROM cues
-            ) GROUP BY 1, 2, 3"""
-        return self._db.rows(sql, VoteKind.LABEL, VoteKind.CONFIRMATION)
+                SELECT game_id, scene, facet, category
+                FROM votes JOIN answers a ON a.id = answer_id WHERE kind IN (?, ?)
+                UNION ALL SELECT game_id, scene, facet, category FROM cues
+            ) WHERE game_id = ? GROUP BY 1, 2, 3"""
+        return self._db.rows(sql, VoteKind.LABEL, VoteKind.CONFIRMATION, game_id)

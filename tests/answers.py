@@ -17,3 +17,11 @@ Cup: a plain tin mug, I take it
 Key: old and rusty, it opens a treasure chest
 Bear: a playful cub, I pet it
 Wall: I climb over it"""
+DESERT = {
+    "Cube": "a huge glass cube, floating above the sand",
+    "Ladder": "a sturdy wooden ladder leaning against the cube",
+    "Horse": "a playful brown horse, running free",
+    "Flowers": "hundreds of flowers, all in full bloom",
+    "Storm": "a mild storm, far away on the horizon",
+}
+WHOLE_DESERT = "\n".join(f"{scene}: {text}" for scene, text in DESERT.items())

@@ -18,6 +18,7 @@ from tests.reuse import made_once, reuse_slow_steps
 from tests.running import Attached, Served
 
 ROOT = Path(__file__).parents[1]
+BEACH = ROOT / "docs" / "examples" / "beach.toml"
 SUPPORT = ROOT / "docs" / "examples" / "support.toml"
 
 

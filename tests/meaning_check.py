@@ -199,7 +199,7 @@ def test_an_emoji_teaches_and_undoing_is_exact_even_if_the_model_rounds_otherwis
     slack.react(MIRA, bot.reply(), "sunny")
     assert bot.counts_equal_a_rebuild()
     with closing(Store(bot.db)) as store:
-        assert not store.counts.equals(by_meaning.counts)
+        assert not store.counts_of(1).equals(by_meaning.counts)
 
     encode = encoder._encode
     monkeypatch.setattr(encoder, "_encode", lambda texts: encode(texts) + 0.004)
@@ -212,7 +212,7 @@ def test_an_emoji_teaches_and_undoing_is_exact_even_if_the_model_rounds_otherwis
     encoder._recent.clear()
 
     with closing(Store(bot.db)) as store:
-        assert store.counts.equals(by_meaning.counts)
+        assert store.counts_of(1).equals(by_meaning.counts)
 
 
 def test_nothing_is_encoded_before_an_ack_or_while_the_store_is_held(
@@ -220,7 +220,7 @@ def test_nothing_is_encoded_before_an_ack_or_while_the_store_is_held(
 ):
     slack.forward(MIRA, SUBMISSION, BEARS)
     reply, encode, held = bot.reply(BEARS), encoder._encode, []
-    connection = bot.service._game.store._db
+    connection = bot.service._bot.store._db
 
     def watched(texts):
         held.append(connection._thread.db is connection._writer)

@@ -54,8 +54,8 @@ class Player:
         labels = [x for post in self.posts for x in buttons_of(post) if x.startswith(start)]
         self.press(labels[-1])
 
-    def start(self):
-        self.slack.command(self.user, "walk")
+    def start(self, game=""):
+        self.slack.command(self.user, f"walk {game}")
         self.bot.settle()
         return self
 

@@ -111,7 +111,8 @@ class _Bot:
     def labels(self):
         self.settle()
         with closing(Store(self.db)) as store:
-            return [dict(sample.labels) for sample in store.answers.samples()]
+            samples = [x for game in store.games.where() for x in store.answers.samples(game.id)]
+            return [dict(sample.labels) for sample in samples]
 
     def failures(self):
         with closing(Store(self.db)) as store:
@@ -120,7 +121,7 @@ class _Bot:
     def counts_equal_a_rebuild(self):
         self.settle()
         with self.game() as game, game.store.snapshot():
-            return game.store.counts.equals(counts_from_votes(game))
+            return all(x.counts.equals(counts_from_votes(x)) for x in game.on_offer)
 
     def holds(self, text):
         """Whether the text is anywhere in the store's files, the write-ahead log included."""

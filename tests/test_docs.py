@@ -69,7 +69,7 @@ def test_the_flags_that_may_come_before_a_command_are_in_the_manual():
     settings = (ROOT / "docs" / "slack-setup.md").read_text()
     documented = re.findall(r"(?m)^\| `[A-Z_]+` \| `(--[a-z-]+)`", settings)
 
-    assert {*documented, "--version"} == flags_of(main)
+    assert {*documented, "--game", "--version"} == flags_of(main)
     assert "`bear-test --version`" in REFERENCE
 
 
@@ -103,7 +103,7 @@ def test_links_lead_somewhere(page):
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 
-def test_the_readmes_exchange_is_real(cli):
+def test_the_manuals_exchange_is_real(cli):
     exchange = re.search(r'\$ echo "(.*)" \| bear-test analyze --why\n((?s:.*?))```', MANUAL)
 
     assert cli("analyze", "--why", input=exchange[1]).stdout.split() == exchange[2].split()

@@ -14,11 +14,12 @@ from bot.cli import (
     cues,
     evaluate,
     operating,
+    questionnaire,
     reading,
     votes,
 )
 from bot.cli.logs import progress_on_stderr
-from bot.cli.options import slack_options, store_options
+from bot.cli.options import game_option, slack_options, store_options
 from bot.cli.terminal import printable
 from classifier.errors import BearTestError
 
@@ -46,11 +47,12 @@ class _Commands(click.Group):
         *(reading.analyze, classify.classify, reading.categories, conversation.try_it),
         *(reading.portrait, votes.votes),
         *(archives.import_answers, archives.export, cues.cues, evaluate.evaluate, check.check),
-        *(operating.serve, operating.manifest, operating.questionnaire, operating.stats),
+        *(operating.serve, operating.manifest, questionnaire.questionnaire, operating.stats),
         *(operating.backup, operating.rebuild, operating.forget, operating.failed),
     ],
 )
 @click.version_option(package_name="bear-test-analyzer")
+@game_option
 @store_options
 @slack_options
 def main() -> None:

@@ -9,7 +9,7 @@ import click
 
 from bot.app import Purpose
 from bot.cli import files, output, terminal
-from bot.cli.options import FILE, opened, store_options
+from bot.cli.options import FILE, game_option, opened, store_options
 from bot.core import learning
 from bot.core.game import Game
 from bot.core.wording import counted
@@ -34,6 +34,7 @@ _BATCH = 500
 @files.column_option
 @click.option("--dry-run", is_flag=True, help="Check the file and say what would be added.")
 @click.option("--skip-bad", is_flag=True, help="Import the good rows even if some are bad.")
+@game_option
 @store_options
 def import_answers(file: Path, columns: dict[str, str], dry_run: bool, skip_bad: bool) -> None:
     """Learn from a file of labelled answers.
@@ -96,6 +97,7 @@ def _checked(
 @click.command()
 @click.argument("file", type=FILE, required=False)
 @output.format_option
+@game_option
 @store_options
 def export(file: Path | None, chosen_format: str | None) -> None:
     """Write out the answers that people labelled.
@@ -106,7 +108,9 @@ def export(file: Path | None, chosen_format: str | None) -> None:
 
     as_csv = output.format_of(file, chosen_format) == output.CSV
     with opened(Purpose.READ) as game:
-        live = (live_part(game.questionnaire, sample) for sample in game.store.answers.samples())
+        live = (
+            live_part(game.questionnaire, sample) for sample in game.store.answers.samples(game.id)
+        )
         samples = [sample for sample in live if sample.labels]
     text = (
         labelled.to_csv(game.questionnaire, samples) if as_csv else labelled.to_json_lines(samples)
@@ -124,7 +128,7 @@ def new_labels(game: Game, samples: Iterable[Sample]) -> list[Sample]:
     new, answers = [], game.store.answers
     for sample in samples:
         key = (sample.scene, sample.text)
-        stored = unmatched[key] if key in unmatched else answers.count_labels_of_text(*key)
+        stored = unmatched[key] if key in unmatched else answers.count_labels_of_text(game.id, *key)
         labels = {facet: x for facet, x in sample.labels.items() if stored[facet, x] <= 0}
         if stored:
             stored.subtract(sample.labels.items())
@@ -138,7 +142,7 @@ def count_differing(game: Game, samples: Iterable[Sample]) -> int:
     """How many of their labels go against the one that the same text has now."""
     differing = 0
     for sample in samples:
-        stored = game.store.answers.labels_of_text(sample.scene, sample.text)
+        stored = game.store.answers.labels_of_text(Answer(game.id, None, sample.scene, sample.text))
         for facet, category in sample.labels.items():
             differing += facet in stored and stored[facet][0].category != category
     return differing
@@ -152,7 +156,7 @@ def add_samples(game: Game, samples: Sequence[Sample]) -> None:
     """Each label is stored as a vote by nobody, so that a reader can outvote it."""
     store, change = game.store, game.analyzer.learn(Tally(), samples)
     with store.transaction():
-        answers = store.answers.add_all([Answer(None, x.scene, x.text) for x in samples])
+        answers = store.answers.add_all([Answer(game.id, None, x.scene, x.text) for x in samples])
         votes = [
             Vote(answer.id, facet, category, VoteKind.LABEL, "", Role.READER, "import", 0)
             for answer, sample in zip(answers, samples, strict=True)

@@ -10,10 +10,12 @@ from bot.app import Purpose, encoder_for, open_game, refuse_orphans
 from bot.cli import options, terminal
 from bot.cli.options import slack_options, store_options
 from bot.core import learning
+from bot.core.catalogue import questionnaires_on_offer, why_it_waits
+from bot.core.game import Game
 from bot.settings import Settings, load_settings
 from classifier.errors import BearTestError
 from classifier.games.emoji import is_custom, is_recent
-from classifier.games.loading import load_questionnaire
+from classifier.games.questionnaire import Questionnaire
 from classifier.games.samples import starter_samples
 from classifier.portrait.picture import check_layers
 from storage import store_file
@@ -33,7 +35,7 @@ def check() -> None:
     from bot.slack.setup import checks, credentials
 
     settings, url = load_settings(**options.setting_flags()), options.slack_api_url()
-    passed = [_run("Questionnaire", partial(_questionnaire, settings))]
+    passed = [_run("Questionnaire", partial(_questionnaires, settings))]
     if passed[-1] and settings.meaning:
         passed.append(_run("Meaning", partial(_meaning, settings)))
     can_be_played = passed[-1]
@@ -65,8 +67,11 @@ def _run(name: str, test: Callable[[], str]) -> bool:
     return True
 
 
-def _questionnaire(settings: Settings) -> str:
-    questionnaire = load_questionnaire(settings.questionnaire)
+def _questionnaires(settings: Settings) -> str:
+    return ". ".join(map(_described, questionnaires_on_offer(settings)))
+
+
+def _described(questionnaire: Questionnaire) -> str:
     check_layers(questionnaire)
     categories, starters = list(questionnaire.categories()), list(starter_samples(questionnaire))
     found = (
@@ -94,35 +99,43 @@ def _store(settings: Settings) -> str:
         game.store.prove_writable()
         if not game.store.is_private():
             raise BearTestError(f"Other users can read it. Run: chmod 600 {settings.db}")
-    return f"{settings.db} is sound, writable and private"
+        waiting = filter(None, map(why_it_waits, game.games.values()))
+        return ". ".join([f"{settings.db} is sound, writable and private", *waiting])
 
 
 def _counts(settings: Settings) -> str:
-    with open_game(settings, Purpose.INSPECT) as game, game.store.snapshot():
-        refuse_orphans(game)
-        if not learning.counts_are_current(game):
-            return "they will be built when the bot next starts"
-        if not game.store.counts.equals(learning.counts_from_votes(game)):
+    with open_game(settings, Purpose.INSPECT) as bot, bot.store.snapshot():
+        built = [game for game in bot.on_offer if learning.counts_are_current(game)]
+        for game in bot.on_offer:
+            refuse_orphans(game)
+        if not all(game.counts.equals(learning.counts_from_votes(game)) for game in built):
             raise BearTestError("They differ from what the votes give. Run `bear-test rebuild`.")
+    if built != bot.on_offer:
+        return "they will be built when the bot next starts"
     return "they equal a rebuild from the votes"
 
 
 def _categories(settings: Settings) -> str:
     """A thin one needs no mending before the bot can run, since the bot asks about it."""
-    with open_game(settings, Purpose.INSPECT) as game:
-        answers = learning.starter_labels(game) + learning.stored_labels(game)
-        thin = [
-            f"{scene.id}.{facet.id}.{category.id}"
-            for scene, facet, category in game.questionnaire.categories()
-            if len(category.cues) < _FEWEST_CUES
-            and answers[scene.id, facet.id, category.id] < _FEWEST_ANSWERS
-        ]
+    with open_game(settings, Purpose.INSPECT) as bot:
+        thin = [category for game in bot.on_offer for category in _thinly_taught(game)]
     if not thin:
         return "each has enough cues or labelled answers to be read"
     return (
         f"too thinly taught to be read, so players will be asked: {', '.join(thin)}. "
         f"Give each {_FEWEST_CUES} cues, or {_FEWEST_ANSWERS} labelled answers"
     )
+
+
+def _thinly_taught(game: Game) -> list[str]:
+    answers = learning.starter_labels(game) + learning.stored_labels(game)
+    where = "" if game is game.default_game else f" in {game.name}"
+    return [
+        f"{scene.id}.{facet.id}.{category.id}{where}"
+        for scene, facet, category in game.questionnaire.categories()
+        if len(category.cues) < _FEWEST_CUES
+        and answers[scene.id, facet.id, category.id] < _FEWEST_ANSWERS
+    ]
 
 
 def _views(url: str | None, settings: Settings) -> str:

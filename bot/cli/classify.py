@@ -8,7 +8,7 @@ import click
 
 from bot.app import Purpose
 from bot.cli import files, output, terminal
-from bot.cli.options import FILE, json_option, opened, store_options
+from bot.cli.options import FILE, game_option, json_option, opened, store_options
 from bot.cli.reading import json_of, read_with_care, why_option
 from bot.core import wording
 from bot.core.game import Game
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 @click.option("-o", "--output", "target", type=FILE, help="Write a .csv or .jsonl file.")
 @why_option
 @json_option
+@game_option
 @store_options
 def classify(
     file: Path, columns: dict[str, str], as_csv: bool, target: Path | None, why: bool, as_json: bool

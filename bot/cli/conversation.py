@@ -14,7 +14,7 @@ import click
 
 from bot.app import Purpose
 from bot.cli.narration import HELP, Narrator
-from bot.cli.options import opened, store_options
+from bot.cli.options import game_option, opened, store_options
 from bot.cli.terminal import say
 from bot.core import wording
 from bot.core.game import TERMINAL_USER, Game
@@ -41,6 +41,7 @@ _LEARNED = "Learned. I will read this answer that way."
 
 
 @click.command("try")
+@game_option
 @store_options
 def try_it() -> None:
     """Talk to the bot here, with no Slack.
@@ -134,14 +135,21 @@ class Conversation:
             raise BearTestError("Give me an answer first.")
         return results
 
+    def _game_of(self, results: Sequence[Result]) -> Game:
+        return self.game.game_of_answer(results[0].answer_id if results else None)
+
     def _place(self, line: str) -> bool:
-        scene, unplaced = self.game.questionnaire.scene_named(line), self.narrator.unplaced
-        if scene and unplaced:
-            self._perform(Place(self.user, unplaced, scene.id))
-        return bool(scene and unplaced)
+        if (unplaced := self.game.store.submissions.get(self.narrator.unplaced)) is None:
+            return False
+        for game in self.game.games_open_to(unplaced):
+            if scene := game.questionnaire.scene_named(line):
+                self._perform(Place(self.user, unplaced.id, scene.id, game=game.name))
+                return True
+        return False
 
     def _correct(self, line: str) -> bool:
-        correction = correction_in(line, self.narrator.results(), self.game.splitter)
+        shown = self.narrator.results()
+        correction = correction_in(line, shown, self._game_of(shown).splitter)
         if correction is None:
             return False
         result, facet, label = correction
@@ -162,7 +170,8 @@ class Conversation:
     def _teach(self, lesson: list[Command], undoing: list[Command]) -> None:
         changed = self._perform_and_show(lesson)
         self.undoing.append(undoing)
-        learned = " ".join(wording.what_was_learned(self.game, result) for result in changed)
+        game = self._game_of(changed)
+        learned = " ".join(wording.what_was_learned(game, result) for result in changed)
         say(f"{learned.strip() or _LEARNED}\n")
 
     def _undo(self) -> None:

@@ -7,7 +7,7 @@ import click
 
 from bot.app import Purpose
 from bot.cli import files, output, terminal
-from bot.cli.options import FILE, json_option, opened, store_options
+from bot.cli.options import FILE, game_option, json_option, opened, store_options
 from bot.core.learning import taught_cues
 from bot.core.wording import counted
 from classifier.errors import BearTestError
@@ -20,11 +20,12 @@ def cues() -> None:
 
 @cues.command("list")
 @json_option
+@game_option
 @store_options
 def list_cues(as_json: bool) -> None:
     """List the taught words."""
     with opened(Purpose.READ) as game:
-        taught = taught_cues(game.store, game.questionnaire)
+        taught = taught_cues(game.store, game.id, game.questionnaire)
     if as_json:
         output.write("".join(output.json_line({"id": id, **asdict(x)}) for id, x in taught.items()))
     elif taught:
@@ -48,6 +49,7 @@ def remove(id: int) -> None:
 @cues.command()
 @click.argument("file", type=FILE, required=False)
 @output.format_option
+@game_option
 @store_options
 def export(file: Path | None, chosen_format: str | None) -> None:
     """Write the taught words to FILE or standard output."""
@@ -58,7 +60,7 @@ def export(file: Path | None, chosen_format: str | None) -> None:
         is_live = game.questionnaire.is_live
         taught = [
             x
-            for x in taught_cues(game.store, game.questionnaire).values()
+            for x in taught_cues(game.store, game.id, game.questionnaire).values()
             if is_live(x.scene, x.facet, x.category)
         ]
     if output.format_of(file, chosen_format) == output.CSV:
@@ -70,6 +72,7 @@ def export(file: Path | None, chosen_format: str | None) -> None:
 
 @cues.command("import")
 @files.file_argument
+@game_option
 @store_options
 def import_cues(file: Path) -> None:
     """Teach the words in FILE, which has the columns scene, facet, category and phrase."""
@@ -81,5 +84,5 @@ def import_cues(file: Path) -> None:
         taught = read_cues(game.questionnaire, table)
         table.report_faults("Nothing was imported.")
         with game.store.transaction():
-            added = sum(map(game.store.cues.teach, taught))
+            added = sum(game.store.cues.teach(game.id, cue) for cue in taught)
     click.echo(f"Taught {counted(added, 'new word')}.")

@@ -9,7 +9,7 @@ import click
 
 from bot.app import Purpose, encoder_for
 from bot.cli import files, options, output, terminal
-from bot.cli.options import FILE, json_option, opened, store_options
+from bot.cli.options import FILE, game_option, json_option, opened, store_options
 from bot.core.game import Game
 from bot.settings import load_settings
 from classifier.errors import BearTestError
@@ -41,6 +41,7 @@ class _Trial:
 @click.option("--plot", type=FILE, help="Draw confusions, calibration and the learning curve.")
 @files.column_option
 @json_option
+@game_option
 @store_options
 def evaluate(
     file: Path | None, train: Path | None, plot: Path | None, columns: dict[str, str], as_json: bool
@@ -61,7 +62,7 @@ def evaluate(
 
 def _trial_of_store(game: Game, file: Path | None, columns: dict[str, str]) -> _Trial:
     questionnaire = game.questionnaire
-    live = (live_part(questionnaire, sample) for sample in game.store.answers.samples())
+    live = (live_part(questionnaire, sample) for sample in game.store.answers.samples(game.id))
     groups = {"people": [s for s in live if s.labels], "starter": [*starter_samples(questionnaire)]}
     training = [sample for group in groups.values() for sample in group]
     if file is None:

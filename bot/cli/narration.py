@@ -10,11 +10,11 @@ from bot.core.care import GentleQuestion, StillAsking, StillHere, Support
 from bot.core.game import Game
 from bot.core.jobs import Command
 from bot.core.listening import walk_of
-from bot.core.notices import Notice, Reply, Text, notice_in
+from bot.core.notices import Notice, Reply, Text, WhichGame, notice_in
 from bot.core.outcomes import Outcome
 from bot.core.questions import OpenQuestion
 from bot.core.results import Result
-from bot.features.answers.submitting import Chat
+from bot.features.answers.submitting import Chat, ChooseGame
 from bot.features.care.actions import Heard, SayIfReal
 from bot.features.walk import course, prompts
 from bot.features.walk.commands import AddLine, Choose, Steer, Tap, WalkMove
@@ -65,7 +65,10 @@ class Narrator:
         say(questionnaire.title, "bold")
         say(f"{questionnaire.intro} {questionnaire.disclaimer}".strip())
         example = f', such as "{questionnaire.example}"' if questionnaire.example else ""
-        say(f"\nType walk for the whole test, or an answer{example}.\nOr type help, or quit.\n")
+        say(f"\nType walk for the whole test, or an answer{example}.")
+        if others := [game.questionnaire.title for game in self.game.on_offer[1:]]:
+            say(f"To play {' or '.join(others)}, type its name.")
+        say("Or type help, or quit.\n")
 
     def results(self) -> list[Result]:
         outcome = outcomes.in_reply(self.game, self._shown)
@@ -82,21 +85,23 @@ class Narrator:
             case Reply():
                 if outcome := outcomes.in_reply(self.game, message.submission_id):
                     self._reply(outcome, message)
+            case WhichGame():
+                self._ask_which_game(message.submission_id or 0)
             case SceneTold():
                 self._asking = message
                 self._ask()
-                self._tell(notice)
+                self._tell(self.game.game_of_message(message), notice)
             case Stayed() if walk := walk_of(self.game, self.user):
                 self._asking = message
-                self._stay(walk, notice)
+                self._stay(self.game.game_of(walk), walk, notice)
             case WalkPaused():
-                say("Stopped. Type walk to carry on.\n")
+                self._paused(message)
             case Text():
                 say(f"{notice.text}\n")
             case Chat(Intent.MY_TYPE) if own := outcomes.with_their_type(self.game, self.user):
                 terminal.show_portrait(own.portrait)
             case Chat(Intent.LENGTH):
-                say(wording.how_long(self.game.questionnaire))
+                say(wording.how_long(self.game))
             case Chat():
                 say(_SMALL_TALK.get(notice.topic, HELP))
             case _:
@@ -133,8 +138,21 @@ class Narrator:
         question_id, self._gentle_question = self._gentle_question, None
         return SayIfReal(self.user, question_id, real=line == "2")
 
-    def _tell(self, told: SceneTold) -> None:
-        scenes = self.game.questionnaire.scenes
+    def _ask_which_game(self, submission_id: int) -> None:
+        games, self._asking = self.game.on_offer, None
+        self._choices = [ChooseGame(self.user, submission_id, game.name) for game in games]
+        say("I can't tell which game that answers. Which is it?")
+        _list(game.questionnaire.title for game in games)
+
+    def _paused(self, message: Message) -> None:
+        if self.game.store.walks.one(submission_id=message.submission_id, in_hand=True):
+            say("Stopped. Type walk to carry on.\n")
+        else:
+            title = self.game.game_of_message(message).questionnaire.title
+            say(f"I've kept your place in {title}. Type its name to go back to it.")
+
+    def _tell(self, game: Game, told: SceneTold) -> None:
+        scenes = game.scenes_in_play(also=told.scene)
         scene, place = scenes[told.scene], list(scenes).index(told.scene) + 1
         if told.first:
             say("Enter skips a scene. Type tap to choose instead, or back, or quit.", "dim")
@@ -143,21 +161,21 @@ class Narrator:
         if self._question():
             say("Type your answer, or first a number for the question above.", "dim")
 
-    def _stay(self, walk: Walk, stayed: Stayed) -> None:
+    def _stay(self, game: Game, walk: Walk, stayed: Stayed) -> None:
         if self._question():
             self._ask()
             return
-        say(prompts.reply_to(self.game, walk, stayed) or _SMALL_TALK.get(stayed.intent, ""))
+        say(prompts.reply_to(game, walk, stayed) or _SMALL_TALK.get(stayed.intent, ""))
         if stayed.intent != Intent.START_AGAIN:
-            say(self.game.questionnaire.scenes[walk.scene].telling)
-        choices = self._choices_for(walk, stayed)
+            say(game.questionnaire.scenes[walk.scene].telling)
+        choices = self._choices_for(game, walk, stayed)
         self._choices = list(choices.values())
         _list(choices)
         if choices:
             say("Type your answer, or a number.", "dim")
 
-    def _choices_for(self, walk: Walk, stayed: Stayed) -> dict[str, Command]:
-        game, user, place = self.game, self.user, (walk.submission_id, walk.step)
+    def _choices_for(self, game: Game, walk: Walk, stayed: Stayed) -> dict[str, Command]:
+        user, place = self.user, (walk.submission_id, walk.step)
         source = stayed.source if course.held_line(game, walk, stayed.source) else ""
         choices: dict[str, Command] = {}
         if stayed.intent == Intent.START_AGAIN:
@@ -203,11 +221,11 @@ class Narrator:
             self._ask()
 
     def _explain(self, outcome: Outcome) -> None:
-        problem, remark = outcome.submission.problem, outcome.submission.remark
+        problem = outcome.submission.problem
         if problem == Problem.HELP:
             say(HELP)
         else:
-            say(wording.problem(self.game.questionnaire, problem, remark), "red")
+            say(outcome.why_there_are_no_answers, "red")
         if problem == Problem.OTHER_LANGUAGE:
             say(care_wording.help_line(self.game), "dim")
 

@@ -10,7 +10,15 @@ import click
 
 from bot.app import Purpose
 from bot.cli import options, output, terminal
-from bot.cli.options import FILE, json_option, opened, require_store, slack_options, store_options
+from bot.cli.options import (
+    FILE,
+    game_option,
+    json_option,
+    opened,
+    require_store,
+    slack_options,
+    store_options,
+)
 from bot.core import learning
 from bot.core.wording import counted
 from bot.features.care.traces import erase_traces_of_care
@@ -18,7 +26,6 @@ from bot.features.desk import statistics
 from bot.features.privacy.actions import forget_at_once
 from bot.settings import SLACK_ID
 from classifier.errors import BearTestError
-from classifier.games.files import DEFAULT_GAME, WORDS_FILE, copy_game, folder_of
 
 
 @click.command()
@@ -59,28 +66,8 @@ def manifest(url: str | None, link: bool, fewest_scopes: bool) -> None:
 
 
 @click.command()
-@click.argument("file", type=FILE, required=False)
-@click.option("--game", default=DEFAULT_GAME, metavar="ID", help="Which one: bear or cube.")
-@click.option("--whole", is_flag=True, help="Make FILE a folder, with all of the game's files.")
-def questionnaire(file: Path | None, game: str, whole: bool) -> None:
-    """Write out a built-in game's words, to start from."""
-    if file and file.exists():
-        raise BearTestError(f"{file} exists already. Choose a new name.")
-    if not whole:
-        output.write((folder_of(game) / WORDS_FILE).read_text("utf-8"), file)
-    elif file is None:
-        raise BearTestError("With --whole, give the name of a new folder.")
-    else:
-        try:
-            copy_game(game, file)
-        except OSError as error:
-            raise BearTestError(f"Cannot write {file}: {error.strerror or error}.") from None
-    if file:
-        terminal.remark(f"Wrote {file}. To use it, set BEAR_TEST_QUESTIONNAIRE to its path.")
-
-
-@click.command()
 @json_option
+@game_option
 @store_options
 def stats(as_json: bool) -> None:
     """Show how much is read unaided, and how well."""
@@ -115,11 +102,13 @@ def backup(file: Path) -> None:
 @store_options
 def rebuild() -> None:
     """Work the counts out afresh from the votes."""
-    with opened(Purpose.INSPECT) as game:
-        opening_rebuilds = not learning.counts_are_current(game)
-    with opened(Purpose.WRITE) as game:
-        if not opening_rebuilds:
-            learning.rebuild_counts(game)
+    with opened(Purpose.INSPECT) as bot:
+        # Opening the store to write rebuilds the others.
+        current = [game.name for game in bot.on_offer if learning.counts_are_current(game)]
+    with opened(Purpose.WRITE) as bot:
+        for game in bot.on_offer:
+            if game.name in current:
+                learning.rebuild_counts(game)
     click.echo("Rebuilt the counts.")
 
 

@@ -15,7 +15,7 @@ from bot.settings import Settings, load_settings, variable_of
 from classifier.errors import BearTestError
 
 FILE = click.Path(path_type=Path, readable=False)
-_API_URL = "slack_api_url"
+_API_URL, _GAME = "slack_api_url", "game"
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
@@ -49,6 +49,10 @@ def store_options(command: _Command) -> _Command:
     return _with_settings(command, for_slack=False)
 
 
+def game_option(command: _Command) -> _Command:
+    return _with_flag(command, _GAME, "ID", "Which game on offer, such as cube.")
+
+
 def slack_options(command: _Command) -> _Command:
     command = _with_flag(
         command, _API_URL, "URL", "For GovSlack or a test server.  [SLACK_API_URL]"
@@ -57,7 +61,11 @@ def slack_options(command: _Command) -> _Command:
 
 
 def setting_flags() -> dict[str, Any]:
-    return {name: value for name, value in _given().items() if name != _API_URL}
+    return {name: value for name, value in _given().items() if name not in (_API_URL, _GAME)}
+
+
+def chosen_game() -> str | None:
+    return _given().get(_GAME)
 
 
 def slack_api_url() -> str | None:
@@ -65,7 +73,7 @@ def slack_api_url() -> str | None:
 
 
 def opened(purpose: Purpose, **overrides: object) -> AbstractContextManager[Game]:
-    return open_game(load_settings(**setting_flags() | overrides), purpose)
+    return open_game(load_settings(**setting_flags() | overrides), purpose, name=chosen_game())
 
 
 def require_store() -> None:

@@ -10,7 +10,7 @@ import click
 
 from bot.app import Purpose
 from bot.cli import output, terminal
-from bot.cli.options import FILE, json_option, opened, store_options
+from bot.cli.options import FILE, game_option, json_option, opened, store_options
 from bot.core import care_wording, learning, wording
 from bot.core.care import care_for, gravest, is_plain, serious_together
 from bot.core.game import Game
@@ -64,6 +64,7 @@ def read_with_care(
 @click.option("--scene", metavar="ID", help="Take the whole text as the answer to this scene.")
 @why_option
 @json_option
+@game_option
 @store_options
 def analyze(file: str, scene: str | None, why: bool, as_json: bool) -> None:
     """Read one submission, from FILE or standard input.
@@ -135,7 +136,7 @@ def _answers(game: Game, text: str, scene_name: str | None, care: Care) -> dict[
             terminal.remark(terminal.word_of_care(game, Care.POSSIBLE))
         problem = Problem.UNKNOWN_SCENE if split.other_labels else Problem.NO_ANSWERS
         label = "".join(split.other_labels[:1])
-        raise BearTestError(wording.problem(game.questionnaire, problem, label))
+        raise BearTestError(wording.problem([game], problem, label))
     if split.ambiguous and not is_withheld:
         terminal.remark("That could describe another scene too. To say which, use --scene.")
     for label in split.other_labels if split.labelled else ():
@@ -152,6 +153,7 @@ def _answers(game: Game, text: str, scene_name: str | None, care: Care) -> dict[
 @click.command()
 @click.option("--words", is_flag=True, help="Show each category's most telling words.")
 @json_option
+@game_option
 @store_options
 def categories(words: bool, as_json: bool) -> None:
     """List the categories, with their emoji and counts."""
@@ -187,6 +189,7 @@ def _category_rows(game: Game, words: bool) -> Iterator[dict[str, Any]]:
 @click.argument("file", default="-")
 @click.option("--picture", "target", type=FILE, metavar="FILE.png", help="Draw the walk too.")
 @json_option
+@game_option
 @store_options
 def portrait(file: str, target: Path | None, as_json: bool) -> None:
     """Give one submission's type, from FILE or standard input.

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from bot.app import Purpose, load_features, open_game
 from bot.core import care, outbox, outcomes
-from bot.core.game import Game
+from bot.core.game import Bot, Game
 from bot.core.jobs import perform
 from bot.features.answers.submitting import SubmitForm
 from bot.features.desk.actions import NextCard, WriteNote
@@ -22,6 +22,7 @@ from bot.slack import handlers, syncing
 from bot.slack.handlers import Press, Typed
 from bot.slack.markup import Json
 from bot.slack.simplifying import in_words
+from classifier.games.rewording import OPENING
 from classifier.reading.intents import Intent
 
 _READER, _PLAYER, _WALKER, _CHANNEL = "U0000000001", "U0000000002", "U0000000003", "C0000000001"
@@ -72,22 +73,26 @@ def _play(game: Game) -> dict[str, Json]:
     return dict(_messages(game)) | before_the_scores | before_the_reveal
 
 
-def _messages(game: Game) -> Iterator[tuple[str, Json]]:
-    for message in game.store.messages.standing():
-        if drawn := syncing.draw(game, message):
+def _messages(bot: Bot) -> Iterator[tuple[str, Json]]:
+    for message in bot.store.messages.standing():
+        if drawn := syncing.draw(bot, message):
             yield message.kind.replace("_", " "), drawn
 
 
 def _forms_and_guides(game: Game) -> Iterator[tuple[str, Json]]:
     yield "home", syncing.home_tab(game, _READER)
-    for words in ("", "help", "emoji", "privacy", "cues", "forget"):
-        response = handlers.on_subcommand[words](game, Typed(_READER, _CHANNEL, words, {}, ""))
+    for words in ("", "help", "emoji", "privacy", "cues", "edit", "forget"):
+        response = handlers.on_subcommand[words](
+            game, Typed(_READER, _CHANNEL, words, {}, "", game)
+        )
         if response and (view := response.view or response.reply):
             yield words or "the test", view
     presses = {button.label: (button.id, "1") for button in handlers.under_a_result}
     presses["Correct a card"] = ("bear_correct_card", "1")
     presses["Answer again"] = ("bear_answer_again", f"1 {next(iter(game.questionnaire.scenes))}")
     presses["Cancel a round"] = ("bear_host", "cancel 1")
+    presses["Edit sentences"] = ("bear_edit_open", OPENING)
+    chooser = {"private_metadata": f"{game.name} {next(iter(game.questionnaire.scenes))}"}
     for label, (id, value) in presses.items():
-        if view := handlers.on_button[id](game, Press(_READER, id, value, {})).view:
+        if view := handlers.on_button[id](game, Press(_READER, id, value, chooser)).view:
             yield label, view

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from bot.core import care_wording, wording
-from bot.core.game import Game
+from bot.core.game import Bot
 from bot.core.results import Result
 from classifier.games.emoji import glyph
 from classifier.portrait import Portrait
@@ -83,11 +83,11 @@ def show_portrait(portrait: Portrait | None) -> None:
         say("\n".join([*portrait.lines, ""]))
 
 
-def word_of_care(game: Game, care: Care) -> str:
+def word_of_care(bot: Bot, care: Care) -> str:
     if care == Care.GRAVE:
-        return f"{care_wording.support(game)}\n{care_wording.NOT_PASSED_ON}\n"
+        return f"{care_wording.support(bot)}\n{care_wording.NOT_PASSED_ON}\n"
     condolence = f"{care_wording.CONDOLENCE}\n" if care == Care.LOSS else ""
-    return f"{condolence}{care_wording.help_line(game)}\n"
+    return f"{condolence}{care_wording.help_line(bot)}\n"
 
 
 def progress(items: Iterable[_Item], description: str, total: int | None = None) -> Iterable[_Item]:

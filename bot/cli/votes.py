@@ -39,11 +39,18 @@ def list_votes(user: str | None, as_json: bool) -> None:
 
 
 def _one_by_one(lessons: list[Lesson]) -> list[list[str]]:
-    rows = [["Person", "Facet", "Vote", "The bot had read", ""]]
+    rows = [["Person", "Game", "Facet", "Vote", "The bot had read", ""]]
     for x in lessons:
         read_as = f"{x.read_as} (sure)" if x.against_sure else x.read_as or ""
         rows.append(
-            [x.voter, f"{x.scene}.{x.facet}", x.category, read_as, "revoked" if x.revoked else ""]
+            [
+                x.voter,
+                x.game,
+                f"{x.scene}.{x.facet}",
+                x.category,
+                read_as,
+                "revoked" if x.revoked else "",
+            ]
         )
     return rows
 

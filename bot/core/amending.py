@@ -1,11 +1,12 @@
 """Changes the pieces of a submission that has been given, and shows what comes of that."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 from bot.core import answering, hooks, outbox
 from bot.core.answering import Draft, Sender, key_of
-from bot.core.game import Game
+from bot.core.game import Bot, Game
 from bot.core.jobs import Step
 from bot.core.origins import Origin, heard_once
 from bot.core.questions import ask, ask_about_a_whole
@@ -37,6 +38,7 @@ def _save(game: Game, submission_id: int, drafted: Draft) -> None:
         return
     results = answering.save(game, submission, drafted)
     if submission.problem and any(piece.scene for piece in drafted.pieces):
+        submission = replace(submission, problem=Problem.NONE, remark="")
         game.store.submissions.update(submission.id, problem=Problem.NONE, remark="")
     outbox.submission_changed(game, submission.id, at_once=True)
     if game.store.walks.one(submission_id=submission.id):
@@ -51,17 +53,18 @@ def _save(game: Game, submission_id: int, drafted: Draft) -> None:
     hooks.result_given(game, submission, results)
 
 
-def _ask_what_was_meant(game: Game, drafted: Draft, results: Sequence[Result]) -> None:
+def _ask_what_was_meant(bot: Bot, drafted: Draft, results: Sequence[Result]) -> None:
     """A denial says that a reading is wrong, but not what is right."""
     by_scene = {result.scene.id: result for result in results}
     for piece, categories in drafted.afterthoughts.items():
         if result := by_scene.get(piece.scene or ""):
             denied = [facet for facet, category in categories.items() if category == UNSTATED]
-            ask(game, result, denied, on_result=True)
+            ask(bot, result, denied, on_result=True)
 
 
-def add_to(game: Game, submission: Submission, origin: Origin, addition: Addition) -> Step:
+def add_to(bot: Bot, submission: Submission, origin: Origin, addition: Addition) -> Step:
     """A later message adds words to it."""
+    game = bot.game_of(submission)
     audience = Audience.PRIVATE
     if origin.public_channel == submission.channel and not submission.private:
         audience = Audience.CHANNEL if submission.own_words else Audience.FORWARDED

@@ -4,10 +4,10 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
 
-from bot.core import care, erasure, hooks, learning, listening, outbox
+from bot.core import care, edits, erasure, hooks, learning, listening, outbox
 from bot.core.care import care_for, is_plain, withheld_as
 from bot.core.election import time_after
-from bot.core.game import Game
+from bot.core.game import Bot, Game
 from bot.core.jobs import RetryLater
 from bot.core.results import Result, read
 from classifier.games.questionnaire import UNSTATED
@@ -68,11 +68,13 @@ def draft(
     """
     known = {*cleared, *(piece.text for piece in before)} - {""}
     screened = [p if p in before or p.text in known else _screened(game, p, sender) for p in pieces]
-    drafted = Draft(before, screened)
+    off = game.questionnaire.scenes.keys() - game.scenes_in_play()
+    kept = [_switched_off(p) if p.scene in off and p not in before else p for p in screened]
+    drafted = Draft(before, kept)
     # Each reading makes several queries, which cost far less in one snapshot than apart.
     with game.store.snapshot():
-        for scene in game.questionnaire.scenes:
-            if _contents(screened, scene) != _contents(before, scene):
+        for scene in dict.fromkeys([*game.questionnaire.scenes, *_scenes_of(before)]):
+            if _contents(kept, scene) != _contents(before, scene):
                 result = _read_scene(game, drafted, scene, sender)
                 drafted.changed[scene] = result and _with_picks(
                     result, (picks or {}).get(scene, {})
@@ -95,8 +97,20 @@ def _screened(game: Game, piece: Piece, sender: Sender) -> Piece:
     return withheld_as(piece, concern) if concern else piece
 
 
+def _switched_off(piece: Piece) -> Piece:
+    """What is serious is still met with care."""
+    if piece.withheld:
+        return piece
+    return replace(withheld_as(piece, Care.NONE), scene=None, placed=True, switched_off=True)
+
+
+def _scenes_of(pieces: Sequence[Piece]) -> list[str]:
+    return [piece.scene for piece in pieces if piece.scene]
+
+
 def _read_scene(game: Game, drafted: Draft, scene: str, sender: Sender) -> Result | None:
-    if not (own := _readable(drafted.pieces, scene)):
+    """An answer to a scene that has been retired can only go."""
+    if not (own := _readable(drafted.pieces, scene)) or scene not in game.questionnaire.scenes:
         return None
     text = "\n".join(piece.text for piece in own if piece.text)
     result = read(game, scene, text, sender.user, explain=True)
@@ -144,6 +158,8 @@ def save(game: Game, submission: Submission, drafted: Draft) -> list[Result]:
         raise RetryLater("its submission changed while it was being read", 0)
     store.submissions.set_pieces(submission.id, drafted.pieces)
     old = {answer.scene: answer for answer in store.answers.where(submission_id=submission.id)}
+    if not old:
+        edits.word_as_of_now(game, submission.id)
     saved, new = [], []
     for scene, result in drafted.changed.items():
         if scene in old and result and _is_the_same_answer(result, old[scene], drafted):
@@ -157,63 +173,61 @@ def save(game: Game, submission: Submission, drafted: Draft) -> list[Result]:
     saved += _add(game, submission, new)
     _note_what_has_gone(game, submission, drafted)
     care.respond(game, submission, [piece for piece in drafted.new_pieces if piece.withheld])
-    if any(piece.other_language for piece in drafted.new_pieces):
+    if any(piece.other_language or piece.switched_off for piece in drafted.new_pieces):
         store.note_erasure()
     return saved
 
 
 def _add(game: Game, submission: Submission, results: Sequence[Result]) -> list[Result]:
     answers = game.store.answers.add_all(
-        [Answer(submission.id, x.scene.id, x.text, x.other_language) for x in results]
+        [Answer(game.id, submission.id, x.scene.id, x.text, x.other_language) for x in results]
     )
     pairs = list(zip(answers, results, strict=True))
     game.store.answers.set_readings({answer: result.readings for answer, result in pairs})
     return [replace(result, answer_id=answer.id) for answer, result in pairs]
 
 
-def _note_what_has_gone(game: Game, submission: Submission, drafted: Draft) -> None:
+def _note_what_has_gone(bot: Bot, submission: Submission, drafted: Draft) -> None:
     if _words(drafted.before) - _words(drafted.pieces):
-        erasure.prune_consents(game, submission.id)
-        outbox.words_withdrawn(game, submission.id, submission.owner)
+        erasure.prune_consents(bot, submission.id)
+        outbox.words_withdrawn(bot, submission.id, submission.owner)
     for source in _sources_added(drafted.before) - _sources_added(drafted.pieces):
-        game.store.sources.mark_forgotten(source)
+        bot.store.sources.mark_forgotten(source)
 
 
-def _follow_afterthoughts(
-    game: Game, submission: Submission, answer: Answer, drafted: Draft
-) -> None:
+def _follow_afterthoughts(bot: Bot, submission: Submission, answer: Answer, drafted: Draft) -> None:
     """Each is its sender's newest word for as long as its message stands, as an emoji is."""
-    user, votes = submission.owner or "", game.store.votes.on(answer.id)
+    user, votes = submission.owner or "", bot.store.votes.on(answer.id)
     standing = {_route_of(piece) for piece in drafted.pieces if piece in drafted.before}
     for vote in votes:
         if vote.via.startswith(BY_TYPING) and vote.via not in standing:
-            game.store.votes.delete(id=vote.id)
-    kind, role, at = VoteKind.OWN_WORD, game.role_of(user, submission), time_after(votes)
+            bot.store.votes.delete(id=vote.id)
+    kind, role, at = VoteKind.OWN_WORD, bot.role_of(user, submission), time_after(votes)
     for piece, categories in drafted.afterthoughts.items():
         if piece.scene == answer.scene:
             for facet, category in categories.items():
                 vote = Vote(answer.id, facet, category, kind, user, role, _route_of(piece), at)
-                game.store.votes.cast(vote)
+                bot.store.votes.cast(vote)
 
 
-def _read_again(game: Game, answer: Answer, result: Result) -> Result:
+def _read_again(bot: Bot, answer: Answer, result: Result) -> Result:
     """Text has joined or left it. Its picks and votes stay, and its labels are learned anew."""
-    store = game.store
+    store = bot.store
     old = store.answers.readings(answer.id)[answer.id]
     picked = {facet: reading for facet, reading in old.items() if reading.basis == Basis.PICKED}
     readings = {**result.readings, **picked}
-    learning.unlearn(game, answer)
+    learning.unlearn(bot, answer)
     store.answers.update(answer.id, text=result.text, other_language=result.other_language)
     answer = replace(answer, text=result.text)
     store.answers.set_readings({answer: readings})
-    learning.relabel(game, answer)
+    learning.relabel(bot, answer)
     open_questions = {q.facet: q for q in store.questions.where(answer_id=answer.id) if not q.tap}
     for facet, reading in readings.items():
         is_news = facet in old and reading.claimed and reading.category != old[facet].category
         if facet in open_questions and (is_news or reading.sure):
             store.questions.delete(id=open_questions[facet].id)
         if not reading.doubtful:
-            hooks.settled_by_writer(game, answer.id, facet)
+            hooks.settled_by_writer(bot, answer.id, facet)
     return replace(result, readings=readings, answer_id=answer.id)
 
 

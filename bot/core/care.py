@@ -8,7 +8,7 @@ from functools import partial, reduce
 import msgspec
 
 from bot.core import hooks, outbox
-from bot.core.game import Game
+from bot.core.game import Bot, Game
 from bot.core.jobs import Step
 from bot.core.notices import Notice, kind_of, notice_in
 from classifier.care import Concern
@@ -95,59 +95,60 @@ def withheld_as(piece: Piece, care: Care) -> Piece:
     return replace(piece, text="", held="", key="", withheld=care)
 
 
-def say(game: Game, user: str, notice: Notice, submission_id: int | None = None) -> None:
+def say(bot: Bot, user: str, notice: Notice, submission_id: int | None = None) -> None:
     """The store soon loses track of such a message, since its kind alone would say too much."""
-    game.store.note_erasure()
-    outbox.post(game, notice, user, submission_id=submission_id, fleeting_since=game.clock())
+    bot.store.note_erasure()
+    outbox.post(bot, notice, user, submission_id=submission_id, fleeting_since=bot.clock())
 
 
-def still_here(game: Game, user: str) -> Step:
+def still_here(bot: Bot, user: str) -> Step:
     """In place of whatever they asked for while the game is stopped."""
-    return partial(say, game, user, StillHere())
+    return partial(say, bot, user, StillHere())
 
 
-def respond(game: Game, submission: Submission, withheld: Sequence[Piece]) -> None:
+def respond(bot: Bot, submission: Submission, withheld: Sequence[Piece]) -> None:
     """To the pieces that have just been withheld."""
     if not withheld:
         return
     # The text came through the inbox, and lingers in the write-ahead log.
-    game.store.note_erasure()
+    bot.store.note_erasure()
     if submission.withheld_at is None:
-        game.store.submissions.update(submission.id, withheld_at=game.clock())
+        bot.store.submissions.update(submission.id, withheld_at=bot.clock())
     cares, user, id = {piece.withheld for piece in withheld}, submission.owner, submission.id
     if Care.GRAVE in cares:
-        hooks.grave_answer_given(game, submission)
+        hooks.grave_answer_given(bot, submission)
     if user is None:
         return
     is_public = any(piece.audience.is_in_a_channel for piece in withheld)
     written_in = submission.channel if is_public else ""
     if not (submission.own_words or any(piece.added_by for piece in withheld)):
-        if not outbox.messages_of(game, Support, submission_id=id):
-            say(game, user, Support(grave=True, own_words=False), id)
+        if not outbox.messages_of(bot, Support, submission_id=id):
+            say(bot, user, Support(grave=True, own_words=False), id)
     elif Care.GRAVE in cares:
-        respond_to_person(game, user, Care.GRAVE, written_in, id)
+        respond_to_person(bot, user, Care.GRAVE, written_in, id)
     else:
         if Care.LOSS in cares:
-            respond_to_person(game, user, Care.LOSS, written_in, id)
+            respond_to_person(bot, user, Care.LOSS, written_in, id)
         if keys := tuple(piece.key for piece in withheld if piece.withheld == Care.ASKED):
-            say(game, user, GentleQuestion(keys, written_in=written_in), id)
+            say(bot, user, GentleQuestion(keys, written_in=written_in), id)
 
 
 def respond_to_person(
-    game: Game, user: str, care: Care, written_in: str = "", submission_id: int | None = None
+    bot: Bot, user: str, care: Care, written_in: str = "", submission_id: int | None = None
 ) -> None:
     """To their own words, which need belong to no submission."""
-    game.store.note_erasure()
+    bot.store.note_erasure()
     if care == Care.GRAVE:
-        stop_the_game(game, user)
+        stop_the_game(bot, user)
     if is_plain(care):
-        say(game, user, Support(grave=care == Care.GRAVE, written_in=written_in), submission_id)
+        say(bot, user, Support(grave=care == Care.GRAVE, written_in=written_in), submission_id)
     elif care:
-        say(game, user, GentleQuestion(written_in=written_in))
+        say(bot, user, GentleQuestion(written_in=written_in))
 
 
-def screen_comment(game: Game, user: str, comment: HeldComment) -> str:
+def screen_comment(bot: Bot, user: str, comment: HeldComment) -> str:
     """The comment, or nothing if it is not for a card, or not yet."""
+    game = bot.game_of_answer(comment.answer_id)
     care = care_for(game, comment.text)
     if care == Care.POSSIBLE:
         say(game, user, GentleQuestion(comment=comment))
@@ -156,9 +157,9 @@ def screen_comment(game: Game, user: str, comment: HeldComment) -> str:
     return "" if care else comment.text
 
 
-def stop_the_game(game: Game, user: str) -> None:
-    store = game.store
-    store.stops.put(Stop(user, game.clock()))
+def stop_the_game(bot: Bot, user: str) -> None:
+    store = bot.store
+    store.stops.put(Stop(user, bot.clock()))
     # They have said that something is real, so none of their words go on being held.
     for submission in store.submissions.withheld_before(math.inf):
         if submission.owner == user:
@@ -167,15 +168,15 @@ def stop_the_game(game: Game, user: str) -> None:
                 for piece in store.submissions.pieces(submission.id)
             ]
             store.submissions.set_pieces(submission.id, pieces)
-    for question in open_questions(game, user):
-        close_question(game, question, real=True)
+    for question in open_questions(bot, user):
+        close_question(bot, question, real=True)
     # The stop is erased within a day, and the walk must go on waiting after that.
-    if walk := store.walks.one(user=user):
+    if walk := store.walks.one(user=user, in_hand=True):
         store.walks.put(replace(walk, step=walk.step + 1, paused=True))
         # The scene in hand loses its buttons and its question.
         shown = store.messages.standing(submission_id=walk.submission_id)
         for message in [x for x in shown if kind_of(x).changes_only_when_pressed][-1:]:
-            outbox.redraw(game, message, at_once=True)
+            outbox.redraw(bot, message, at_once=True)
 
 
 def is_an_open_question(message: Message | None) -> bool:
@@ -183,12 +184,12 @@ def is_an_open_question(message: Message | None) -> bool:
     return isinstance(notice, GentleQuestion) and notice.real is None
 
 
-def open_questions(game: Game, user: str) -> list[Message]:
-    return list(filter(is_an_open_question, game.store.messages.fleeting_to(user)))
+def open_questions(bot: Bot, user: str) -> list[Message]:
+    return list(filter(is_an_open_question, bot.store.messages.fleeting_to(user)))
 
 
-def close_question(game: Game, question: Message, real: bool) -> None:
-    outbox.rewrite(game, question, GentleQuestion(real=real))
-    game.store.note_erasure()
-    for asking in outbox.messages_of(game, StillAsking, lane=question.lane):
-        outbox.redraw(game, asking, at_once=True)
+def close_question(bot: Bot, question: Message, real: bool) -> None:
+    outbox.rewrite(bot, question, GentleQuestion(real=real))
+    bot.store.note_erasure()
+    for asking in outbox.messages_of(bot, StillAsking, lane=question.lane):
+        outbox.redraw(bot, asking, at_once=True)

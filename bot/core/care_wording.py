@@ -1,6 +1,6 @@
 """Everything that the bot says to someone who may be in distress, in Slack and in a terminal."""
 
-from bot.core.game import Game
+from bot.core.game import Bot
 
 _HELPLINE = "https://findahelpline.com"
 
@@ -46,18 +46,18 @@ def question(scenes: str) -> str:
     )
 
 
-def support(game: Game) -> str:
-    return game.settings.support_message or (
+def support(bot: Bot) -> str:
+    return bot.settings.support_message or (
         "I'm so sorry. That sounds really hard, and it matters far more than a game.\n\n"
         + _where_to_find_help()
     )
 
 
-def still_here(game: Game) -> str:
+def still_here(bot: Bot) -> str:
     """It must suit both "please help me" and "I'm ok really"."""
     return (
         "Thank you for writing. I'm only a bot, so I can't listen or help as a person can.\n\n"
-        + (game.settings.support_message or _where_to_find_help())
+        + (bot.settings.support_message or _where_to_find_help())
     )
 
 
@@ -70,7 +70,7 @@ def _where_to_find_help() -> str:
     )
 
 
-def help_line(game: Game) -> str:
-    return game.settings.support_message or (
+def help_line(bot: Bot) -> str:
+    return bot.settings.support_message or (
         f"If you or someone else could use support, {_HELPLINE} lists free, confidential helplines."
     )

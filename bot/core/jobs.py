@@ -8,7 +8,7 @@ from typing import ClassVar, Self
 
 import msgspec
 
-from bot.core.game import Game
+from bot.core.game import Bot
 from classifier.errors import BearTestError
 from storage.queues import Job, Priority
 
@@ -91,27 +91,27 @@ class Command(Tagged, frozen=True):
     survives_forgetting: ClassVar[bool] = False
     """Whether it stays queued when its sender is forgotten."""
 
-    def prepare(self, game: Game, job: Job) -> Step:
+    def prepare(self, bot: Bot, job: Job) -> Step:
         """Read text and look people up here."""
-        return partial(self.run, game)
+        return partial(self.run, bot)
 
-    def run(self, game: Game) -> None:
+    def run(self, bot: Bot) -> None:
         raise NotImplementedError
 
 
-def enqueue(game: Game, command: Command, authors: Iterable[str] = ()) -> None:
+def enqueue(bot: Bot, command: Command, authors: Iterable[str] = ()) -> None:
     """`authors` wrote any words that the command passes on."""
-    user, inbox = getattr(command, "user", None), game.store.inbox
+    user, inbox = getattr(command, "user", None), bot.store.inbox
     lane = command.lane + (user or getattr(command, "channel", ""))
     is_urgent = command.is_urgent or command.lane == CONSENT_LANE
     priority = Priority.URGENT if is_urgent else Priority.NORMAL
-    with game.store.transaction():
+    with bot.store.transaction():
         id = inbox.push(command.tag(), lane, command.to_json(), priority=priority)
         inbox.set_whose(id, user, getattr(command, "source", None), authors)
 
 
-def perform(game: Game, command: Command) -> None:
+def perform(bot: Bot, command: Command) -> None:
     """At once, without the inbox."""
-    step = command.prepare(game, Job(command.tag(), "", "", game.clock()))
-    with game.store.transaction():
+    step = command.prepare(bot, Job(command.tag(), "", "", bot.clock()))
+    with bot.store.transaction():
         step()

@@ -8,7 +8,7 @@ from itertools import chain
 
 from bot.core import outbox
 from bot.core.election import elect
-from bot.core.game import Game
+from bot.core.game import Bot, Game
 from bot.core.results import readings_of
 from classifier.games.questionnaire import Questionnaire, Scene
 from classifier.games.samples import Sample, TaughtCue, starter_samples
@@ -25,13 +25,15 @@ log = logging.getLogger("bear_test.progress")
 _PAGE = 1000
 
 
-def relabel(game: Game, answer: Answer) -> None:
+def relabel(bot: Bot, answer: Answer) -> None:
     """Elect the answer's labels from its votes, and move its counts to match."""
+    game = bot.game_of(answer)
     _set_labels(game, answer, _elect(game, answer))
 
 
-def unlearn(game: Game, answer: Answer) -> None:
+def unlearn(bot: Bot, answer: Answer) -> None:
     """Call it before an answer is deleted, or its text is changed."""
+    game = bot.game_of(answer)
     _set_labels(game, answer, {})
 
 
@@ -72,7 +74,7 @@ def samples_of(answer: Answer, labels: Mapping[str, Label]) -> list[Sample]:
 def add_to_counts(game: Game, change: Tally) -> None:
     if not counts_are_current(game):
         raise StoreError("The store's counts were rebuilt for other settings. Start again.")
-    game.store.counts.add(change)
+    game.counts.add(change)
 
 
 def _read_again_what_rested_on(game: Game, labelled: Answer, facets: set[str]) -> None:
@@ -98,25 +100,23 @@ def _verdict(reading: Reading) -> tuple[str, Basis, bool]:
     return reading.category, reading.basis, reading.sure
 
 
-def _fingerprint(game: Game) -> str:
-    """It reads every starter file, so it is worked out once."""
-    if "fingerprint" not in game.scratch:
-        game.scratch["fingerprint"] = game.analyzer.fingerprint()
-    return str(game.scratch["fingerprint"])
-
-
 def counts_are_current(game: Game) -> bool:
-    return game.store.facts.get("fingerprint") == _fingerprint(game)
+    return game.store.games.one(id=game.id, fingerprint=_fingerprint(game)) is not None
+
+
+def _fingerprint(game: Game) -> str:
+    """A game that is not on offer has no counts, as a forgotten person could not be taken out."""
+    return game.fingerprint if game.is_on_offer else ""
 
 
 def counts_are_for_another_model(game: Game) -> bool:
-    return game.store.facts.get("model") not in (None, game.analyzer.model_name)
+    return any(x.model not in ("", game.analyzer.model_name) for x in game.store.games.where())
 
 
 def counts_from_votes(game: Game, store_labels: bool = False) -> Tally:
     """What the counts ought to be, worked out afresh."""
     tally = game.analyzer.starting_counts()
-    for page in _voted_answers(game.store):
+    for page in _voted_answers(game):
         labels = {answer: _elect(game, answer) for answer in page}
         if store_labels:
             game.store.answers.set_labels(labels)
@@ -125,10 +125,10 @@ def counts_from_votes(game: Game, store_labels: bool = False) -> Tally:
     return tally
 
 
-def _voted_answers(store: Store) -> Iterator[list[Answer]]:
+def _voted_answers(game: Game) -> Iterator[list[Answer]]:
     """A page at a time."""
-    total, done, last = store.answers.count_voted_on(), 0, 0
-    while page := store.answers.voted_on(last, _PAGE):
+    total, done, last = game.store.answers.count_voted_on(game.id), 0, 0
+    while page := game.store.answers.voted_on(game.id, last, _PAGE):
         yield page
         done, last = done + len(page), page[-1].id
         if total > _PAGE:
@@ -138,12 +138,15 @@ def _voted_answers(store: Store) -> Iterator[list[Answer]]:
 def rebuild_counts(game: Game) -> None:
     store = game.store
     with store.transaction():
-        store.counts.replace(counts_from_votes(game, store_labels=True))
-        for review, scene, facet in store.reviews.facets_waiting():
+        if not game.is_on_offer:
+            game.counts.replace(Tally())
+            store.games.update(game.id, fingerprint="", model="")
+            return
+        game.counts.replace(counts_from_votes(game, store_labels=True))
+        for review, scene, facet in store.reviews.facets_waiting(game.id):
             if not game.questionnaire.facet(scene, facet):
                 store.reviews.update(review, settled=True)
-        store.facts.set("fingerprint", _fingerprint(game))
-        store.facts.set("model", game.analyzer.model_name)
+        store.games.update(game.id, fingerprint=game.fingerprint, model=game.analyzer.model_name)
 
 
 def starter_labels(game: Game) -> Counter[tuple[str, str, str]]:
@@ -155,23 +158,24 @@ def starter_labels(game: Game) -> Counter[tuple[str, str, str]]:
 def stored_labels(game: Game) -> Counter[tuple[str, str, str]]:
     """The same for the store's answers, under today's ids."""
     counted: Counter[tuple[str, str, str]] = Counter()
-    for (scene, facet, label), answers in game.store.answers.count_labels().items():
+    for (scene, facet, label), answers in game.store.answers.count_labels(game.id).items():
         counted[scene, facet, game.questionnaire.current_id(scene, facet, label)] += answers
     return counted
 
 
-def taught_cues(store: Store, questionnaire: Questionnaire) -> dict[int, TaughtCue]:
+def taught_cues(store: Store, game_id: int, questionnaire: Questionnaire) -> dict[int, TaughtCue]:
     """By id, and under today's category ids."""
     return {
         id: replace(cue, category=questionnaire.current_id(cue.scene, cue.facet, cue.category))
-        for id, cue in store.cues.by_id().items()
+        for id, cue in store.cues.by_id(game_id).items()
     }
 
 
-def teach_word(game: Game, answer: Answer, cue: TaughtCue) -> None:
+def teach_word(bot: Bot, answer: Answer, cue: TaughtCue) -> None:
     """A word that quotes the answer is part of it, and is forgotten with its submission."""
-    game.store.cues.teach(cue, answer.submission_id if _is_quoted_in(cue, answer.text) else None)
-    outbox.answer_changed(game, answer.id)
+    quotes = answer.submission_id if _is_quoted_in(cue, answer.text) else None
+    bot.store.cues.teach(answer.game_id, cue, quotes)
+    outbox.answer_changed(bot, answer.id)
 
 
 def _is_quoted_in(cue: TaughtCue, text: str) -> bool:
@@ -182,8 +186,8 @@ def _is_quoted_in(cue: TaughtCue, text: str) -> bool:
 class StoredMemory:
     """The taught words, as the analyzer asks for them."""
 
-    def __init__(self, store: Store, questionnaire: Questionnaire) -> None:
-        self._store, self._questionnaire = store, questionnaire
+    def __init__(self, store: Store, game_id: int, questionnaire: Questionnaire) -> None:
+        self._store, self._game_id, self._questionnaire = store, game_id, questionnaire
         self._cached: tuple[str | None, dict[str, list[TaughtCue]]] | None = None
 
     def taught_cues(self, scene: Scene) -> Sequence[TaughtCue]:
@@ -191,7 +195,7 @@ class StoredMemory:
         version, cached = self._store.cues.version(), self._cached
         if cached is None or cached[0] != version:
             by_scene: dict[str, list[TaughtCue]] = {id: [] for id in self._questionnaire.scenes}
-            for cue in taught_cues(self._store, self._questionnaire).values():
+            for cue in taught_cues(self._store, self._game_id, self._questionnaire).values():
                 if self._questionnaire.is_live(cue.scene, cue.facet, cue.category):
                     by_scene[cue.scene].append(cue)
             cached = self._cached = (version, by_scene)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.core.care import care_for
-from bot.core.game import Game
+from bot.core.game import Bot, Game
 from classifier.reading.intents import COMMANDS, DESCRIPTIONS, Intent
 from classifier.reading.listening import LONGEST_LINE, Guess, listen, listen_in_walk
 from storage.submissions import Walk
@@ -33,10 +33,13 @@ def _told(game: Game, walk: Walk) -> set[str]:
     return {*scenes[: scenes.index(walk.scene)], *answered} - {walk.scene}
 
 
-def walk_of(game: Game, user: str) -> Walk | None:
-    """If its scene has been retired, it is at the first."""
-    walk, scenes = game.store.walks.one(user=user), game.questionnaire.scenes
-    return replace(walk, scene=next(iter(scenes))) if walk and walk.scene not in scenes else walk
+def walk_of(bot: Bot, user: str) -> Walk | None:
+    """The one that they have in hand. If its scene has been retired, it is at the first."""
+    walk = bot.store.walks.one(user=user, in_hand=True)
+    scenes = bot.game_of(walk).questionnaire.scenes
+    if walk is None or not scenes:
+        return None
+    return walk if walk.scene in scenes else replace(walk, scene=next(iter(scenes)))
 
 
 def small_talk_in(game: Game, text: str) -> Intent | None:

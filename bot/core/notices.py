@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from bot.core.game import Game
+from bot.core.game import Bot
 from bot.core.jobs import Tagged
 from storage.messages import Message
 
@@ -23,10 +23,10 @@ class Notice(Tagged, frozen=True):
     def is_in(cls, message: Message) -> bool:
         return message.kind == cls.tag()
 
-    def was_posted(self, game: Game, message: Message) -> None:
+    def was_posted(self, bot: Bot, message: Message) -> None:
         """For a kind that has more to do then."""
 
-    def was_not_posted(self, game: Game, message: Message) -> None:
+    def was_not_posted(self, bot: Bot, message: Message) -> None:
         """For a kind that has something to undo when Slack refuses it for good."""
 
 
@@ -40,6 +40,10 @@ class Reply(Notice, frozen=True, tag="result"):
     """A submission's one reply."""
 
     takes_votes = True
+
+
+class WhichGame(Notice, frozen=True, tag="which_game"):
+    """Asks its sender, in place of a reply, when a submission could answer either of two games."""
 
 
 class PrivateCopy(Notice, frozen=True, tag="private_copy"):

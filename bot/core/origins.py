@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from functools import partial
 
-from bot.core.game import Game
+from bot.core.game import Bot, Game
 from bot.core.jobs import Step, steps
+from classifier.reading.intents import Intent
 from classifier.reading.listening import Guess
 from storage.submissions import Submission, Walk
 
@@ -39,25 +40,32 @@ class Line:
     origin: Origin
     user: str
     text: str
+    game: Game
+    """That of their walk, or else the one that it answers or asks for, or else the default."""
     walk: Walk | None
     """Theirs, if the line could be meant for it."""
     guess: Guess
     """What it is for."""
 
+    @property
+    def asks_to_start(self) -> bool:
+        return self.guess.is_a_command and self.guess.intent == Intent.START
 
-def heard_once(game: Game, origin: Origin, step: Step) -> Step:
+
+def heard_once(bot: Bot, origin: Origin, step: Step) -> Step:
     """Marks the message as heard, so that Slack's retries of it change nothing."""
-    return steps(partial(game.store.sources.mark_heard, origin.source, origin.version), step)
+    return steps(partial(bot.store.sources.mark_heard, origin.source, origin.version), step)
 
 
-def used_up(game: Game, origin: Origin, step: Step) -> Step:
+def used_up(bot: Bot, origin: Origin, step: Step) -> Step:
     """Marks the message as done with, so that neither a retry nor an edit of it is read."""
-    return steps(partial(game.store.sources.mark_forgotten, origin.source), step)
+    return steps(partial(bot.store.sources.mark_forgotten, origin.source), step)
 
 
 def begin_submission(game: Game, origin: Origin, part: int = 0) -> Submission:
     return game.store.submissions.add(
         Submission(
+            game.id,
             origin.source,
             part,
             origin.owner,

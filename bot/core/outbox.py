@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from bot.core import hooks
-from bot.core.game import TERMINAL_USER, Game
+from bot.core.game import TERMINAL_USER, Bot
 from bot.core.jobs import Command, Tagged
-from bot.core.notices import Notice, PrivateCopy, Reply, Text, kind_of, takes_votes
+from bot.core.notices import Notice, PrivateCopy, Reply, Text, WhichGame, kind_of, takes_votes
 from storage.messages import Message, Removal
 from storage.queues import Priority
-from storage.submissions import Submission
+from storage.submissions import Problem, Submission
 
 
 class SlackJob(Tagged, frozen=True):
@@ -46,12 +46,12 @@ class ClearDm(SlackJob, frozen=True, tag="clear_dm"):
     before: float
 
 
-def enqueue(game: Game, job: SlackJob, lane: str, **options: Any) -> None:
-    game.store.outbox.push(job.tag(), lane, job.to_json(), **options)
+def enqueue(bot: Bot, job: SlackJob, lane: str, **options: Any) -> None:
+    bot.store.outbox.push(job.tag(), lane, job.to_json(), **options)
 
 
 def post(
-    game: Game,
+    bot: Bot,
     notice: Notice,
     to: str,
     *,
@@ -65,24 +65,28 @@ def post(
     is_for_the_terminal = to.startswith(TERMINAL_USER)
     # A terminal needs only those stored that are looked for later, such as an open question.
     if not is_for_the_terminal or message.fleeting_since:
-        message = game.store.messages.add(message)
+        message = bot.store.messages.add(message)
     if is_for_the_terminal:
-        game.unprinted.append(message)
-    sync(game, message, delay, priority)
+        bot.unprinted.append(message)
+    sync(bot, message, delay, priority)
     return message
 
 
-def tell(game: Game, user: str, text: str) -> None:
-    post(game, Text(text), user)
+def tell(bot: Bot, user: str, text: str) -> None:
+    post(bot, Text(text), user)
 
 
-def reply(game: Game, submission: Submission, delay: float = 0) -> None:
+def reply(bot: Bot, submission: Submission, delay: float = 0) -> None:
     """Post the submission's one reply, or rewrite it at once."""
-    if message := reply_to(game, submission.id):
-        sync(game, message, delay)
+    if submission.problem == Problem.WHICH_GAME and submission.owner:
+        if not messages_of(bot, WhichGame, submission_id=submission.id):
+            post(bot, WhichGame(), submission.owner, submission_id=submission.id)
+        return
+    if message := reply_to(bot, submission.id):
+        sync(bot, message, delay)
     else:
         post(
-            game,
+            bot,
             Reply(),
             submission.channel,
             lane=submission.owner if submission.private else None,
@@ -92,67 +96,67 @@ def reply(game: Game, submission: Submission, delay: float = 0) -> None:
             user=submission.owner,
         )
     if submission.writer and submission.is_a_colleagues and not submission.private:
-        copy_in_private(game, submission.id, submission.writer)
+        copy_in_private(bot, submission.id, submission.writer)
 
 
-def copy_in_private(game: Game, submission_id: int, user: str, afresh: bool = False) -> None:
+def copy_in_private(bot: Bot, submission_id: int, user: str, afresh: bool = False) -> None:
     """A person has one. `afresh` brings it to the bottom of their DM, unless it holds emoji."""
-    for copy in messages_of(game, PrivateCopy, submission_id=submission_id, destination=user):
-        if not afresh or game.store.reactions.where(message_id=copy.id):
+    for copy in messages_of(bot, PrivateCopy, submission_id=submission_id, destination=user):
+        if not afresh or bot.store.reactions.where(message_id=copy.id):
             return
-        withdraw(game, copy)
-    post(game, PrivateCopy(), user, submission_id=submission_id)
+        withdraw(bot, copy)
+    post(bot, PrivateCopy(), user, submission_id=submission_id)
 
 
-def messages_of(game: Game, kind: type[Notice], **links: object) -> list[Message]:
-    return game.store.messages.standing(kind=kind.tag(), **links)
+def messages_of(bot: Bot, kind: type[Notice], **links: object) -> list[Message]:
+    return bot.store.messages.standing(kind=kind.tag(), **links)
 
 
-def reply_to(game: Game, submission_id: int | None) -> Message | None:
-    return next(iter(messages_of(game, Reply, submission_id=submission_id)), None)
+def reply_to(bot: Bot, submission_id: int | None) -> Message | None:
+    return next(iter(messages_of(bot, Reply, submission_id=submission_id)), None)
 
 
-def submission_changed(game: Game, id: int, at_once: bool = False) -> None:
+def submission_changed(bot: Bot, id: int, at_once: bool = False) -> None:
     """Everything that shows this submission is redrawn."""
-    store = game.store
+    store = bot.store
     messages = store.messages.standing(submission_id=id)
     for message in messages + store.messages.about_answers_of(id):
         if not kind_of(message).changes_only_when_pressed:
-            redraw(game, message, at_once)
+            redraw(bot, message, at_once)
     if any(takes_votes(message) and message.ts for message in messages):
         store.pictures.note_change(id)
-    hooks.submission_changed(game, id)
+    hooks.submission_changed(bot, id)
     submission = store.submissions.get(id)
     owner = submission.owner if submission and not store.walks.one(submission_id=id) else None
     if owner and store.home_visitors.one(user=owner):
-        publish_home(game, owner, game.timings.between_refreshes)
+        publish_home(bot, owner, bot.timings.between_refreshes)
 
 
-def answer_changed(game: Game, id: int) -> None:
+def answer_changed(bot: Bot, id: int) -> None:
     """For an answer that may have no submission, or a change that only its cards show."""
-    for message in game.store.messages.standing(answer_id=id):
-        redraw(game, message)
+    for message in bot.store.messages.standing(answer_id=id):
+        redraw(bot, message)
 
 
-def words_withdrawn(game: Game, submission_id: int, user: str | None) -> None:
+def words_withdrawn(bot: Bot, submission_id: int, user: str | None) -> None:
     """Some of the submission's words must leave every channel."""
-    messages = game.store.messages
+    messages = bot.store.messages
     shown = messages.standing(submission_id=submission_id)
-    take_out_of(game, shown + messages.about_answers_of(submission_id), user)
-    hooks.words_withdrawn(game, submission_id)
+    take_out_of(bot, shown + messages.about_answers_of(submission_id), user)
+    hooks.words_withdrawn(bot, submission_id)
 
 
-def take_out_of(game: Game, messages: Iterable[Message], user: str | None) -> None:
+def take_out_of(bot: Bot, messages: Iterable[Message], user: str | None) -> None:
     """Something of this person's must leave those that are in a channel, before any other work."""
     for message in messages:
         if message.is_in_a_channel:
             if user:
-                game.store.removals.put(Removal(message.id, user))
-            sync(game, message, priority=Priority.URGENT if message.ts else Priority.NORMAL)
+                bot.store.removals.put(Removal(message.id, user))
+            sync(bot, message, priority=Priority.URGENT if message.ts else Priority.NORMAL)
 
 
-def redraw(game: Game, message: Message, at_once: bool = False) -> None:
-    sync(game, message, 0 if at_once else game.timings.before_redrawing)
+def redraw(bot: Bot, message: Message, at_once: bool = False) -> None:
+    sync(bot, message, 0 if at_once else bot.timings.before_redrawing)
 
 
 class RedrawPressed(Command, frozen=True, tag="redraw_pressed"):
@@ -162,33 +166,33 @@ class RedrawPressed(Command, frozen=True, tag="redraw_pressed"):
     channel: str
     ts: str
 
-    def run(self, game: Game) -> None:
-        if message := game.store.messages.at(self.channel, self.ts):
-            redraw(game, message, at_once=True)
+    def run(self, bot: Bot) -> None:
+        if message := bot.store.messages.at(self.channel, self.ts):
+            redraw(bot, message, at_once=True)
 
 
-def rewrite(game: Game, message: Message, notice: Notice) -> None:
+def rewrite(bot: Bot, message: Message, notice: Notice) -> None:
     """The message shows this from now on."""
-    game.store.messages.update(message.id, kind=notice.tag(), notice=notice.to_json())
-    sync(game, message)
+    bot.store.messages.update(message.id, kind=notice.tag(), notice=notice.to_json())
+    sync(bot, message)
 
 
 def withdraw(
-    game: Game, message: Message, asked_by: str | None = None, priority: Priority = Priority.NORMAL
+    bot: Bot, message: Message, asked_by: str | None = None, priority: Priority = Priority.NORMAL
 ) -> None:
     """Delete the message. Whoever asked for that is told if Slack refuses."""
     if message.lane.startswith(TERMINAL_USER):
-        game.store.messages.delete(id=message.id)
+        bot.store.messages.delete(id=message.id)
         return
-    game.store.messages.update(message.id, withdrawn=True, notice="", user=None)
+    bot.store.messages.update(message.id, withdrawn=True, notice="", user=None)
     if asked_by:
-        game.store.removals.put(Removal(message.id, asked_by))
+        bot.store.removals.put(Removal(message.id, asked_by))
         priority = Priority.URGENT if message.is_in_a_channel else priority
-    sync(game, message, priority=priority)
+    sync(bot, message, priority=priority)
 
 
 def sync(
-    game: Game, message: Message, delay: float = 0, priority: Priority = Priority.NORMAL
+    bot: Bot, message: Message, delay: float = 0, priority: Priority = Priority.NORMAL
 ) -> None:
     if message.lane.startswith(TERMINAL_USER):
         return
@@ -200,21 +204,21 @@ def sync(
         lane = key
     else:
         lane = message.lane
-    enqueue(game, Sync(message.id), lane, key=key, delay=delay, priority=priority)
+    enqueue(bot, Sync(message.id), lane, key=key, delay=delay, priority=priority)
 
 
-def publish_home(game: Game, user: str, delay: float = 0) -> None:
+def publish_home(bot: Bot, user: str, delay: float = 0) -> None:
     if not user.startswith(TERMINAL_USER):
-        enqueue(game, PublishHome(user), f"home:{user}", key=f"home:{user}", delay=delay)
+        enqueue(bot, PublishHome(user), f"home:{user}", key=f"home:{user}", delay=delay)
 
 
-def acknowledge(game: Game, channel: str, ts: str) -> None:
+def acknowledge(bot: Bot, channel: str, ts: str) -> None:
     if not channel.startswith(TERMINAL_USER):
-        enqueue(game, Acknowledge(channel, ts), "acknowledgements")
+        enqueue(bot, Acknowledge(channel, ts), "acknowledgements")
 
 
-def delete_picture(game: Game, file_id: str | None, priority: Priority = Priority.NORMAL) -> None:
+def delete_picture(bot: Bot, file_id: str | None, priority: Priority = Priority.NORMAL) -> None:
     if file_id:
         # After the messages that showed it have been rewritten.
-        delay = 2 * game.timings.before_redrawing
-        enqueue(game, DeletePicture(file_id), "pictures", delay=delay, priority=priority)
+        delay = 2 * bot.timings.before_redrawing
+        enqueue(bot, DeletePicture(file_id), "pictures", delay=delay, priority=priority)

@@ -4,9 +4,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from bot.core import wording
 from bot.core.care import gravest
 from bot.core.consent import Shown, Viewer, consent_to, shown_to, viewer_in
-from bot.core.game import Game
+from bot.core.game import Bot, Game
 from bot.core.notices import PrivateCopy, Reply
 from bot.core.questions import OpenQuestion, first_open
 from bot.core.results import (
@@ -25,7 +26,7 @@ from storage.consents import Consent, Postcard
 from storage.messages import Message, Picture
 from storage.submissions import Audience, Care, Piece, Submission
 
-_RESULTS_ON_HOME = 10
+RESULTS_ON_HOME = 10
 
 
 class Drawing(NamedTuple):
@@ -43,6 +44,7 @@ class Drawing(NamedTuple):
 
 @dataclass(frozen=True)
 class Outcome:
+    game: Game
     submission: Submission
     results: Sequence[Result]
     """For its sender, those that were withheld too."""
@@ -75,6 +77,12 @@ class Outcome:
         return [piece for piece in self.pieces if piece.is_left_out]
 
     @property
+    def why_there_are_no_answers(self) -> str:
+        if any(piece.switched_off for piece in self.pieces):
+            return wording.switched_off(self.game)
+        return wording.problem(self.game.on_offer, self.submission.problem, self.submission.remark)
+
+    @property
     def quotes(self) -> dict[str, str]:
         """By scene, in a share or a round."""
         return {piece.scene: piece.text for piece in self.pieces if piece.scene}
@@ -100,29 +108,30 @@ def picture_key(message_id: int) -> str:
     return f"copy {message_id}"
 
 
-def shown_in(game: Game, place: str, submission_id: int | None) -> Outcome | None:
+def shown_in(bot: Bot, place: str, submission_id: int | None) -> Outcome | None:
     """As a channel or a person may see it."""
-    submission = game.store.submissions.get(submission_id)
+    submission = bot.store.submissions.get(submission_id)
     if submission is None:
         return None
-    return seen_as(game, viewer_in(place, submission, game.readers), submission)
+    return seen_as(bot, viewer_in(place, submission, bot.readers), submission)
 
 
-def in_reply(game: Game, submission_id: int | None) -> Outcome | None:
-    submission = game.store.submissions.get(submission_id)
+def in_reply(bot: Bot, submission_id: int | None) -> Outcome | None:
+    submission = bot.store.submissions.get(submission_id)
     if submission is None:
         return None
-    return seen_as(game, Viewer.SENDER if submission.private else Viewer.CHANNEL, submission)
+    return seen_as(bot, Viewer.SENDER if submission.private else Viewer.CHANNEL, submission)
 
 
-def in_message(game: Game, message: Message) -> Outcome | None:
+def in_message(bot: Bot, message: Message) -> Outcome | None:
     """As the place that the message goes to may see it."""
     place = message.destination if message.is_in_a_channel else message.lane
-    return shown_in(game, place, message.submission_id)
+    return shown_in(bot, place, message.submission_id)
 
 
-def on_the_desk(game: Game, answer_id: int | None) -> Result | None:
+def on_the_desk(bot: Bot, answer_id: int | None) -> Result | None:
     """One answer as readers may see it, if they may."""
+    game = bot.game_of_answer(answer_id)
     result, submission = result_of(game, answer_id), submission_of(game, answer_id)
     if result is None or submission is None:
         return result
@@ -130,12 +139,14 @@ def on_the_desk(game: Game, answer_id: int | None) -> Result | None:
     return next(iter(shown_to(Viewer.DESK, submission, whole, game.questionnaire).results), None)
 
 
-def seen_as(game: Game, viewer: Viewer, submission: Submission) -> Outcome:
+def seen_as(bot: Bot, viewer: Viewer, submission: Submission) -> Outcome:
+    game = bot.game_of(submission)
     whole = _whole(game, submission.id)
     results, pieces = shown_to(viewer, submission, whole, game.questionnaire)
     has_more_words = any(piece.text and piece not in pieces for piece in whole.pieces)
     forwarded = any(piece.audience == Audience.FORWARDED for piece in whole.pieces)
     outcome = Outcome(
+        game,
         submission,
         results,
         viewer,
@@ -151,9 +162,9 @@ def seen_as(game: Game, viewer: Viewer, submission: Submission) -> Outcome:
     return _illustrated(game, outcome, viewer, plainly=forwarded and viewer == Viewer.CHANNEL)
 
 
-def _whole(game: Game, submission_id: int, with_members: bool = True) -> Shown:
-    results = results_of(game, submission_id, with_members)
-    return Shown(results, game.store.submissions.pieces(submission_id))
+def _whole(bot: Bot, submission_id: int, with_members: bool = True) -> Shown:
+    results = results_of(bot, submission_id, with_members)
+    return Shown(results, bot.store.submissions.pieces(submission_id))
 
 
 def _with_what_is_private(game: Game, outcome: Outcome) -> Outcome:
@@ -191,13 +202,14 @@ def _illustrated(game: Game, outcome: Outcome, key: str, plainly: bool) -> Outco
 
 
 def consent_now(
-    game: Game,
+    bot: Bot,
     submission_id: int,
     ticked: Collection[str] = (),
     quoted: Collection[str] = (),
     postcard: Postcard = Postcard.NONE,
 ) -> Consent:
     """What its owner would be agreeing to at this moment."""
+    game = bot.game_of_submission(submission_id)
     all_are_ticked = all(id in ticked for id in game.questionnaire.sensitive_scenes)
     if postcard == Postcard.WHOLE and not all_are_ticked:
         postcard = Postcard.PLAIN
@@ -205,55 +217,58 @@ def consent_now(
     return consent_to(submission_id, whole, ticked, quoted, postcard)
 
 
-def as_agreed(game: Game, consent: Consent | None, key: str = "") -> Outcome | None:
+def as_agreed(bot: Bot, consent: Consent | None, key: str = "") -> Outcome | None:
     """For a share or a round. Another member's vote changes neither."""
-    submission = game.store.submissions.get(consent.submission_id) if consent else None
+    submission = bot.store.submissions.get(consent.submission_id) if consent else None
     if consent is None or submission is None:
         return None
+    game = bot.game_of(submission)
     whole = _whole(game, submission.id, with_members=False)
     results, pieces = shown_to(consent, submission, whole, game.questionnaire)
     ticked = [agreed.scene for agreed in consent.scenes if agreed.ticked]
-    outcome = Outcome(submission, results, Viewer.CHANNEL, pieces, ticked=ticked)
+    outcome = Outcome(game, submission, results, Viewer.CHANNEL, pieces, ticked=ticked)
     if any(piece.withheld == Care.GRAVE for piece in whole.pieces):
         return replace(outcome, care=Care.GRAVE)
     outcome = _illustrated(game, outcome, key, plainly=consent.postcard != Postcard.WHOLE)
     return outcome if consent.postcard else replace(outcome, layers=(), picture=None)
 
 
-def pictures_wanted(game: Game, submission_id: int) -> dict[str, Drawing]:
+def pictures_wanted(bot: Bot, submission_id: int) -> dict[str, Drawing]:
     """By key, every picture that it needs, the most pressing first."""
-    reply = in_reply(game, submission_id)
+    reply = in_reply(bot, submission_id)
     if reply is None:
         return {}
     submission = reply.submission
     shown: dict[str, Outcome | None] = {reply.viewer: reply}
     if submission.owner and not submission.private:
-        shown[Viewer.SENDER] = seen_as(game, Viewer.SENDER, submission)
-    for message in game.store.messages.standing(submission_id=submission_id):
-        if consent := game.store.consents.held_by(message_id=message.id):
-            shown[picture_key(message.id)] = as_agreed(game, consent)
+        shown[Viewer.SENDER] = seen_as(bot, Viewer.SENDER, submission)
+    for message in bot.store.messages.standing(submission_id=submission_id):
+        if consent := bot.store.consents.held_by(message_id=message.id):
+            shown[picture_key(message.id)] = as_agreed(bot, consent)
         elif PrivateCopy.is_in(message) and message.destination != submission.owner:
-            shown[Viewer.INSIDER] = seen_as(game, Viewer.INSIDER, submission)
+            shown[Viewer.INSIDER] = seen_as(bot, Viewer.INSIDER, submission)
     if reply.can_be_shared:
-        plain = consent_now(game, submission_id, postcard=Postcard.PLAIN)
-        shown[postcard_key(Postcard.PLAIN)] = as_agreed(game, plain)
+        plain = consent_now(bot, submission_id, postcard=Postcard.PLAIN)
+        shown[postcard_key(Postcard.PLAIN)] = as_agreed(bot, plain)
     return {key: outcome.drawing for key, outcome in shown.items() if outcome and outcome.layers}
 
 
-def shared_copies(game: Game, submission_id: int) -> list[Message]:
-    messages = game.store.messages.standing(submission_id=submission_id)
+def shared_copies(bot: Bot, submission_id: int) -> list[Message]:
+    messages = bot.store.messages.standing(submission_id=submission_id)
     return [message for message in messages if message.is_in_a_channel and not Reply.is_in(message)]
 
 
-def newest_of(game: Game, user: str) -> list[Outcome]:
-    submissions = game.store.submissions.newest_results(user, _RESULTS_ON_HOME)
+def newest_of(game: Game, user: str, most: int = RESULTS_ON_HOME) -> list[Outcome]:
+    submissions = game.store.submissions.newest_results(user, most, game.id)
     outcomes = [seen_as(game, Viewer.SENDER, submission) for submission in submissions]
     return [outcome for outcome in outcomes if outcome.readable]
 
 
-def with_their_type(game: Game, user: str) -> Outcome | None:
-    """Their newest result that they wrote themselves, and that has a type."""
-    return next((o for o in newest_of(game, user) if o.portrait and o.submission.own_words), None)
+def with_their_type(bot: Bot, user: str) -> Outcome | None:
+    """Their newest result, in any game, that they wrote themselves and that has a type."""
+    recent = [outcome for game in bot.on_offer for outcome in newest_of(game, user)]
+    typed = [outcome for outcome in recent if outcome.portrait and outcome.submission.own_words]
+    return max(typed, key=lambda outcome: outcome.submission.created_at, default=None)
 
 
 def is_their_first_in_another_language(game: Game, outcome: Outcome) -> bool:
@@ -263,7 +278,7 @@ def is_their_first_in_another_language(game: Game, outcome: Outcome) -> bool:
         analyzer.meaning and any(analyzer.is_in_another_language(x.text) for x in outcome.results)
     ):
         return False
-    theirs = game.store.submissions.newest_results(submission.owner or "", _RESULTS_ON_HOME)
+    theirs = game.store.submissions.newest_results(submission.owner or "", RESULTS_ON_HOME)
     return not any(
         analyzer.is_in_another_language(answer.text)
         for earlier in theirs

@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from bot.core.game import Game
+from bot.core.game import Bot
 from storage.answers import Answer
 from storage.submissions import Submission
 
@@ -26,44 +26,44 @@ def existing(thing: _Thing | None) -> _Thing:
     return thing
 
 
-def require_reader(game: Game, user: str) -> None:
-    if not game.readers:
+def require_reader(bot: Bot, user: str) -> None:
+    if not bot.readers:
         raise Refusal("Sorry, that is for the readers, and whoever runs me has not named any.")
-    if user not in game.readers:
+    if user not in bot.readers:
         raise Refusal(
             "Sorry, that is for the readers. You can correct your own result with its buttons."
         )
 
 
-def seen_by(game: Game, user: str, submission_id: int | None) -> Submission:
-    submission = existing(game.store.submissions.get(submission_id))
+def seen_by(bot: Bot, user: str, submission_id: int | None) -> Submission:
+    submission = existing(bot.store.submissions.get(submission_id))
     if submission.private and user != submission.owner:
         raise Refusal(NOT_YOURS)
     return submission
 
 
-def owned_by(game: Game, user: str, submission_id: int | None) -> Submission:
+def owned_by(bot: Bot, user: str, submission_id: int | None) -> Submission:
     """Results of emails and workflows belong to the readers."""
-    submission = existing(game.store.submissions.get(submission_id))
+    submission = existing(bot.store.submissions.get(submission_id))
     if submission.owner is None:
-        require_reader(game, user)
+        require_reader(bot, user)
     elif submission.owner != user:
         raise Refusal(NOT_YOURS)
     return submission
 
 
-def written_by(game: Game, user: str, submission_id: int) -> Submission:
-    submission = seen_by(game, user, submission_id)
+def written_by(bot: Bot, user: str, submission_id: int) -> Submission:
+    submission = seen_by(bot, user, submission_id)
     if submission.writer != user:
         raise Refusal(NOT_YOURS)
     return submission
 
 
-def answer_for_a_reader(game: Game, user: str, answer_id: int) -> Answer:
-    require_reader(game, user)
-    return existing(game.store.answers.get(answer_id))
+def answer_for_a_reader(bot: Bot, user: str, answer_id: int) -> Answer:
+    require_reader(bot, user)
+    return existing(bot.store.answers.get(answer_id))
 
 
-def require_correctable(game: Game, answer_id: int) -> None:
-    if game.store.answers.one(id=answer_id, junk=True):
+def require_correctable(bot: Bot, answer_id: int) -> None:
+    if bot.store.answers.one(id=answer_id, junk=True):
         raise Refusal(SET_ASIDE)

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from bot.core.edits import scenes_as_worded
 from bot.core.election import elect, recalled, writers_word
-from bot.core.game import Game
+from bot.core.game import Bot, Game
 from classifier.games.questionnaire import UNSTATED, Category, Facet, Questionnaire, Scene
 from classifier.portrait import Portrait, paragraph, portrait_of
 from classifier.reading.readings import Reading
@@ -109,10 +110,10 @@ def read(
     game: Game, scene_id: str, text: str, person: str | None = None, explain: bool = False
 ) -> Result:
     """The one path from an answer's text to its readings. `person` is whoever sent it."""
-    scene = game.questionnaire.scenes[scene_id]
+    scene = scenes_as_worded(game)[scene_id]
     if not text:
         return without_words(scene)
-    readings = readings_of(game, Answer(None, scene_id, text), person, explain)
+    readings = readings_of(game, Answer(game.id, None, scene_id, text), person, explain)
     silent = not any(reading.claimed for reading in readings.values())
     return Result(scene, text, readings, other_language=silent and game.analyzer.is_foreign(text))
 
@@ -122,30 +123,34 @@ def readings_of(
 ) -> dict[str, Reading]:
     """From its words, and from the labels of other answers with the same text."""
     facets = game.questionnaire.scenes[answer.scene].facets
-    labels = game.store.answers.labels_of_text(answer.scene, answer.text, other_than=answer.id)
+    labels = game.store.answers.labels_of_text(answer)
     return {
         id: recalled(facets[id], reading, labels.get(id, []), person)
         for id, reading in game.analyzer.read(answer.scene, answer.text, explain).items()
     }
 
 
-def results_of(game: Game, submission_id: int, with_members: bool = True) -> list[Result]:
+def results_of(bot: Bot, submission_id: int, with_members: bool = True) -> list[Result]:
     """In the questionnaire's order. Without members, only its writer and readers correct it."""
-    store = game.store
+    store = bot.store
+    if (submission := store.submissions.get(submission_id)) is None:
+        return []
+    game = bot.game_of(submission)
     answers = {answer.scene: answer for answer in store.answers.where(submission_id=submission_id)}
     readings = store.answers.readings(*(answer.id for answer in answers.values()))
     votes = store.votes.on_submission(submission_id)
     heard = [vote for vote in votes if with_members or vote.role != Role.MEMBER]
     return [
-        _result(game.questionnaire, answer, readings[answer.id], heard)
-        for scene in game.questionnaire.scenes
-        if (answer := answers.get(scene))
+        _result(game.questionnaire, scene, answer, readings[answer.id], heard)
+        for scene in scenes_as_worded(game, submission.last_edit).values()
+        if (answer := answers.get(scene.id))
     ]
 
 
-def result_of(game: Game, answer_id: int | None) -> Result | None:
+def result_of(bot: Bot, answer_id: int | None) -> Result | None:
     """None if the answer, or its scene, has gone."""
-    answer = game.store.answers.get(answer_id)
+    answer = bot.store.answers.get(answer_id)
+    game = bot.game_of(answer)
     if answer is None or answer.scene not in game.questionnaire.scenes:
         return None
     readings = game.store.answers.readings(answer.id)[answer.id]
@@ -153,21 +158,23 @@ def result_of(game: Game, answer_id: int | None) -> Result | None:
         # An import is not read until it is shown, and then without its own label in mind.
         forgetful = game.analyzer.with_counts(game.analyzer.counts)
         readings = forgetful.read(answer.scene, answer.text, explain=True)
-    return _result(game.questionnaire, answer, readings, game.store.votes.on(answer.id))
+    submission = game.store.submissions.get(answer.submission_id)
+    scene = scenes_as_worded(game, submission.last_edit if submission else None)[answer.scene]
+    return _result(game.questionnaire, scene, answer, readings, game.store.votes.on(answer.id))
 
 
-def submission_of(game: Game, answer_id: int | None) -> Submission | None:
-    answer = game.store.answers.get(answer_id)
-    return game.store.submissions.get(answer.submission_id) if answer else None
+def submission_of(bot: Bot, answer_id: int | None) -> Submission | None:
+    answer = bot.store.answers.get(answer_id)
+    return bot.store.submissions.get(answer.submission_id) if answer else None
 
 
 def _result(
     questionnaire: Questionnaire,
+    scene: Scene,
     answer: Answer,
     readings: Mapping[str, Reading],
     all_votes: Sequence[Vote],
 ) -> Result:
-    scene = questionnaire.scenes[answer.scene]
     votes = [vote for vote in all_votes if vote.answer_id == answer.id]
     if answer.junk:
         votes = [vote for vote in votes if vote.kind == VoteKind.OWN_WORD]

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from bot.core.game import Game
+from bot.core.game import Bot
 from bot.core.jobs import RateLimited, RetryLater, Step, describe
 from bot.core.timings import MINUTE
 from classifier.meaning.encoder import NotEncoded, without_encoding
@@ -29,14 +29,14 @@ class Runner:
 
     def __init__(
         self,
-        game: Game,
+        bot: Bot,
         queue: Queue,
         prepare: Callable[[Job], Step],
         on_failure: Callable[[Job, Exception], None],
         threads: int,
     ) -> None:
         """`prepare` does a job's slow work, outside any transaction."""
-        self._game, self._queue = game, queue
+        self._bot, self._queue = bot, queue
         self._prepare, self._on_failure = prepare, on_failure
         self._stopping = threading.Event()
         self._turn_to_look = threading.Lock()
@@ -85,7 +85,7 @@ class Runner:
 
     def _next_job(self) -> Job | None:
         """If there is none, it first sleeps until there may be one."""
-        queue, timings = self._queue, self._game.timings
+        queue, timings = self._queue, self._bot.timings
         busy, now = self._busy_lanes.copy(), time.monotonic()
         if job := queue.next_due(busy):
             return job
@@ -106,8 +106,8 @@ class Runner:
         except StoreError:
             raise
         except Exception as error:
-            age = self._game.clock() - job.created_at
-            if not isinstance(error, RetryLater) or age >= self._game.timings.give_up_after:
+            age = self._bot.clock() - job.created_at
+            if not isinstance(error, RetryLater) or age >= self._bot.timings.give_up_after:
                 self._fail(job, error)
             elif isinstance(error, RateLimited):
                 self._wait_in_line(job, error)
@@ -126,7 +126,7 @@ class Runner:
 
     def _in_a_transaction(self, job: Job, step: Step) -> None:
         # If a power cut undoes this, the job is still in the queue.
-        with self._game.store.transaction(durable=False):
+        with self._bot.store.transaction(durable=False):
             # Forgetting may have cancelled it meanwhile.
             if self._queue.get(job.id):
                 step()
@@ -142,7 +142,7 @@ class Runner:
         seconds = retry.seconds
         if seconds is None:
             doubling = 2 ** min(job.attempts, 10)
-            seconds = min(doubling, self._game.timings.longest_backoff) * random.uniform(0.75, 1)
+            seconds = min(doubling, self._bot.timings.longest_backoff) * random.uniform(0.75, 1)
         self._queue.postpone(job, seconds)
         self._report(logging.WARNING, job, f"waits {seconds:.1f} s: {retry}")
 
@@ -150,7 +150,7 @@ class Runner:
         cause = describe(error)
         self._report(logging.ERROR, job, f"failed: {cause}")
         try:
-            with self._game.store.transaction():
+            with self._bot.store.transaction():
                 if self._queue.fail(job, cause):
                     self._on_failure(job, error)
         except Exception:
@@ -162,7 +162,7 @@ class Runner:
         log.log(level, "%s %d %s %s", self._queue.name, job.id, job.kind, outcome)
 
 
-Work = Callable[[Game], bool | None]
+Work = Callable[[Bot], bool | None]
 """Long work does a little, and returns True to be called again at the next tick."""
 
 
@@ -190,8 +190,8 @@ def chore(every: float, is_slow: bool = False) -> Callable[[Work], Work]:
 class Upkeep:
     """One thread that takes turns among some chores."""
 
-    def __init__(self, game: Game, chores: Sequence[Chore], tick: float) -> None:
-        self._game, self._chores, self._tick = game, chores, tick
+    def __init__(self, bot: Bot, chores: Sequence[Chore], tick: float) -> None:
+        self._bot, self._chores, self._tick = bot, chores, tick
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._keep_up, name="upkeep", daemon=True)
         self._thread.start()
@@ -211,7 +211,7 @@ class Upkeep:
     def _do(self, chore: Chore) -> float:
         """Returns the seconds until its next turn."""
         try:
-            return EVERY_TICK if chore.work(self._game) else chore.every
+            return EVERY_TICK if chore.work(self._bot) else chore.every
         except Exception as error:
             log.error("upkeep %s waits: %s", chore.work.__name__, describe(error))
             asked = error.seconds if isinstance(error, RetryLater) else None

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.core import hooks, learning, outbox
 from bot.core.election import time_after
-from bot.core.game import Game
+from bot.core.game import Bot
 from bot.core.permissions import SET_ASIDE
 from bot.core.results import Result, result_of, submission_of
 from classifier.reading.readings import Basis
@@ -21,19 +21,19 @@ class Opinion(NamedTuple):
     comment: str = ""
 
 
-def correction(game: Game, result: Result, user: str, facet: str, label: str) -> list[Opinion]:
+def correction(bot: Bot, result: Result, user: str, facet: str, label: str) -> list[Opinion]:
     """Someone who does not teach can only dispute a reading."""
-    if game.teaches(user):
+    if bot.teaches(user):
         return [Opinion(facet, label, VoteKind.LABEL)]
     return [] if label == result.category(facet) else [Opinion(facet, label, VoteKind.DISPUTE)]
 
 
-def confirmations(game: Game, result: Result, user: str) -> list[Opinion]:
+def confirmations(bot: Bot, result: Result, user: str) -> list[Opinion]:
     """A bystander cannot know what the writer meant, and may only be saying "seen"."""
-    submission = submission_of(game, result.answer_id)
-    role = game.role_of(user, submission)
+    submission = submission_of(bot, result.answer_id)
+    role = bot.role_of(user, submission)
     is_a_bystander = role == Role.MEMBER and submission and submission.owner not in (None, user)
-    if is_a_bystander or not game.teaches(user):
+    if is_a_bystander or not bot.teaches(user):
         return []
     opinions = []
     for facet, reading in result.readings.items():
@@ -48,26 +48,26 @@ def confirmations(game: Game, result: Result, user: str) -> list[Opinion]:
     return opinions
 
 
-def approval_of_a_card(game: Game, result: Result, reader: str) -> list[Opinion]:
+def approval_of_a_card(bot: Bot, result: Result, reader: str) -> list[Opinion]:
     """It leaves out what readers disagree on, since only a label ends that."""
-    facets = facets_on_card(game, result)
+    facets = facets_on_card(bot, result)
     approvals = [Opinion(facet, result.category(facet), VoteKind.APPROVAL) for facet in facets]
-    disagreements = game.store.reviews.where(
+    disagreements = bot.store.reviews.where(
         answer_id=result.answer_id, reason=Reason.READERS_DISAGREE, settled=False
     )
     left_out = {review.facet for review in disagreements}
-    return [x for x in confirmations(game, result, reader) + approvals if x.facet not in left_out]
+    return [x for x in confirmations(bot, result, reader) + approvals if x.facet not in left_out]
 
 
-def facets_on_card(game: Game, result: Result) -> list[str]:
+def facets_on_card(bot: Bot, result: Result) -> list[str]:
     """Those that are still open, or all of them once none is."""
-    reviews = game.store.reviews.where(answer_id=result.answer_id)
+    reviews = bot.store.reviews.where(answer_id=result.answer_id)
     asked = [review for review in reviews if not review.settled] or reviews
     return [facet for facet in result.scene.facets if any(r.facet == facet for r in asked)]
 
 
 def vote(
-    game: Game,
+    bot: Bot,
     before: Result,
     user: str,
     via: str,
@@ -76,27 +76,28 @@ def vote(
     at: float | None = None,
 ) -> None:
     """Take back some votes on an answer, and cast others. `at` is Slack's time, if there is one."""
-    store = game.store
+    store = bot.store
     answer = store.answers.get(before.answer_id)
     if answer is None or not (opinions or withdrawn):
         return
     if answer.junk and any(x.kind in (VoteKind.LABEL, VoteKind.DISPUTE) for x in opinions):
         # It is kept all the same: its emoji stands, and counts if the answer is not junk.
-        outbox.tell(game, user, SET_ASIDE)
+        outbox.tell(bot, user, SET_ASIDE)
     submission = store.submissions.get(answer.submission_id)
-    role = game.role_of(user, submission)
+    role = bot.role_of(user, submission)
     at = time_after(store.votes.on(answer.id)) if at is None else at
     for earlier in withdrawn:
         store.votes.delete(id=earlier.id)
     for facet, category, kind, comment in opinions:
         store.votes.cast(Vote(answer.id, facet, category, kind, user, role, via, at, comment))
-    follow_votes(game, answer)
-    if submission and (after := result_of(game, answer.id)):
+    follow_votes(bot, answer)
+    if submission and (after := result_of(bot, answer.id)):
         is_corrected = after.changed_by_votes() and after.categories != before.categories
-        hooks.vote_cast(game, submission, user, after if is_corrected else None)
+        hooks.vote_cast(bot, submission, user, after if is_corrected else None)
 
 
-def follow_votes(game: Game, answer: Answer) -> None:
+def follow_votes(bot: Bot, answer: Answer) -> None:
+    game = bot.game_of(answer)
     learning.relabel(game, answer)
     hooks.votes_changed(game, answer)
     if answer.submission_id:
@@ -105,9 +106,9 @@ def follow_votes(game: Game, answer: Answer) -> None:
         outbox.answer_changed(game, answer.id)
 
 
-def set_revoked(game: Game, user: str, revoked: bool) -> int:
+def set_revoked(bot: Bot, user: str, revoked: bool) -> int:
     """Take back all of a person's votes, or restore them. Returns on how many facets that was."""
-    store, facets = game.store, set()
+    store, facets = bot.store, set()
     for answer_id in {vote.answer_id for vote in store.votes.where(voter=user)}:
         with store.transaction():
             for theirs in store.votes.where(answer_id=answer_id, voter=user, revoked=not revoked):
@@ -117,5 +118,5 @@ def set_revoked(game: Game, user: str, revoked: bool) -> int:
                     if theirs.kind != VoteKind.APPROVAL:
                         facets.add((answer_id, theirs.facet))
             if answer := store.answers.get(answer_id):
-                follow_votes(game, answer)
+                follow_votes(bot, answer)
     return len(facets)

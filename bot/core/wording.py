@@ -1,9 +1,11 @@
 """The sentences that Slack and the terminal both use."""
 
+from collections.abc import Sequence
+
 from bot.core.game import Game
 from bot.core.results import Result
 from classifier.errors import suggestion
-from classifier.games.questionnaire import UNSTATED, Questionnaire, Scene
+from classifier.games.questionnaire import UNSTATED, Scene
 from classifier.reading.readings import Basis
 from classifier.splitting import TooLong
 from storage.submissions import Care, Problem
@@ -31,6 +33,7 @@ _PROBLEMS = {
     Problem.TOO_LONG: str(TooLong()),
     Problem.OTHER_LANGUAGE: f"I found no answers in that. {ONLY_ENGLISH}",
     Problem.WHICH_SCENE: "I can't tell which scene that describes.",
+    Problem.WHICH_GAME: "I can't tell which game that answers.",
     Problem.AWAITING_LINK: (
         "Slack has not shown me what is behind that link. "
         "Forward the message to me, or paste its text."
@@ -39,17 +42,26 @@ _PROBLEMS = {
 }
 
 
-def problem(questionnaire: Questionnaire, kind: Problem, remark: str) -> str:
+def problem(games: Sequence[Game], kind: Problem, remark: str) -> str:
+    """`games` are those that the text was tried against."""
     if kind == Problem.OBSTACLE:
         return remark
     if kind == Problem.UNKNOWN_SCENE and remark:
-        return f"There is no scene called '{remark}'. {suggestion(remark, questionnaire.scenes)}"
+        scenes = dict.fromkeys(scene for game in games for scene in game.scenes_in_play())
+        return f"There is no scene called '{remark}'. {suggestion(remark, scenes)}"
+    titles = " or ".join(game.questionnaire.title for game in games)
+    questionnaire = games[0].questionnaire
     example = f" For example:\n{questionnaire.example}" if questionnaire.example else ""
-    return _PROBLEMS.get(kind, f"I found no answers to {questionnaire.title} in that.{example}")
+    return _PROBLEMS.get(kind, f"I found no answers to {titles} in that.{example}")
 
 
-def how_long(questionnaire: Questionnaire) -> str:
-    return f"It has {counted(len(questionnaire.scenes), 'scene')}, and each takes a line or two."
+def how_long(game: Game) -> str:
+    return f"It has {counted(len(game.scenes_in_play()), 'scene')}, and each takes a line or two."
+
+
+def switched_off(game: Game) -> str:
+    scenes = listed([the(scene) for scene in game.questionnaire.sensitive_scenes.values()])
+    return f"This workspace has switched off {scenes}, so I neither read nor keep such answers."
 
 
 def the(scene: Scene) -> str:

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Callable, Collection, Sequence
 
-from bot.slack.markup import Json, clip
+from bot.slack.markup import Json, clip, escape
 
 _SECTION = 3000
 _LABEL = 75
 _TITLE = 24
 # chat.update refuses more than 4,000, and counts them in bytes.
 _BYTES_OF_TEXT = 3500
+# Markup has no way to escape these.
+_FORMATTING = re.compile(r"[*_~`]|:\S+:")
 
 
 def plain(text: str, most: int = _SECTION, emoji: bool = False) -> Json:
@@ -66,6 +68,13 @@ def plain_section(text: str, accessory: Json | None = None) -> Json:
     return _section(plain(text), accessory)
 
 
+def captioned(caption: str, text: str) -> list[Json]:
+    """A line of markup above plain text. They share a block unless Slack would format the text."""
+    if _FORMATTING.search(text):
+        return [*sections(caption), plain_section(text)]
+    return [section(f"{caption}\n{escape(text)}".strip())]
+
+
 def sections(text: str, block: Callable[[str], Json] = section) -> list[Json]:
     """As many as it takes, cut between lines where possible."""
     pieces = re.findall(rf"(?s).{{1,{_SECTION}}}(?:\n|$)|.{{1,{_SECTION}}} |.{{{_SECTION}}}", text)
@@ -105,6 +114,15 @@ def menu(
     initial = next(({"initial_option": o} for o in options if o["value"] == chosen), {})
     select = {"type": "static_select", "action_id": action, "options": list(options)}
     return {**select, "placeholder": plain(placeholder, 150, emoji=True), **initial}
+
+
+def grouped_menu(
+    groups: Sequence[tuple[str, Sequence[Json]]], placeholder: str, action: str = "answer"
+) -> Json:
+    """Each group is a label and its options."""
+    listed = [{"label": plain(label, _LABEL), "options": list(x)} for label, x in groups]
+    select = {"type": "static_select", "action_id": action, "option_groups": listed}
+    return {**select, "placeholder": plain(placeholder, 150)}
 
 
 def checkboxes(options: Sequence[Json], ticked: Collection[str], action: str) -> Json:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
-from bot.core.game import Game
+from bot.core.game import Bot, Game
 from bot.core.jobs import Command, Step
 from bot.core.notices import Notice
 from bot.core.outbox import SlackJob
@@ -43,8 +43,16 @@ def number(text: str) -> int:
     return int(text)
 
 
-def readable_outcome(game: Game, user: str, submission_id: int) -> Outcome:
-    outcome = shown_in(game, user, submission_id)
+def game_called(bot: Bot, name: str) -> Game:
+    """From a button or a form. One that names no game means the default."""
+    game = bot.game_named(name) if name.strip("-") else bot.default_game
+    if game is None:
+        raise Refusal("Sorry, that game is no longer on offer.")
+    return game
+
+
+def readable_outcome(bot: Bot, user: str, submission_id: int) -> Outcome:
+    outcome = shown_in(bot, user, submission_id)
     if outcome is None or not outcome.readable:
         raise Refusal(GONE)
     return outcome
@@ -77,6 +85,8 @@ class Typed(NamedTuple):
     """Plain, in lower case and with single spaces."""
     payload: Json
     bot_user: str
+    game: Game
+    """The one that it named, which is then not among its `words`, or else the default."""
 
 
 class SubmittedForm:
@@ -122,12 +132,12 @@ class FieldError(Exception):
         self.field = field
 
 
-def facet_named(game: Game, name: str, results: list[Result], field: str) -> tuple[Result, str]:
+def facet_named(bot: Bot, name: str, results: list[Result], field: str) -> tuple[Result, str]:
     """From a name such as "12.light", if it can still be corrected. An error shows at `field`."""
     id, _, facet = name.partition(".")
     for result in results:
         if id == str(result.answer_id) and facet in result.scene.facets:
-            require_correctable(game, result.answer_id)
+            require_correctable(bot, result.answer_id)
             return result, facet
     raise FieldError(field)
 
@@ -155,17 +165,17 @@ class Registry(dict[Key, Handler]):
         return register
 
 
-on_button = Registry[str, Callable[[Game, Press], Response]]()
-on_form = Registry[str, Callable[[Game, SubmittedForm], Response]]()
-on_subcommand = Registry[str, Callable[[Game, Typed], Response | None]]()
+on_button = Registry[str, Callable[[Bot, Press], Response]]()
+on_form = Registry[str, Callable[[Bot, SubmittedForm], Response]]()
+on_subcommand = Registry[str, Callable[[Bot, Typed], Response | None]]()
 """By the words after the command. "round *" takes more words, and "*" takes whatever is left."""
-on_event = Registry[str, Callable[[Game, Json, str], None]]()
+on_event = Registry[str, Callable[[Bot, Json, str], None]]()
 """Given the event or shortcut, and the bot's own user id. It runs before the ack."""
-on_slack_job = Registry[type[SlackJob], Callable[[Game, Api, Any, Job], Step | None]]()
+on_slack_job = Registry[type[SlackJob], Callable[[Bot, Api, Any, Job], Step | None]]()
 
 draws = Registry[type[Notice], Callable[[Game, Any, Message], Json | None]]()
 """A notice's message, from the store as it is when that is sent. None if what it showed is gone."""
 under_a_result = Registry[ResultButton, Callable[[Game, Outcome], bool]]()
 """Whether the button is offered."""
-on_home = Registry[int, Callable[[Game, str], list[Json]]]()
+on_home = Registry[int, Callable[[Bot, str], list[Json]]]()
 """By its place on the Home tab, a part of that tab for a user."""

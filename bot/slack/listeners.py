@@ -9,7 +9,7 @@ from contextlib import suppress
 from slack_bolt import Ack, App, BoltContext, BoltResponse
 
 from bot.core import outbox
-from bot.core.game import Game
+from bot.core.game import Bot, Game
 from bot.core.jobs import RetryLater, describe, enqueue
 from bot.core.permissions import Refusal
 from bot.slack import blocks
@@ -38,8 +38,8 @@ _LONGEST_SUBCOMMAND = 50
 
 
 class Listeners:
-    def __init__(self, app: App, game: Game, api: Api) -> None:
-        self._game, self._api = game, api
+    def __init__(self, app: App, bot: Bot, api: Api) -> None:
+        self._bot, self._api = bot, api
         self._is_running = True
         # Bolt cannot remove a listener, so after `stop` these match nothing.
         running: list[Callable[..., bool]] = [lambda: self._is_running]
@@ -72,7 +72,7 @@ class Listeners:
         try:
             event = body.get("event") or {}
             if handler := on_event.get(event.get("type", "")):
-                handler(self._game, event, bot_user)
+                handler(self._bot, event, bot_user)
         except (KeyError, TypeError, ValueError, AttributeError) as error:
             # It would be just as malformed on every retry.
             log.warning("event %s is malformed: %s", body.get("event_id"), describe(error))
@@ -83,13 +83,14 @@ class Listeners:
 
     def _committed(self, response: Response) -> Response:
         if response.command:
-            enqueue(self._game, response.command)
+            enqueue(self._bot, response.command)
         return response
 
     def _on_command(self, ack: Ack, command: Json, context: BoltContext) -> None:
         text = from_markup(command.get("text", ""))
-        words, bot_user = " ".join(text.casefold().split()), context.bot_user_id or ""
-        typed = Typed(command["user_id"], command["channel_id"], words, command, bot_user)
+        words, game = self._without_its_game(text.casefold().split())
+        bot_user = context.bot_user_id or ""
+        typed = Typed(command["user_id"], command["channel_id"], words, command, bot_user, game)
         try:
             response = self._committed(self._subcommand(typed))
         except Refusal as refusal:
@@ -103,17 +104,25 @@ class Listeners:
         if response.view:
             self._show(typed.user, command, response.view)
 
+    def _without_its_game(self, words: list[str]) -> tuple[str, Game]:
+        """A game is named beside a subcommand, as in "round cube 4pm" or "cube walk", or alone."""
+        for place, word in enumerate(words[:2]):
+            game, rest = self._bot.game_named(word), words[:place] + words[place + 1 :]
+            if game and (" ".join(rest) in on_subcommand or f"{rest[0]} *" in on_subcommand):
+                return " ".join(rest), game
+        return " ".join(words), self._bot.default_game
+
     def _subcommand(self, typed: Typed) -> Response:
         is_short = len(typed.words) <= _LONGEST_SUBCOMMAND
         names = [typed.words, f"{typed.words.partition(' ')[0]} *"] if is_short else []
         for name in [*names, "*"]:
-            if name in on_subcommand and (response := on_subcommand[name](self._game, typed)):
+            if name in on_subcommand and (response := on_subcommand[name](self._bot, typed)):
                 return response
         return Response()
 
     def _on_shortcut(self, ack: Ack, body: Json, context: BoltContext) -> None:
         try:
-            on_event[SHORTCUT](self._game, body, context.bot_user_id or "")
+            on_event[SHORTCUT](self._bot, body, context.bot_user_id or "")
             ack()
         except StoreError as error:
             log.error("shortcut refused: %s", error)
@@ -130,9 +139,9 @@ class Listeners:
             self._api.response_urls.keep(channel, ts, url)
         press = Press(body["user"]["id"], button, value, body.get("view") or {})
         try:
-            response = self._committed(on_button[button](self._game, press))
+            response = self._committed(on_button[button](self._bot, press))
             if response.redraws and ts:
-                enqueue(self._game, outbox.RedrawPressed(press.user, channel, ts))
+                enqueue(self._bot, outbox.RedrawPressed(press.user, channel, ts))
         except Refusal as refusal:
             response = Response(view=blocks.notice(str(refusal)))
         except StoreError as error:
@@ -149,7 +158,7 @@ class Listeners:
     def _on_form(self, ack: Ack, body: Json, view: Json) -> None:
         form = SubmittedForm(body["user"]["id"], view)
         try:
-            response = self._committed(on_form[view["callback_id"]](self._game, form))
+            response = self._committed(on_form[view["callback_id"]](self._bot, form))
             if response.view:
                 ack(response_action="update", view=response.view)
             else:
@@ -170,12 +179,12 @@ class Listeners:
         else:
             method, where = "views.open", {"trigger_id": body["trigger_id"]}
         try:
-            send_or_simplify(self._game, self._api, method, view, **where)
+            send_or_simplify(self._bot, self._api, method, view, **where)
         except (RetryLater, Refused) as error:
             log.warning("a form did not open: %s", error)
             sorry = "Sorry, Slack would not open that form. Please try again."
-            with suppress(StoreError), self._game.store.transaction():
-                outbox.tell(self._game, user, sorry)
+            with suppress(StoreError), self._bot.store.transaction():
+                outbox.tell(self._bot, user, sorry)
 
     def _whisper(self, url: str, message: Json, text: str) -> None:
         """It is only a courtesy, and is not worth a retry."""

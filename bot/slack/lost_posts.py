@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bot.core import outbox
-from bot.core.game import Game
+from bot.core.game import Bot
 from bot.core.outbox import ClearDm, SlackJob
 from bot.slack.api import Api, Refused
 from bot.slack.handlers import on_slack_job
@@ -45,25 +45,25 @@ def find(api: Api, destination: str, thread_ts: str | None, token: str, since: f
     return [post for post in posts if post.token == token]
 
 
-def look_for_twins_later(game: Game, message: Message, channel: str, keep_ts: str) -> None:
+def look_for_twins_later(bot: Bot, message: Message, channel: str, keep_ts: str) -> None:
     """A try that was given up for lost may yet land."""
     if message.doubted_at is not None:
         job = RemoveTwins(channel, message.thread_ts, message.token, message.doubted_at, keep_ts)
-        for delay in (game.timings.late_post_settles, game.timings.last_look_for_twins):
-            outbox.enqueue(game, job, "twins", delay=delay, priority=Priority.BACKGROUND)
+        for delay in (bot.timings.late_post_settles, bot.timings.last_look_for_twins):
+            outbox.enqueue(bot, job, "twins", delay=delay, priority=Priority.BACKGROUND)
 
 
 @on_slack_job(RemoveTwins)
-def _remove_twins(game: Game, api: Api, twins: RemoveTwins, job: Job) -> None:
+def _remove_twins(bot: Bot, api: Api, twins: RemoveTwins, job: Job) -> None:
     for post in find(api, twins.channel, twins.thread_ts, twins.token, twins.since):
         if post.ts != twins.keep_ts:
             delete(api, post.channel, post.ts)
 
 
 @on_slack_job(ClearDm)
-def _clear_dm(game: Game, api: Api, dm: ClearDm, job: Job) -> None:
+def _clear_dm(bot: Bot, api: Api, dm: ClearDm, job: Job) -> None:
     for channel, ts, _ in _our_posts(api, dm.destination, None, earliest=0):
-        if float(ts) < dm.before and not game.store.messages.one(channel=channel, ts=ts):
+        if float(ts) < dm.before and not bot.store.messages.one(channel=channel, ts=ts):
             delete(api, channel, ts)
 
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from bot.core import outbox
-from bot.core.game import Game
+from bot.core.game import Bot, Game
 from bot.core.jobs import RetryLater, describe
 from bot.core.outbox import DeletePicture
 from bot.core.outcomes import Drawing, pictures_wanted
@@ -34,36 +34,40 @@ class Painter:
         self._lacks_the_scope_until = 0.0
         self._failures = 0
 
-    def paint_one(self, game: Game) -> None:
+    def paint_one(self, bot: Bot) -> None:
         """Most changes leave the pictures as they were, so a turn passes over several of those."""
         for _ in range(_LOOKED_AT_IN_A_TURN):
-            due = game.store.pictures.next_due()
-            if due is None or self._paint_the_next_of(game, due):
+            due = bot.store.pictures.next_due()
+            if due is None or self._paint_the_next_of(bot, due):
                 return
 
-    def _paint_the_next_of(self, game: Game, due: PicturesDue) -> bool:
+    def _paint_the_next_of(self, bot: Bot, due: PicturesDue) -> bool:
         """False if there was nothing to draw."""
-        store, id = game.store, due.submission_id
+        store, id = bot.store, due.submission_id
+        if not bot.game_of_submission(id).is_on_offer:
+            store.pictures.note_done(due)
+            return False
         can_upload = time.monotonic() >= self._lacks_the_scope_until
         with store.snapshot():
-            wanted, stored = pictures_wanted(game, id) if can_upload else {}, store.pictures.of(id)
+            wanted, stored = pictures_wanted(bot, id) if can_upload else {}, store.pictures.of(id)
         drawn = {picture.layers: picture for picture in stored.values()}
         for viewer, drawing in wanted.items():
             same = drawn.get(drawing.key)
             if same is None:
-                self._paint(game, due, viewer, drawing)
+                self._paint(bot, due, viewer, drawing)
                 return True
             if viewer not in stored or stored[viewer].layers != same.layers:
-                _save(game, replace(same, viewer=viewer))
+                _save(bot, replace(same, viewer=viewer))
         with store.transaction(durable=False):
             if store.pictures.note_done(due):
                 for viewer in stored.keys() - wanted.keys():
                     store.pictures.delete(submission_id=id, viewer=viewer)
-                    outbox.delete_picture(game, stored[viewer].file_id)
+                    outbox.delete_picture(bot, stored[viewer].file_id)
         return False
 
-    def _paint(self, game: Game, due: PicturesDue, viewer: str, drawing: Drawing) -> None:
+    def _paint(self, bot: Bot, due: PicturesDue, viewer: str, drawing: Drawing) -> None:
         """If it cannot be done, the result is better off with no picture than with a wrong one."""
+        game = bot.game_of_submission(due.submission_id)
         picture = Picture(due.submission_id, viewer, drawing.key, None, "")
         try:
             with uploaded(game, self._api, drawing) as file_id:
@@ -110,28 +114,28 @@ def uploaded(game: Game, api: Api, drawing: Drawing) -> Iterator[str]:
         uploading -= ours
 
 
-def keep(game: Game, file_id: str | None) -> None:
-    game.store.outbox.delete(key=file_id)
+def keep(bot: Bot, file_id: str | None) -> None:
+    bot.store.outbox.delete(key=file_id)
 
 
-def _save(game: Game, picture: Picture) -> None:
-    store, id = game.store, picture.submission_id
+def _save(bot: Bot, picture: Picture) -> None:
+    store, id = bot.store, picture.submission_id
     with store.transaction():
-        keep(game, picture.file_id)
+        keep(bot, picture.file_id)
         if not store.pictures.is_due(id):
             # It was forgotten meanwhile.
-            outbox.delete_picture(game, picture.file_id)
+            outbox.delete_picture(bot, picture.file_id)
             return
         for old in store.pictures.where(submission_id=id, viewer=picture.viewer):
-            outbox.delete_picture(game, old.file_id)
+            outbox.delete_picture(bot, old.file_id)
         store.pictures.put(picture)
-        outbox.submission_changed(game, id, at_once=True)
+        outbox.submission_changed(bot, id, at_once=True)
 
 
 @on_slack_job(DeletePicture)
-def _delete(game: Game, api: Api, picture: DeletePicture, job: Job) -> None:
-    store, id = game.store, picture.file_id
-    if id in game.scratch.get(_UPLOADING, ()):
+def _delete(bot: Bot, api: Api, picture: DeletePicture, job: Job) -> None:
+    store, id = bot.store, picture.file_id
+    if id in bot.scratch.get(_UPLOADING, ()):
         raise RetryLater("it is still being uploaded")
     if not (store.pictures.one(file_id=id) or store.team_pictures.one(file_id=id)):
         files.delete(api, id)

@@ -26,6 +26,7 @@ class _Person:
     is_member: bool
     timezone: tzinfo
     name: str = ""
+    is_admin: bool = False
 
 
 _UNKNOWN = _Person(is_member=False, timezone=UTC)
@@ -45,6 +46,10 @@ class People:
     def is_member(self, user: str) -> bool:
         """Raises `RetryLater` if Slack cannot say, so that a vote waits and is not lost."""
         return self._person(user).is_member
+
+    def is_admin(self, user: str) -> bool:
+        """Of this workspace. Slack is asked each time, since the role may just have been lost."""
+        return self._look_up(user).is_admin
 
     def name_of(self, user: str) -> str:
         return self._person(user).name or user
@@ -78,7 +83,10 @@ class People:
             return _UNKNOWN
         try:
             info = self._api.call("users.info", user=user)["user"]
-            return _Person(_belongs(info, self.own_identity), _timezone_of(info), _name_of(info))
+            own = self.own_identity
+            return _Person(
+                _belongs(info, own), _timezone_of(info), _name_of(info), _runs(info, own)
+            )
         except Refused as refusal:
             if refusal.code in ("user_not_found", "user_not_visible"):
                 return _UNKNOWN
@@ -91,6 +99,12 @@ def _belongs(info: Json, own: Json) -> bool:
     enterprise = (info.get("enterprise_user") or {}).get("enterprise_id")
     same_enterprise = enterprise and enterprise == own["enterprise_id"]
     return bool(same_enterprise or info.get("team_id", own["team_id"]) == own["team_id"])
+
+
+def _runs(info: Json, own: Json) -> bool:
+    """Someone from another workspace may be an admin of theirs."""
+    has_the_role = info.get("is_admin") or info.get("is_owner")
+    return bool(has_the_role and _belongs(info, own) and info.get("team_id") == own["team_id"])
 
 
 def _name_of(info: Json) -> str:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import msgspec
 from slack_sdk.web import SlackResponse
 
-from bot.core.game import Game
+from bot.core.game import Bot
 from bot.slack import blocks
 from bot.slack.api import Api, Refused
 from bot.slack.markup import Json, clip
@@ -34,7 +34,7 @@ def digest(content: Json) -> str:
 
 
 def send_or_simplify(
-    game: Game, api: Api, method: str, content: Json, showing: str = "", **where: Any
+    bot: Bot, api: Api, method: str, content: Json, showing: str = "", **where: Any
 ) -> Sent:
     """`content` is a message or a view. `showing` is the digest of what is there already."""
 
@@ -47,7 +47,7 @@ def send_or_simplify(
 
     # A refused call may spend the trigger that opens a form, so there is no second try.
     body = (
-        _without_vanished(game, api, content["blocks"])
+        _without_vanished(bot, api, content["blocks"])
         if "trigger_id" in where
         else content["blocks"]
     )
@@ -58,8 +58,8 @@ def send_or_simplify(
             raise
         log.warning("%s. Sending it more simply.", refusal)
         code = refusal.code
-    if (rest := _without_vanished(game, api, body)) != body:
-        return send_or_simplify(game, api, method, {**content, "blocks": rest}, showing, **where)
+    if (rest := _without_vanished(bot, api, body)) != body:
+        return send_or_simplify(bot, api, method, {**content, "blocks": rest}, showing, **where)
     may_follow = code != _NO_FILES_HERE and any(block["type"] == "image" for block in body)
     if code != _TOO_LONG:
         try:
@@ -70,23 +70,23 @@ def send_or_simplify(
     return send(_shortened(in_words(body)), may_follow)
 
 
-def _without_vanished(game: Game, api: Api, body: list[Json]) -> list[Json]:
+def _without_vanished(bot: Bot, api: Api, body: list[Json]) -> list[Json]:
     return [
         block
         for block in body
-        if block["type"] != "image" or not _has_vanished(game, api, block["slack_file"]["id"])
+        if block["type"] != "image" or not _has_vanished(bot, api, block["slack_file"]["id"])
     ]
 
 
-def _has_vanished(game: Game, api: Api, file_id: str) -> bool:
+def _has_vanished(bot: Bot, api: Api, file_id: str) -> bool:
     """An admin or a retention rule has deleted it, and the bot does not put it back."""
     try:
         api.call("files.info", file=file_id)
     except Refused as refusal:
         if refusal.code in ("file_not_found", "file_deleted"):
-            with game.store.transaction():
-                for picture in game.store.pictures.where(file_id=file_id):
-                    game.store.pictures.put(replace(picture, file_id=None))
+            with bot.store.transaction():
+                for picture in bot.store.pictures.where(file_id=file_id):
+                    bot.store.pictures.put(replace(picture, file_id=None))
             return True
     return False
 

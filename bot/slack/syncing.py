@@ -2,10 +2,11 @@
 
 import time
 from contextlib import nullcontext
+from dataclasses import replace
 from functools import partial
 
 from bot.core import outbox
-from bot.core.game import Game
+from bot.core.game import Bot
 from bot.core.jobs import RetryLater, Step, nothing, steps
 from bot.core.notices import NotRemoved, Reply, Text, kind_of, notice_in
 from bot.core.outbox import Acknowledge, PublishHome, Sync
@@ -33,8 +34,9 @@ _WHY_NOT_POSTED = {
 }
 
 
-def draw(game: Game, message: Message) -> Json | None:
+def draw(bot: Bot, message: Message) -> Json | None:
     """None if what it showed has gone."""
+    game = bot.game_of_message(message)
     notice = notice_in(message)
     if notice.for_members_only and not game.workspace.is_member(message.destination):
         return None
@@ -45,64 +47,69 @@ def draw(game: Game, message: Message) -> Json | None:
 
 
 @draws(Text)
-def _text(game: Game, notice: Text, message: Message) -> Json:
+def _text(bot: Bot, notice: Text, message: Message) -> Json:
     return blocks.message(notice.text, blocks.sections(notice.text))
 
 
 @on_slack_job(Sync)
-def _sync(game: Game, api: Api, sync: Sync, job: Job) -> Step | None:
-    store = game.store
+def _sync(bot: Bot, api: Api, sync: Sync, job: Job) -> Step | None:
+    store = bot.store
     message = store.messages.get(sync.message_id)
     if message is None:
         return None
     if message.ts is None and message.attempted_at is not None:
-        return _resolve_doubt(game, api, message)
-    _scrub_before_showing(game, message)
+        return _resolve_doubt(bot, api, message)
+    _scrub_before_showing(bot, message)
     # Asked before it is drawn, since the drawing covers these removals and no later one.
     removals = store.removals.where(message_id=message.id)
     done = [partial(store.removals.delete, message_id=message.id, user=x.user) for x in removals]
-    return steps(_show(game, api, message, job), *done)
+    if not bot.game_of_message(message).is_on_offer and not kind_of(message).offers_help:
+        # It cannot be drawn, so it stays as it is, or goes whole if anything must leave it.
+        if message.ts and not (removals or message.withdrawn):
+            return None
+        message = replace(message, withdrawn=True)
+    return steps(_show(bot, api, message, job), *done)
 
 
-def _scrub_before_showing(game: Game, message: Message) -> None:
+def _scrub_before_showing(bot: Bot, message: Message) -> None:
     """Whoever learns that their words have gone must find them gone from the files."""
     if message.withdrawn or kind_of(message).confirms_erasure:
-        if not game.store.scrub():
-            raise RetryLater("erased text is still in the write-ahead log", game.timings.short_wait)
+        if not bot.store.scrub():
+            raise RetryLater("erased text is still in the write-ahead log", bot.timings.short_wait)
     elif kind_of(message).offers_help:
         # A word of support never waits. If the log is busy, upkeep clears it in a moment.
-        game.store.scrub()
+        bot.store.scrub()
 
 
-def _show(game: Game, api: Api, message: Message, job: Job) -> Step:
-    content = None if message.withdrawn else draw(game, message)
+def _show(bot: Bot, api: Api, message: Message, job: Job) -> Step:
+    content = None if message.withdrawn else draw(bot, message)
     if content is None:
         if message.ts:
-            _leave_room(game, api, "chat.delete", job)
+            _leave_room(bot, api, "chat.delete", job)
             lost_posts.delete(api, str(message.channel), message.ts)
-        return partial(_drop, game, message)
+        return partial(_drop, bot, message)
     if message.ts is None:
-        return _post(game, api, message, content, job)
-    return nothing if Text.is_in(message) else _update(game, api, message, content, job)
+        return _post(bot, api, message, content, job)
+    return nothing if Text.is_in(message) else _update(bot, api, message, content, job)
 
 
-def _drop(game: Game, message: Message) -> None:
+def _drop(bot: Bot, message: Message) -> None:
     if message.ts is None:
-        lost_posts.look_for_twins_later(game, message, message.destination, keep_ts="")
-    game.store.messages.delete(id=message.id)
+        lost_posts.look_for_twins_later(bot, message, message.destination, keep_ts="")
+    bot.store.messages.delete(id=message.id)
 
 
-def _post(game: Game, api: Api, message: Message, content: Json, job: Job) -> Step:
-    store, timings = game.store, game.timings
+def _post(bot: Bot, api: Api, message: Message, content: Json, job: Job) -> Step:
+    store, timings = bot.store, bot.timings
     parent = store.messages.get(message.parent_id)
     thread_ts = parent.ts if parent else message.thread_ts
     if message.parent_id and thread_ts is None:
-        return partial(_drop, game, message)
-    store.messages.update(message.id, attempted_at=game.clock(), thread_ts=thread_ts)
+        return partial(_drop, bot, message)
+    store.messages.update(message.id, attempted_at=bot.clock(), thread_ts=thread_ts)
     began = time.monotonic()
     try:
         sent = send_or_simplify(
-            game,
+            bot,
             api,
             "chat.postMessage",
             content,
@@ -125,49 +132,49 @@ def _post(game: Game, api: Api, message: Message, content: Json, job: Job) -> St
 
     def record() -> None:
         channel, ts = sent.response["channel"], sent.response["ts"]
-        _record_post(game, message.id, channel, ts, digest(sent.content))
+        _record_post(bot, message.id, channel, ts, digest(sent.content))
         if sent.picture_may_follow:
-            outbox.redraw(game, message)
+            outbox.redraw(bot, message)
 
     return record
 
 
-def _record_post(game: Game, id: int, channel: str, ts: str, shown: str) -> None:
-    store = game.store
+def _record_post(bot: Bot, id: int, channel: str, ts: str, shown: str) -> None:
+    store = bot.store
     store.messages.update(id, channel=channel, ts=ts, shown=shown)
     if (message := store.messages.get(id)) is None:
         return
-    lost_posts.look_for_twins_later(game, message, channel, keep_ts=ts)
+    lost_posts.look_for_twins_later(bot, message, channel, keep_ts=ts)
     if message.withdrawn:
         return
     if kind_of(message).takes_votes:
         store.pictures.note_change(message.submission_id)
     if Reply.is_in(message) and (submission := store.submissions.get(message.submission_id)):
-        ask_in_private(game, submission)
-    notice_in(message).was_posted(game, message)
+        ask_in_private(bot, submission)
+    notice_in(message).was_posted(bot, message)
     if not (
         message.submission_id or message.answer_id or message.round_id or message.fleeting_since
     ):
         store.messages.delete(id=id)
 
 
-def _resolve_doubt(game: Game, api: Api, message: Message) -> Step:
+def _resolve_doubt(bot: Bot, api: Api, message: Message) -> Step:
     since = message.attempted_at or 0
     found = lost_posts.find(api, message.destination, message.thread_ts, message.token, since)
 
     def record_and_go_again() -> None:
         if found:
-            _record_post(game, message.id, found[0].channel, found[0].ts, shown="")
+            _record_post(bot, message.id, found[0].channel, found[0].ts, shown="")
         else:
             doubted_at = message.doubted_at or since
-            game.store.messages.update(message.id, attempted_at=None, doubted_at=doubted_at)
-        outbox.sync(game, message)
+            bot.store.messages.update(message.id, attempted_at=None, doubted_at=doubted_at)
+        outbox.sync(bot, message)
 
     return record_and_go_again
 
 
-def _update(game: Game, api: Api, message: Message, content: Json, job: Job) -> Step:
-    messages = game.store.messages
+def _update(bot: Bot, api: Api, message: Message, content: Json, job: Job) -> Step:
+    messages = bot.store.messages
     if digest(content) == message.shown:
         return nothing
     # Until this is known to have gone through, nobody knows what Slack shows.
@@ -175,9 +182,9 @@ def _update(game: Game, api: Api, message: Message, content: Json, job: Job) -> 
     if api.response_urls.rewrite(str(message.channel), str(message.ts), content):
         return partial(messages.update, message.id, shown=digest(content))
     try:
-        _leave_room(game, api, "chat.update", job)
+        _leave_room(bot, api, "chat.update", job)
         where = {"channel": message.channel, "ts": message.ts}
-        sent = send_or_simplify(game, api, "chat.update", content, message.shown, **where)
+        sent = send_or_simplify(bot, api, "chat.update", content, message.shown, **where)
     except Refused as refusal:
         if refusal.code != "message_not_found":
             raise
@@ -188,37 +195,37 @@ def _update(game: Game, api: Api, message: Message, content: Json, job: Job) -> 
     return nothing
 
 
-def _leave_room(game: Game, api: Api, method: str, job: Job) -> None:
+def _leave_room(bot: Bot, api: Api, method: str, job: Job) -> None:
     """It takes a round for enough people to act at once that the allowance could run out."""
-    if job.priority != Priority.URGENT and game.store.rounds.one(closed=False):
-        api.allowance.leave_room_for_the_urgent(method, game.timings.allowance_lasts)
+    if job.priority != Priority.URGENT and bot.store.rounds.one(closed=False):
+        api.allowance.leave_room_for_the_urgent(method, bot.timings.allowance_lasts)
 
 
-def give_up(game: Game, message_id: int, code: str | None) -> None:
+def give_up(bot: Bot, message_id: int, code: str | None) -> None:
     """Tell whoever was waiting for a message to be posted, or for their words to leave it."""
-    message = game.store.messages.get(message_id)
+    message = bot.store.messages.get(message_id)
     if message is None:
         return
-    for removal in game.store.removals.where(message_id=message_id):
+    for removal in bot.store.removals.where(message_id=message_id):
         if message.ts:
-            outbox.post(game, NotRemoved(str(message.channel), message.ts, code), removal.user)
-    game.store.removals.delete(message_id=message_id)
+            outbox.post(bot, NotRemoved(str(message.channel), message.ts, code), removal.user)
+    bot.store.removals.delete(message_id=message_id)
     if message.withdrawn or message.ts or not message.user:
         return
-    notice_in(message).was_not_posted(game, message)
+    notice_in(message).was_not_posted(bot, message)
     where = "here" if message.lane == message.user else f"in <#{message.destination}>"
     why = code or "an error on my side"
     if Reply.is_in(message):
         text = f"I could not post your result {where} ({why}). You will find it on my Home tab."
     else:
         text = f"I could not post {where} ({why}). {_WHY_NOT_POSTED.get(why, '')}"
-    outbox.tell(game, message.user, text.strip())
+    outbox.tell(bot, message.user, text.strip())
 
 
 @draws(NotRemoved)
-def _not_removed(game: Game, notice: NotRemoved, message: Message) -> Json:
+def _not_removed(bot: Bot, notice: NotRemoved, message: Message) -> Json:
     where = "our direct messages" if notice.channel.startswith("D") else f"<#{notice.channel}>"
-    link = game.workspace.link_to(notice.channel, notice.ts)
+    link = bot.workspace.link_to(notice.channel, notice.ts)
     return blocks.line(
         f"I'm sorry: Slack would not let me change or delete <{link}|my message> in {where} "
         f"({notice.code or 'it did not answer'}), so what you wanted out of it is still there. A "
@@ -227,18 +234,18 @@ def _not_removed(game: Game, notice: NotRemoved, message: Message) -> Json:
     )
 
 
-def home_tab(game: Game, user: str) -> Json:
-    body = [block for place in sorted(on_home) for block in on_home[place](game, user)]
+def home_tab(bot: Bot, user: str) -> Json:
+    body = [block for place in sorted(on_home) for block in on_home[place](bot, user)]
     return {"type": "home", "blocks": body[:_MOST_BLOCKS_ON_HOME]}
 
 
 @on_slack_job(PublishHome)
-def _publish_home(game: Game, api: Api, home: PublishHome, job: Job) -> None:
-    send_or_simplify(game, api, "views.publish", home_tab(game, home.user), user_id=home.user)
+def _publish_home(bot: Bot, api: Api, home: PublishHome, job: Job) -> None:
+    send_or_simplify(bot, api, "views.publish", home_tab(bot, home.user), user_id=home.user)
 
 
 @on_slack_job(Acknowledge)
-def _acknowledge(game: Game, api: Api, added: Acknowledge, job: Job) -> None:
+def _acknowledge(bot: Bot, api: Api, added: Acknowledge, job: Job) -> None:
     react(api, added.channel, added.ts, "memo")
 
 

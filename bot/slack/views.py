@@ -2,7 +2,7 @@
 
 from bot.core import care_wording, outbox, outcomes, wording
 from bot.core.consent import Viewer
-from bot.core.game import Game
+from bot.core.game import Bot, Game
 from bot.core.outcomes import Outcome
 from bot.core.questions import OpenQuestion
 from bot.core.results import Result
@@ -14,7 +14,7 @@ from classifier.games.emoji import CONFIRM_EMOJI
 from classifier.games.questionnaire import UNSTATED, Category, Facet
 from classifier.portrait import Portrait
 from storage.reviews import Reason
-from storage.submissions import Piece
+from storage.submissions import Piece, Submission
 
 ANSWER_SHOWN = 300
 HOW_TO_JOIN = (
@@ -40,6 +40,8 @@ def result_message(game: Game, outcome: Outcome) -> Json:
     body += left_out(game, outcome, "I left out ")
     if any(piece.other_language for piece in outcome.pieces):
         body.append(not_kept(game))
+    if any(piece.switched_off for piece in outcome.pieces):
+        body.append(blocks.small(escape(wording.switched_off(game))))
     if outcomes.is_their_first_in_another_language(game, outcome):
         body.append(blocks.small(wording.ANSWERS_IN_ENGLISH))
     body += [*kept_private(outcome), *_other_sets(game, outcome)]
@@ -72,9 +74,9 @@ def headline_text(outcome: Outcome) -> list[str]:
     return [f"{outcome.portrait.name}.", *outcome.portrait.lines] if outcome.portrait else []
 
 
-def _with_a_reader(game: Game, outcome: Outcome) -> set[tuple[int, str]]:
+def _with_a_reader(bot: Bot, outcome: Outcome) -> set[tuple[int, str]]:
     """The answers and facets that have been disputed."""
-    reviews = game.store.reviews.of_submission(outcome.submission.id) if game.readers else []
+    reviews = bot.store.reviews.of_submission(outcome.submission.id) if bot.readers else []
     return {
         (r.answer_id, r.facet) for r in reviews if r.reason == Reason.DISPUTED and not r.settled
     }
@@ -85,8 +87,8 @@ def _scene(game: Game, result: Result, disputed: set[tuple[int, str]]) -> list[J
         _label(result, facet, is_disputed=(result.answer_id, facet.id) in disputed)
         for facet in result.scene.facets.values()
     ]
-    text = f"{'   '.join(filter(None, labels))}\n{escape(wording.paragraph(result))}"
-    body = [blocks.header(result.scene.title), *quoted(result), blocks.section(text.strip())]
+    body = [blocks.header(result.scene.title), *quoted(result)]
+    body += blocks.captioned("   ".join(filter(None, labels)), wording.paragraph(result))
     if learned := wording.what_was_learned(game, result):
         body.append(blocks.context(blocks.plain(learned)))
     return body
@@ -113,25 +115,30 @@ def notes(outcome: Outcome) -> list[Json]:
     return [blocks.plain_section("\n".join(lines))] if lines else []
 
 
-def left_out(game: Game, outcome: Outcome, lead: str = "") -> list[Json]:
+def left_out(bot: Bot, outcome: Outcome, lead: str = "") -> list[Json]:
     body = []
     for piece in outcome.left_out[-_MOST_LEFT_OUT:]:
-        menu = scene_menu(game, outcome.submission.id, piece)
+        menu = scene_menu(bot, outcome.submission, piece)
         quote = f"{lead}“{clip(piece.text, _LEFT_OUT_SHOWN)}”"
         body.append(blocks.plain_section(quote, None if outcome.viewer == Viewer.INSIDER else menu))
     return body
 
 
-def scene_menu(game: Game, submission_id: int, piece: Piece) -> Json:
-    options = [
-        blocks.option(scene.title, f"{submission_id} {scene.id} {piece.key}".strip())
-        for scene in game.questionnaire.scenes.values()
-    ]
-    return blocks.menu(options, "Choose its scene", action=PLACE)
+def scene_menu(bot: Bot, submission: Submission, piece: Piece) -> Json | None:
+    groups = []
+    for one in bot.games_open_to(submission):
+        options = [
+            blocks.option(scene.title, f"{submission.id} {scene.id} {piece.key} {one.name}")
+            for scene in one.scenes_in_play().values()
+        ]
+        groups += [(one.questionnaire.title, options)] if options else []
+    if len(groups) == 1:
+        return blocks.menu(groups[0][1], "Choose its scene", action=PLACE)
+    return blocks.grouped_menu(groups, "Choose its scene", action=PLACE) if groups else None
 
 
-def not_kept(game: Game) -> Json:
-    return blocks.small(f"{wording.NOT_KEPT} {care_wording.help_line(game)}")
+def not_kept(bot: Bot) -> Json:
+    return blocks.small(f"{wording.NOT_KEPT} {care_wording.help_line(bot)}")
 
 
 def kept_private(outcome: Outcome) -> list[Json]:
@@ -141,10 +148,10 @@ def kept_private(outcome: Outcome) -> list[Json]:
     return [blocks.section(_KEPT_PRIVATE, button)]
 
 
-def _other_sets(game: Game, outcome: Outcome) -> list[Json]:
+def _other_sets(bot: Bot, outcome: Outcome) -> list[Json]:
     """One emoji cannot mean two people's forests, so each set needs a reply of its own."""
-    first, *others = game.store.submissions.from_source(outcome.submission.source)
-    unread = [x for x in others if not x.problem and not outbox.reply_to(game, x.id)]
+    first, *others = bot.store.submissions.from_source(outcome.submission.source)
+    unread = [x for x in others if not x.problem and not outbox.reply_to(bot, x.id)]
     if not unread or first.id != outcome.submission.id or outcome.viewer == Viewer.INSIDER:
         return []
     button = blocks.button("Read the next", READ_NEXT_SET, unread[0].id)
@@ -158,7 +165,7 @@ def _buttons(game: Game, outcome: Outcome) -> Json:
 
 
 def _small_print(game: Game) -> Json:
-    teaching = f"Misread? React with the right emoji (`{COMMAND} emoji`)."
+    teaching = f"Misread? React with the right emoji (`{command_for(game, 'emoji')}`)."
     readers = " A reader may see these answers, without any name." if game.readers else ""
     return blocks.small(f"{escape(game.questionnaire.disclaimer)} {teaching}{readers}".strip())
 
@@ -187,17 +194,23 @@ def described(category: Category) -> str:
     return f":{category.emoji}: {category.id}{meaning}"
 
 
-def linked_to_reply(game: Game, text: str, submission_id: int | None) -> str:
+def linked_to_reply(bot: Bot, text: str, submission_id: int | None) -> str:
     """The text as a link, if the reply has been posted."""
-    reply = outbox.reply_to(game, submission_id)
+    reply = outbox.reply_to(bot, submission_id)
     if reply is None or not reply.channel or not reply.ts:
         return text
     thread = f"?thread_ts={reply.thread_ts}" if reply.thread_ts else ""
-    return f"<{game.workspace.link_to(reply.channel, reply.ts)}{thread}|{text}>"
+    return f"<{bot.workspace.link_to(reply.channel, reply.ts)}{thread}|{text}>"
 
 
-def start_button(label: str = "Start") -> Json:
-    return blocks.button(label, WALK, style="primary")
+def start_button(game: Game, label: str = "Start") -> Json:
+    return blocks.button(label, f"{WALK}:{game.name}", game.name, style="primary")
+
+
+def command_for(game: Game, subcommand: str = "") -> str:
+    """What to type for this game, such as "/bear walk cube"."""
+    name = "" if game is game.default_game else game.name
+    return " ".join(filter(None, [COMMAND, subcommand, name]))
 
 
 def before_they_begin(about: str, has_readers: bool) -> Json:
@@ -217,13 +230,13 @@ def how_to_host(game: Game) -> str:
     if not game.questionnaire.has_rounds:
         return "This test has no team rounds, but anyone can take it and share their result."
     return (
-        f"To play as a team, invite me to a channel and type `{COMMAND} round` there. Everyone "
-        "plays in private, and then I post a portrait of those who choose to be in it."
+        f"To play as a team, invite me to a channel and type `{command_for(game, 'round')}` there. "
+        "Everyone plays in private, and then I post a portrait of those who choose to be in it."
     )
 
 
-def what_reactions_teach(game: Game) -> str:
-    if game.readers:
+def what_reactions_teach(bot: Bot) -> str:
+    if bot.readers:
         return (
             f"A reader's correction or :{CONFIRM_EMOJI}: teaches me. "
             "Anyone else's correction sends the answer to a reader."

@@ -27,19 +27,20 @@ def built_in_games() -> list[str]:
     return sorted(path.parent.name for path in GAMES.glob(f"*/{WORDS_FILE}"))
 
 
-def folder_of(game: str) -> Path:
-    if game not in built_in_games():
-        raise BearTestError(
-            f"There is no built-in game '{game}'. {suggestion(game, built_in_games())}"
-        )
-    return GAMES / game
-
-
 def words_file(path: Path) -> Path:
     """From the file itself, its folder, or a built-in game's id."""
-    if not path.exists() and str(path) in built_in_games():
-        path = GAMES / path
+    if not path.exists() and re.fullmatch(r"\w+", name := str(path)):
+        if name not in built_in_games():
+            hint = suggestion(name, built_in_games())
+            raise BearTestError(f"There is no file or built-in game called '{name}'. {hint}")
+        path = GAMES / name
     return path / WORDS_FILE if (path / WORDS_FILE).is_file() else path
+
+
+def id_of(words: Path) -> str:
+    """For a game that gives none: the name of its file, or of the folder that holds a game.toml."""
+    name = words.resolve().parent.name if words.name == WORDS_FILE else words.stem
+    return "-".join(re.findall("[a-z0-9]+", name.lower()))[:40] or "game"
 
 
 def part_named(key: str, name: str, folder: Path) -> Path:
@@ -56,10 +57,9 @@ def part_named(key: str, name: str, folder: Path) -> Path:
     return folder / name
 
 
-def copy_game(game: str, target: Path) -> None:
-    """With its words pointing to the copies beside them."""
-    shutil.copytree(folder_of(game), target)
-    words = (target / WORDS_FILE).read_text("utf-8")
+def copy_game(game: str, words: str, target: Path) -> None:
+    """A built-in one, with these words, which then point to the copies beside them."""
+    shutil.copytree(GAMES / game, target)
     for key, name in _BUILT_IN_PARTS.items():
         words = re.sub(rf'(?m)^{key} = "builtin.*"$', f'{key} = "{name}"', words)
     (target / WORDS_FILE).write_text(words, "utf-8")

@@ -19,6 +19,7 @@ from classifier.games.files import (
     WORDS_FILE,
     Mistake,
     add_cues,
+    id_of,
     part_named,
     words_file,
 )
@@ -59,17 +60,18 @@ _LONGEST = {
 }
 
 _ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}")
+_WHAT_AN_ID_IS = "An id is up to 40 of a-z, 0-9, '_' and '-'."
 _EMOJI = re.compile(r"[a-z0-9_+'-]+")
 _Part = TypeVar("_Part", Questionnaire, Scene, Facet, Category, PlayerType)
 
 
 def load_questionnaire(path: Path | None = None) -> Questionnaire:
     """The questionnaire in this file or folder, a built-in one by its id, or the Bear Test."""
-    if path is None:
-        return _built_in()
+    path = words_file(path) if path else BUILT_IN
+    if path.is_relative_to(GAMES):
+        return _built_in(path)
     try:
-        path = words_file(path)
-        return _with_plain_emoji(_questionnaire(_parse(path), path.parent))
+        return _with_plain_emoji(_questionnaire(path))
     except Mistake as mistake:
         raise BearTestError(f"{path}: {mistake}") from None
     except OSError as error:
@@ -77,9 +79,9 @@ def load_questionnaire(path: Path | None = None) -> Questionnaire:
 
 
 @cache
-def _built_in() -> Questionnaire:
+def _built_in(path: Path) -> Questionnaire:
     """The tests check its emoji, which spares every command the loading of their table."""
-    return _questionnaire(_parse(BUILT_IN), BUILT_IN.parent)
+    return _questionnaire(path)
 
 
 def _parse(path: Path) -> dict[str, Any]:
@@ -125,7 +127,8 @@ def _starter_files(path: Path | None) -> tuple[Path, ...]:
     return (path,) if path else ()
 
 
-def _questionnaire(table: dict[str, Any], folder: Path) -> Questionnaire:
+def _questionnaire(file: Path) -> Questionnaire:
+    table, folder = {"id": id_of(file), **_parse(file)}, file.parent
     starter, other_talk = _part(table, "starter", folder), _part(table, "other_talk", folder)
     if cues := _part(table, "cues", folder):
         _take_in_the_cues(table, cues)
@@ -134,11 +137,14 @@ def _questionnaire(table: dict[str, Any], folder: Path) -> Questionnaire:
     given = {
         "types": {},
         "scenes": scenes,
+        "words_file": file,
         "starter_files": _starter_files(starter),
         "other_talk_files": (other_talk,) if other_talk else (),
         "picture_folder": _part(table, "pictures", folder),
     }
     questionnaire = _build(Questionnaire, table, "", given, ["title"])
+    if not _ID.fullmatch(questionnaire.id):
+        raise Mistake("", f"'id' is '{questionnaire.id}'. {_WHAT_AN_ID_IS}")
     for path in ((s.id, f.id, c.id) for s, f, c in questionnaire.categories()):
         if questionnaire.is_retired(*path):
             raise Mistake("", f"{'.'.join(path)} is retired, but still in the file. Delete it.")
@@ -232,7 +238,7 @@ def _children(
         raise Mistake(place, f"There are {len(children)} {key}, and Slack has room for {most}.")
     for id, body in children.items():
         if not _ID.fullmatch(id):
-            raise Mistake(f"{prefix}.{id}", "An id is up to 40 of a-z, 0-9, '_' and '-'.")
+            raise Mistake(f"{prefix}.{id}", _WHAT_AN_ID_IS)
         if not isinstance(body, dict):
             raise Mistake(f"{prefix}.{id}", "This must be a table.")
     return [(id, body, f"{prefix}.{id}") for id, body in children.items()]

@@ -153,6 +153,9 @@ class PlayerType:
 class Questionnaire:
     title: str
     scenes: Mapping[str, Scene]
+    id: str = ""
+    """What people call it in a command, as in `/bear walk cube`."""
+    words_file: Path | None = field(default=None, compare=False)
     intro: str = ""
     about: str = ""
     """What a player should know before they begin."""

@@ -158,7 +158,7 @@ def test_setting_the_clock_back_strands_nothing(unstarted_bot, slack):
     slack.say(MIRA, DARK_FOREST)
     slack.react(MIRA, bot.reply(), "sunny")
     with bot.game() as game:
-        wait_for(lambda: list(game.store.answers.samples()))
+        wait_for(lambda: list(game.store.answers.samples(game.id)))
     bot.clock.ahead = 0
     slack.say(OTTO, KEY)
 

@@ -106,6 +106,7 @@ class WebApi:
         self.timezones = {}
         """By user, such as "Asia/Tokyo". Everyone else is in UTC."""
         self.display_names = {}
+        self.admins = {ids.ADMIN}
         self.violations = []
         self.upload_origin = ""
         self.new_socket_url = None
@@ -263,6 +264,7 @@ class WebApi:
         offset = int(datetime.now(ZoneInfo(zone)).utcoffset().total_seconds())
         # Slack's own system users are not marked as bots.
         info = {"id": user, "team_id": team, "is_bot": user in (ids.OTHER_BOT, ids.BOT_USER)}
+        info["is_admin"] = user in self.admins
         info["profile"] = {"display_name": self.display_names.get(user, "")}
         if user[0] == "W":
             enterprise = "E0ELSEWHERE" if user == ids.WILMA else ids.ENTERPRISE

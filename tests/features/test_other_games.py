@@ -2,26 +2,11 @@
 
 from pathlib import Path
 
-import pytest
-
 from benchmarks.common import f1_of, fresh_analyzer, labelled
-from tests.conftest import ROOT
+from tests.answers import DESERT
+from tests.conftest import BEACH
 from tests.fake_slack.ids import MIRA
 from tests.players import Player
-
-BEACH = ROOT / "docs" / "examples" / "beach.toml"
-DESERT = [
-    "a huge glass cube, floating above the sand",
-    "a sturdy wooden ladder leaning against the cube",
-    "a playful brown horse, running free",
-    "hundreds of flowers, all in full bloom",
-    "a mild storm, far away on the horizon",
-]
-
-
-@pytest.fixture
-def db(tmp_path):
-    return tmp_path / "store.db"
 
 
 def test_the_cube_is_read_well():
@@ -30,13 +15,13 @@ def test_the_cube_is_read_well():
 
 def test_a_walk_through_the_cube_ends_with_a_type_and_a_postcard(unstarted_bot, slack):
     slack.api.scopes.add("files:write")
-    mira = Player(unstarted_bot.start(questionnaire="cube"), MIRA).start()
-    for answer in DESERT:
+    mira = Player(unstarted_bot.start(), MIRA).start("cube")
+    for answer in DESERT.values():
         mira.say(answer)
 
     blocks = mira.result.content["blocks"]
     (postcard,) = (block for block in blocks if block["type"] == "image")
-    assert all(answer in mira.result.text for answer in DESERT)
+    assert all(answer in mira.result.text for answer in DESERT.values())
     assert "The " in blocks[0]["text"]["text"]
     assert "floating" in postcard["alt_text"]
 

@@ -29,7 +29,7 @@ def outdated(cli, db, tmp_path):
     (file := tmp_path / "rows.jsonl").write_text(ROWS)
     cli("import", file)
     with closing(sqlite3.connect(db)) as connection, connection:
-        connection.execute("UPDATE facts SET value = 'older' WHERE key = 'fingerprint'")
+        connection.execute("UPDATE games SET fingerprint = 'older'")
 
 
 @pytest.mark.usefixtures("outdated")

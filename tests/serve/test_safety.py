@@ -15,7 +15,7 @@ def test_a_forward_is_read_corrected_put_back_and_shown_whole(served, slack, ana
     slack.react(PAT, reply, "sunny")
     assert served.labels() == [{"light": "bright"}]
     with served.game() as game:
-        assert not game.store.counts.equals(analyzer.counts)
+        assert not game.counts.equals(analyzer.counts)
 
     otto.press("Put it back")
     otto.press("Show all")

@@ -35,7 +35,7 @@ def test_it_answers_learns_remembers_and_unlearns(served, slack, analyzer):
     slack.unreact(OTTO, reply, "new_moon")
     assert served.labels() == []
     with served.game() as game:
-        assert game.store.counts.equals(analyzer.counts)
+        assert game.counts.equals(analyzer.counts)
 
     assert [secret for secret in ("Birch", "kitchen", BOT_TOKEN) if secret in served.log] == []
     assert all(line[:2] == "20" for line in served.log.splitlines())

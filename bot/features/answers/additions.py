@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from bot.core import listening, outbox
 from bot.core.amending import Addition, added_pieces, amend
 from bot.core.answering import LIKELY, key_of
-from bot.core.game import Game
-from bot.core.jobs import Command, Step, nothing
+from bot.core.game import Bot, Game
+from bot.core.jobs import Command, Step, nothing, steps
 from bot.core.notices import Notice
 from bot.core.origins import Line
 from bot.core.results import Result, results_of
@@ -91,17 +92,19 @@ def _scenes_spoken_of(
     return surely or scenes
 
 
-def ask_which_scene(game: Game, submission_id: int, line: Line, scenes: Sequence[str]) -> None:
+def ask_which_scene(bot: Bot, submission_id: int, line: Line, scenes: Sequence[str]) -> None:
     """In private, even if they wrote it in a channel."""
     if scenes:
         asking = WhichScene(line.origin.source, tuple(scenes))
         thread_ts = line.origin.thread_ts if line.origin.private else None
-        outbox.post(game, asking, line.user, submission_id=submission_id, thread_ts=thread_ts)
+        outbox.post(bot, asking, line.user, submission_id=submission_id, thread_ts=thread_ts)
 
 
-def edit(game: Game, submission: Submission, source: str, text: str) -> Step:
+def edit(bot: Bot, submission: Submission, source: str, text: str) -> Step:
     """Of a message that added words. With no text, that message has been deleted."""
-    before, split = game.store.submissions.pieces(submission.id), game.splitter.split(text)
+    game = bot.game_of(submission)
+    before = game.store.submissions.pieces(submission.id)
+    split = game.splitter.split(text) if game.is_on_offer else Split()
     own = [piece for piece in before if piece.added_by == source]
     if len(own) > 1 or (split.labelled and not game.store.walks.one(submission_id=submission.id)):
         texts: Addition = dict(split.answers.items())
@@ -120,15 +123,21 @@ class Place(Command, frozen=True, tag="place"):
     scene: str
     piece_key: str | None = None
     """None for whatever was left out."""
+    game: str = ""
+    """The scene's, if the submission has no answers yet and so may be for any."""
 
-    def prepare(self, game: Game, job: Job) -> Step:
-        submission = game.store.submissions.get(self.submission_id)
+    def prepare(self, bot: Bot, job: Job) -> Step:
+        if (submission := bot.store.submissions.get(self.submission_id)) is None:
+            return nothing
+        game = bot.game_named(self.game) or bot.game_of(submission)
         before = game.store.submissions.pieces(self.submission_id)
         chosen = [p for p in before if p.is_left_out and self.piece_key in (None, p.key)]
-        if not submission or not chosen or self.scene not in game.questionnaire.scenes:
+        fits = game in bot.games_open_to(submission)
+        if not (chosen and fits and self.scene in game.questionnaire.scenes):
             return nothing
         pieces = [_moved(p, self.scene, submission) if p in chosen else p for p in before]
-        return amend(game, submission.id, before, pieces)
+        set_its_game = partial(game.store.submissions.update, submission.id, game_id=game.id)
+        return steps(set_its_game, amend(game, submission.id, before, pieces))
 
 
 class MoveAnswers(Command, frozen=True, tag="move"):
@@ -139,7 +148,8 @@ class MoveAnswers(Command, frozen=True, tag="move"):
     moves: dict[int, str | None]
     """For each answer its new scene, or None to drop it."""
 
-    def prepare(self, game: Game, job: Job) -> Step:
+    def prepare(self, bot: Bot, job: Job) -> Step:
+        game = bot.game_of_submission(self.submission_id)
         if not (submission := game.store.submissions.get(self.submission_id)):
             return nothing
         before = game.store.submissions.pieces(submission.id)
@@ -170,8 +180,8 @@ class ReadNextSet(Command, frozen=True, tag="read_next_set"):
     user: str
     submission_id: int
 
-    def run(self, game: Game) -> None:
-        if submission := game.store.submissions.get(self.submission_id):
-            outbox.reply(game, submission)
-            first, *_ = game.store.submissions.from_source(submission.source)
-            outbox.submission_changed(game, first.id)
+    def run(self, bot: Bot) -> None:
+        if submission := bot.store.submissions.get(self.submission_id):
+            outbox.reply(bot, submission)
+            first, *_ = bot.store.submissions.from_source(submission.source)
+            outbox.submission_changed(bot, first.id)

@@ -4,7 +4,7 @@ import threading
 from functools import partial
 from typing import Any
 
-from bot.core.game import Game
+from bot.core.game import Bot
 from bot.core.jobs import Command, RetryLater, Step, enqueue
 from bot.core.origins import Origin
 from bot.features.answers import submitting
@@ -44,7 +44,7 @@ class ReadMessage(Command, frozen=True, tag="message"):
     reads_typed: bool = True
     """False if only what it encloses is of interest."""
 
-    def prepare(self, game: Game, job: Job) -> Step:
+    def prepare(self, bot: Bot, job: Job) -> Step:
         origin = Origin(
             self.source,
             self.user,
@@ -57,24 +57,24 @@ class ReadMessage(Command, frozen=True, tag="message"):
             version=self.version,
         )
         through_an_app = origin.ts and self.message.get("bot_id")
-        if self.user and through_an_app and not game.workspace.is_member(self.user):
-            return game.store.note_erasure
+        if self.user and through_an_app and not bot.workspace.is_member(self.user):
+            return bot.store.note_erasure
         # A flood is refused unread, and paced until then, so that it costs others little.
-        if submitting.is_a_flood(game, origin):
-            return partial(submitting.refuse_flood, game, origin)
-        game.store.inbox.pauses.pause(job.lane, game.timings.between_messages)
-        read_file = partial(_read_file, game, job)
+        if submitting.is_a_flood(bot, origin):
+            return partial(submitting.refuse_flood, bot, origin)
+        bot.store.inbox.pauses.pause(job.lane, bot.timings.between_messages)
+        read_file = partial(_read_file, bot, job)
         contents = contents_of(self.message, self.user, self.bot_user, read_file)
         if not self.reads_typed:
             contents.comment = ""
         is_long = contents.length > _CHARACTERS_IN_A_LONG_ONE
         with _TURN_OF_A_LONG_ONE if is_long else _TURN_OF_A_SHORT_ONE:
-            return hear(game, origin, contents)
+            return hear(bot, origin, contents)
 
 
-def _read_file(game: Game, job: Job, file: Json) -> str:
+def _read_file(bot: Bot, job: Job, file: Json) -> str:
     try:
-        return game.workspace.text_of(file)
+        return bot.workspace.text_of(file)
     except RetryLater:
         if job.attempts < _DOWNLOAD_ATTEMPTS:
             raise
@@ -82,21 +82,21 @@ def _read_file(game: Game, job: Job, file: Json) -> str:
 
 
 @on_event(SHORTCUT)
-def _on_shortcut(game: Game, body: Json, bot_user: str) -> None:
+def _on_shortcut(bot: Bot, body: Json, bot_user: str) -> None:
     user, message = body["user"]["id"], without_surrogates(body["message"])
     source = f"{body['channel']['id']}:{body['message_ts']}/{body['trigger_id']}"
-    enqueue(game, ReadMessage(user, source, message, bot_user, user), authors_of(message))
+    enqueue(bot, ReadMessage(user, source, message, bot_user, user), authors_of(message))
 
 
 @on_event("message", "app_mention")
-def _on_message(game: Game, event: Json, bot_user: str) -> None:
+def _on_message(bot: Bot, event: Json, bot_user: str) -> None:
     before, channel = event.get("previous_message") or {}, event["channel"]
     message = event.get("message") or before or event
     source = f"{channel}:{event.get('deleted_ts') or message['ts']}"
     private = event.get("channel_type") == "im"
     if event.get("subtype") == "message_deleted" or message.get("subtype") == "tombstone":
-        if _may_matter(before, private, bot_user) or _was_taken(game, source):
-            enqueue(game, MessageDeleted(source, before.get("user")))
+        if _may_matter(before, private, bot_user) or _was_taken(bot, source):
+            enqueue(bot, MessageDeleted(source, before.get("user")))
         return
     if event.get("subtype") not in (*_SPOKEN, "message_changed"):
         return
@@ -105,8 +105,8 @@ def _on_message(game: Game, event: Json, bot_user: str) -> None:
         return
     owner = message.get("user") if _may_be_a_person(message) else None
     addressed = bool(owner) and (private or _mentions(message, bot_user))
-    known = "message" in event and _has_been_read(game, source)
-    follows_up = not addressed and _is_under_their_result(game, channel, message)
+    known = "message" in event and _has_been_read(bot, source)
+    follows_up = not addressed and _is_under_their_result(bot, channel, message)
     if not (known or follows_up or _may_matter(message, private, bot_user)):
         return
     was_typed = (known or follows_up) and not _encloses(message)
@@ -122,25 +122,25 @@ def _on_message(game: Game, event: Json, bot_user: str) -> None:
         addressed=addressed,
         reads_typed=addressed or _is_workflow(message) or was_typed,
     )
-    enqueue(game, command, authors_of(message))
+    enqueue(bot, command, authors_of(message))
 
 
-def _is_under_their_result(game: Game, channel: str, message: Json) -> bool:
+def _is_under_their_result(bot: Bot, channel: str, message: Json) -> bool:
     if message.get("subtype") not in _SPOKEN or not _may_be_a_person(message):
         return False
-    above = submission_above(game, channel, message.get("thread_ts"))
+    above = submission_above(bot, channel, message.get("thread_ts"))
     return above is not None and above.owner == message["user"]
 
 
-def _has_been_read(game: Game, source: str) -> bool:
-    submissions = game.store.submissions
+def _has_been_read(bot: Bot, source: str) -> bool:
+    submissions = bot.store.submissions
     return bool(submissions.from_source(source) or submissions.added_to_by(source))
 
 
-def _was_taken(game: Game, source: str) -> bool:
+def _was_taken(bot: Bot, source: str) -> bool:
     """Whether it was read or is about to be, perhaps by someone's shortcut."""
-    taken = game.store.inbox.taken_from(source) or game.store.submissions.taken_from(source)
-    return bool(taken) or _has_been_read(game, source)
+    taken = bot.store.inbox.taken_from(source) or bot.store.submissions.taken_from(source)
+    return bool(taken) or _has_been_read(bot, source)
 
 
 def _encloses(message: Json) -> bool:

@@ -1,90 +1,111 @@
-"""What helps someone find their way: the help, replies to small talk, and the Home tab."""
+"""What helps someone find their way: the help, and replies to small talk."""
 
-from dataclasses import replace
+from functools import partial
 
-from bot.core import outbox, outcomes, wording
-from bot.core.game import Game
-from bot.core.outcomes import Outcome
-from bot.core.permissions import owned_by
+from bot.core import outcomes, wording
+from bot.core.game import Bot, Game
+from bot.core.listening import walk_of
 from bot.features.answers.submitting import Chat
 from bot.slack import blocks, views
 from bot.slack.handlers import (
-    Press,
     Response,
     Typed,
     draws,
-    on_button,
-    on_event,
-    on_home,
     on_subcommand,
-    readable_outcome,
 )
 from bot.slack.markup import Json, escape
 from bot.slack.names import COMMAND
 from classifier.reading.intents import Intent
-from storage.messages import HomeVisitor, Message
+from storage.messages import Message
 
-_READ_AGAIN = "bear_read_again"
 _ABOUT_A_RESULT = (
     "On a result, *Why?* shows how I got there, and *Correct* puts right whatever I misread."
 )
 
 
 @on_subcommand("help")
-def _help(game: Game, typed: Typed) -> Response:
-    return Response(reply=help_message(game))
+def _help(bot: Bot, typed: Typed) -> Response:
+    return Response(reply=help_message(typed.game))
 
 
 def help_message(game: Game) -> Json:
+    """It lists every game on offer, and takes its examples from this one."""
     questionnaire = game.questionnaire
-    scenes = escape(", ".join(scene.title for scene in questionnaire.scenes.values()))
+    scenes = escape(", ".join(scene.title for scene in game.scenes_in_play().values()))
     example = f", such as `{escape(questionnaire.example)}`" if questionnaire.example else ""
     sending = (
         f"*To get a reading,* press Start, or type answers to me{example}. You can also forward a "
-        f"message, send a text file, or mention me in a channel. The scenes are: {scenes}."
+        "message, send a text file, or mention me in a channel. "
+        f"The scenes of {escape(questionnaire.title)} are: {scenes}."
     )
     correcting = (
         "*If I misread,* reply with more detail, press Correct, or react with the right emoji. "
         + views.what_reactions_teach(game)
     )
     texts = [sending, correcting, "\n".join(_commands(game))]
-    return blocks.message("How I work", [*_welcome(game), *map(blocks.section, texts)])
+    return blocks.message("How I work", [*games_on_offer(game), *map(blocks.section, texts)])
 
 
 def _commands(game: Game) -> list[str]:
-    rounds = f"`{COMMAND} round` invites a channel. A time after it sets the reveal"
-    desk = f"`{COMMAND} review` and `{COMMAND} cues` give a reader cards and taught words"
+    command = partial(views.command_for, game)
+    rounds = f"`{command('round')}` invites a channel. A time after it sets the reveal"
+    desk = f"`{COMMAND} review` and `{command('cues')}` give a reader cards and taught words"
+    editors = "a reader" if game.readers else "a workspace admin"
     return [
-        f"`{COMMAND} walk` asks you one scene at a time",
-        f"`{COMMAND}` opens the test as a form",
+        f"`{command('walk')}` asks you one scene at a time",
+        f"`{command()}` opens the test as a form",
         f"`{COMMAND} your answers` reads them, privately",
         *([rounds] if game.questionnaire.has_rounds else []),
-        f"`{COMMAND} emoji` lists the emoji that correct a reading",
-        f"`{COMMAND} stats` shows how well I am doing",
+        f"`{command('emoji')}` lists the emoji that correct a reading",
+        f"`{command('stats')}` shows how well I am doing",
         *([desk] if game.readers else []),
+        f"`{COMMAND} edit` lets {editors} change my words",
         f"`{COMMAND} privacy` says what I keep and who can read it, and sends you your data",
         f"`{COMMAND} forget` removes everything that you sent or wrote",
     ]
 
 
-def _welcome(game: Game) -> list[Json]:
-    questionnaire = game.questionnaire
-    intro = f"{questionnaire.intro} {questionnaire.disclaimer}".strip() or questionnaire.title
-    return [blocks.header(questionnaire.title), blocks.plain_section(intro, views.start_button())]
+def games_on_offer(bot: Bot, user: str | None = None) -> list[Json]:
+    """Given a user, a game in which they have a walk says so on its button."""
+    body = []
+    for game in bot.on_offer:
+        questionnaire = game.questionnaire
+        intro = f"{questionnaire.intro} {questionnaire.disclaimer}".strip() or questionnaire.title
+        is_walking = user and bot.store.walks.one(user=user, game_id=game.id)
+        start = views.start_button(game, "Carry on" if is_walking else "Start")
+        body += [blocks.header(questionnaire.title), blocks.plain_section(intro, start)]
+        if len(bot.on_offer) > 1:
+            body.append(blocks.small(_how_to_choose(game)))
+    return body
+
+
+def _how_to_choose(game: Game) -> str:
+    alone = f"`{views.command_for(game, 'walk')}` to play"
+    together = f", or `{views.command_for(game, 'round')}` in a channel to play as a team"
+    return f"Type {alone}{together if game.questionnaire.has_rounds else ''}."
 
 
 @draws(Chat)
-def _chat(game: Game, chat: Chat, message: Message) -> Json:
-    questionnaire, is_private = game.questionnaire, message.lane == message.user
-    is_walking = is_private and game.store.walks.one(user=message.user)
-    start = views.start_button("Carry on" if is_walking else "Start")
+def _chat(bot: Bot, chat: Chat, message: Message) -> Json:
+    is_private = message.lane == message.user
+    walk = walk_of(bot, message.lane) if is_private else None
+    game = bot.game_of(walk)
+    questionnaire, start = (
+        game.questionnaire,
+        views.start_button(game, "Carry on" if walk else "Start"),
+    )
     match chat.topic:
-        case Intent.GREETING if is_walking:
+        case Intent.GREETING if walk:
             return blocks.line("Hello again! I've kept your place.", start)
         case Intent.GREETING:
             about = escape(f"This is {questionnaire.title}. {questionnaire.intro}".strip())
-            return blocks.line(f"Hello! {about} Press Start, or see `{COMMAND} help`.", start)
-        case Intent.THANKS if is_walking:
+            others = [
+                views.start_button(x, f"Or try {x.questionnaire.title}") for x in bot.on_offer[1:]
+            ]
+            return blocks.line(
+                f"Hello! {about} Press Start, or see `{COMMAND} help`.", start, *others
+            )
+        case Intent.THANKS if walk:
             return blocks.line("You're welcome! I've kept your place.", start)
         case Intent.THANKS:
             rounds = f" To play with your team, type `{COMMAND} round` in a channel."
@@ -103,65 +124,14 @@ def _chat(game: Game, chat: Chat, message: Message) -> Json:
         case Intent.PRIVACY:
             return blocks.line(views.who_sees(bool(game.readers)))
         case Intent.LENGTH:
-            return blocks.line(wording.how_long(questionnaire), start)
+            return blocks.line(wording.how_long(game), start)
     return help_message(game)
 
 
-def _their_type(game: Game, user: str, start: Json) -> Json:
-    with game.store.snapshot():
-        outcome = outcomes.with_their_type(game, user)
+def _their_type(bot: Bot, user: str, start: Json) -> Json:
+    with bot.store.snapshot():
+        outcome = outcomes.with_their_type(bot, user)
     if outcome is None:
         return blocks.line("You have no type yet. Answer the scenes, and I'll tell you.", start)
     body = [*views.headline(outcome), blocks.small("The whole result is on my Home tab.")]
     return blocks.message(escape(" ".join(views.headline_text(outcome))), body)
-
-
-@on_event("app_home_opened")
-def _home_opened(game: Game, event: Json, bot_user: str) -> None:
-    if event.get("tab") == "home":
-        with game.store.transaction():
-            game.store.home_visitors.put(HomeVisitor(event["user"]))
-            outbox.publish_home(game, event["user"])
-
-
-@on_home(0)
-def _top_of_home(game: Game, user: str) -> list[Json]:
-    hosting = [blocks.small(views.how_to_host(game))] if game.questionnaire.has_rounds else []
-    return [*_welcome(game), *hosting]
-
-
-@on_home(90)
-def _past_results(game: Game, user: str) -> list[Json]:
-    with game.store.snapshot():
-        newest = outcomes.newest_of(game, user)
-    pictures = views.picture(newest[0]) if newest else []
-    listed = [block for outcome in newest for block in _past_result(outcome)]
-    return [blocks.header("Your results"), *pictures, *(listed or [blocks.section("None yet.")])]
-
-
-def _past_result(outcome: Outcome) -> list[Json]:
-    submission, portrait = outcome.submission, outcome.portrait
-    date = blocks.date(submission.created_at, "{date_long} at {time}", "Earlier")
-    name = views.type_name(portrait) if portrait else _scenes_of(outcome)
-    whose = "" if submission.own_words else " · someone else's answers"
-    categories = [
-        result.scene.facets[facet].categories.get(category)
-        for result in outcome.readable
-        for facet, category in result.categories.items()
-    ]
-    emoji = " ".join(f":{category.emoji}:" for category in categories if category)
-    text = f"{name} · {date}{whose}\n{emoji}".strip()
-    button = blocks.button("Read", _READ_AGAIN, submission.id)
-    return [blocks.section(text, button), *views.notes(outcome)]
-
-
-def _scenes_of(outcome: Outcome) -> str:
-    return f"*{escape(wording.listed([result.scene.title for result in outcome.readable]))}*"
-
-
-@on_button(_READ_AGAIN)
-def _read_again(game: Game, press: Press) -> Response:
-    outcome = readable_outcome(game, press.user, owned_by(game, press.user, press.id).id)
-    # A modal would not show what came of a tap or a choice.
-    at_rest = replace(outcome, question=None, pieces=())
-    return Response(view=blocks.modal("Your result", views.result_message(game, at_rest)["blocks"]))

@@ -5,14 +5,15 @@ from difflib import get_close_matches
 
 from bot.core import outcomes, wording
 from bot.core.consent import Viewer
-from bot.core.game import Game
-from bot.core.notices import Reply
+from bot.core.game import Bot, Game
+from bot.core.listening import walk_of
+from bot.core.notices import Reply, WhichGame
 from bot.core.outcomes import Outcome
-from bot.core.permissions import owned_by
-from bot.features.answers import guides
+from bot.core.permissions import Refusal, owned_by
+from bot.features.answers import guides, home  # noqa: F401  (`home` registers its views.)
 from bot.features.answers.additions import MoveAnswers, Place, ReadNextSet, WhichScene
 from bot.features.answers.events import ReadMessage
-from bot.features.answers.submitting import SubmitForm
+from bot.features.answers.submitting import ChooseGame, SubmitForm
 from bot.slack import blocks, views
 from bot.slack.handlers import (
     IN_OUR_DM,
@@ -23,6 +24,7 @@ from bot.slack.handlers import (
     SubmittedForm,
     Typed,
     draws,
+    game_called,
     on_button,
     on_form,
     on_subcommand,
@@ -36,6 +38,7 @@ from storage.submissions import Problem
 
 _TEST_FORM = "bear_form"
 _MOVE, _MOVE_FORM = "bear_move", "bear_move_form"
+_CHOOSE_GAME = "bear_choose_game"
 _DROP = "(drop)"
 _LONGEST_SLIP = 50
 # An id such as forest.light.dark, a flag, or an order of three words at most.
@@ -47,13 +50,13 @@ _COMMAND_LIKE = re.compile(
 
 
 @on_subcommand("*")
-def _read_what_was_typed(game: Game, typed: Typed) -> Response:
+def _read_what_was_typed(bot: Bot, typed: Typed) -> Response:
     words, user = typed.words, typed.user
     if len(words) <= _LONGEST_SLIP:
         # Nobody is led to "forget yes" by a slip of the finger.
         names = [name for name in on_subcommand if name.isalpha()]
         near = get_close_matches(words, names, n=1, cutoff=0.75)
-        if near and not game.splitter.split_at_once(words).answers:
+        if near and not typed.game.splitter.split_at_once(words).answers:
             return Response(reply={"text": f"Did you mean `{COMMAND} {near[0]}`?"})
         if _COMMAND_LIKE.fullmatch(words):
             unknown = (
@@ -68,12 +71,15 @@ def _read_what_was_typed(game: Game, typed: Typed) -> Response:
 
 
 @on_subcommand("")
-def _open_the_test(game: Game, typed: Typed) -> Response:
+def _open_the_test(bot: Bot, typed: Typed) -> Response:
+    game = typed.game
     questionnaire = game.questionnaire
     intro = f"{questionnaire.intro} I'll reply in our direct messages.".strip()
     warning = views.before_they_begin(questionnaire.about, bool(game.readers))
     body = [warning, blocks.plain_section(intro)]
-    for scene in questionnaire.scenes.values():
+    if not (scenes := game.scenes_in_play()):
+        raise Refusal(escape(wording.switched_off(game)))
+    for scene in scenes.values():
         body.append(blocks.field(scene.id, f"{scene.title}: {scene.prompt}", blocks.text_box()))
         for facet in scene.facets.values():
             if facet.choice:
@@ -82,11 +88,14 @@ def _open_the_test(game: Game, typed: Typed) -> Response:
                 ]
                 menu = blocks.menu(options, "Choose one")
                 body.append(blocks.field(f"{scene.id}.{facet.id}", facet.choice, menu))
-    return Response(view=blocks.form(questionnaire.title, body, _TEST_FORM, "Read my answers"))
+    return Response(
+        view=blocks.form(questionnaire.title, body, _TEST_FORM, "Read my answers", game.name)
+    )
 
 
 @on_form(_TEST_FORM)
-def _submit_the_test(game: Game, form: SubmittedForm) -> Response:
+def _submit_the_test(bot: Bot, form: SubmittedForm) -> Response:
+    game = game_called(bot, form.subject[0])
     answers: dict[str, str] = {}
     picks: dict[str, dict[str, str]] = {}
     for field, value in form.changes().items():
@@ -96,12 +105,14 @@ def _submit_the_test(game: Game, form: SubmittedForm) -> Response:
             picks.setdefault(scene, {})[facet] = value
     if not answers:
         raise FieldError(form.fields[0], "Describe at least one scene.")
-    return Response(SubmitForm(form.user, form.source, answers, picks))
+    return Response(SubmitForm(form.user, form.source, answers, picks, game.name))
 
 
 @draws(Reply)
 def _reply(game: Game, notice: Reply, message: Message) -> Json | None:
     if (outcome := outcomes.in_message(game, message)) is None:
+        return None
+    if outcome.submission.problem == Problem.WHICH_GAME:
         return None
     is_veiled = outcome.has_more and outcome.awaits_its_writer
     if outcome.readable or (is_veiled and not outcome.submission.problem):
@@ -114,17 +125,17 @@ def _reply(game: Game, notice: Reply, message: Message) -> Json | None:
     return _no_answers(game, outcome)
 
 
-def _no_answers(game: Game, outcome: Outcome) -> Json:
+def _no_answers(bot: Bot, outcome: Outcome) -> Json:
     submission = outcome.submission
-    problem = wording.problem(game.questionnaire, submission.problem, submission.remark)
-    body = [blocks.plain_section(problem), *views.left_out(game, outcome)]
+    problem = outcome.why_there_are_no_answers
+    body = [blocks.plain_section(problem), *views.left_out(bot, outcome)]
     body += views.kept_private(outcome)
     is_foreign = submission.problem == Problem.OTHER_LANGUAGE
     if is_foreign or any(piece.other_language for piece in outcome.pieces):
-        body.append(views.not_kept(game))
+        body.append(views.not_kept(bot))
     if is_foreign:
-        is_walking = submission.private and game.store.walks.one(user=submission.owner)
-        start = views.start_button("Carry on" if is_walking else "Start")
+        walk = walk_of(bot, submission.owner or "") if submission.private else None
+        start = views.start_button(bot.game_of(walk), "Carry on" if walk else "Start")
         body.append(blocks.section("You can answer by tapping, with no typing at all.", start))
     hint = (
         f"`{COMMAND} walk` asks you one scene at a time, and `{COMMAND} help` explains the rest. "
@@ -133,12 +144,36 @@ def _no_answers(game: Game, outcome: Outcome) -> Json:
     return blocks.message("There is no reading for that message.", [*body, blocks.small(hint)])
 
 
+@draws(WhichGame)
+def _which_game(bot: Bot, notice: WhichGame, message: Message) -> Json | None:
+    outcome = outcomes.in_message(bot, message)
+    if not (outcome and outcome.submission.problem == Problem.WHICH_GAME and outcome.left_out):
+        return None
+    submission = outcome.submission
+    where = "" if submission.private else f" in <#{submission.channel}>"
+    text = f"I can't tell which game your message{where} answers. Which is it?"
+    buttons = [
+        blocks.button(
+            x.questionnaire.title, f"{_CHOOSE_GAME}:{x.name}", f"{submission.id} {x.name}"
+        )
+        for x in bot.on_offer
+    ]
+    quote = blocks.quotation(outcome.left_out[0].text, views.ANSWER_SHOWN)
+    return blocks.message(text, [blocks.section(text), quote, blocks.actions(*buttons)])
+
+
+@on_button(_CHOOSE_GAME)
+def _choose_game(bot: Bot, press: Press) -> Response:
+    submission, game = owned_by(bot, press.user, press.id), game_called(bot, press.parts[1])
+    return Response(ChooseGame(press.user, submission.id, game.name))
+
+
 @draws(WhichScene)
 def _which_scene(game: Game, asking: WhichScene, message: Message) -> Json | None:
     id, scenes = message.submission_id or 0, game.questionnaire.scenes
-    pieces = game.store.submissions.pieces(id)
+    submission, pieces = game.store.submissions.get(id), game.store.submissions.pieces(id)
     piece = next((p for p in pieces if p.added_by == asking.source and p.text), None)
-    if piece is None:
+    if submission is None or piece is None:
         return None
     if piece.scene and piece.scene in scenes:
         return blocks.line(f"Thanks. I've added it to {escape(wording.the(scenes[piece.scene]))}.")
@@ -147,32 +182,33 @@ def _which_scene(game: Game, asking: WhichScene, message: Message) -> Json | Non
         for scene in scenes.values()
         if scene.id in asking.scenes
     ]
+    buttons += filter(None, [views.scene_menu(game, submission, piece)])
     text = "Which scene was that about?"
-    return blocks.message(
-        text, [blocks.section(text), blocks.actions(*buttons, views.scene_menu(game, id, piece))]
-    )
+    return blocks.message(text, [blocks.section(text), blocks.actions(*buttons)])
 
 
 @on_button(PLACE)
-def _place(game: Game, press: Press) -> Response:
-    _, scene, *key = press.parts
-    return Response(Place(press.user, owned_by(game, press.user, press.id).id, scene, *key[:1]))
+def _place(bot: Bot, press: Press) -> Response:
+    _, scene, key, name = [*press.parts, "", ""][:4]
+    id = owned_by(bot, press.user, press.id).id
+    return Response(Place(press.user, id, scene, key or None, name))
 
 
 @on_button(READ_NEXT_SET)
-def _read_next_set(game: Game, press: Press) -> Response:
-    return Response(ReadNextSet(press.user, owned_by(game, press.user, press.id).id))
+def _read_next_set(bot: Bot, press: Press) -> Response:
+    return Response(ReadNextSet(press.user, owned_by(bot, press.user, press.id).id))
 
 
 @under_a_result(ResultButton(50, "Move or drop", _MOVE))
-def _can_move(game: Game, outcome: Outcome) -> bool:
-    return outcome.viewer != Viewer.INSIDER if outcome.submission.owner else bool(game.readers)
+def _can_move(bot: Bot, outcome: Outcome) -> bool:
+    return outcome.viewer != Viewer.INSIDER if outcome.submission.owner else bool(bot.readers)
 
 
 @on_button(_MOVE)
-def _open_move_form(game: Game, press: Press) -> Response:
-    outcome = readable_outcome(game, press.user, owned_by(game, press.user, press.id).id)
-    options = [blocks.option(scene.title, scene.id) for scene in game.questionnaire.scenes.values()]
+def _open_move_form(bot: Bot, press: Press) -> Response:
+    outcome = readable_outcome(bot, press.user, owned_by(bot, press.user, press.id).id)
+    scenes = outcome.game.scenes_in_play().values()
+    options = [blocks.option(scene.title, scene.id) for scene in scenes]
     options.append(blocks.option("Drop this answer", _DROP))
     body = [
         blocks.field(
@@ -188,7 +224,8 @@ def _open_move_form(game: Game, press: Press) -> Response:
 
 
 @on_form(_MOVE_FORM)
-def _move(game: Game, form: SubmittedForm) -> Response:
+def _move(bot: Bot, form: SubmittedForm) -> Response:
+    game = bot.game_of_submission(form.id)
     submission = owned_by(game, form.user, form.id)
     outcome = outcomes.shown_in(game, form.user, submission.id)
     ids = {str(result.answer_id) for result in outcome.readable} if outcome else set()

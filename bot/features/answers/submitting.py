@@ -7,9 +7,10 @@ from functools import partial
 from typing import Any
 
 from bot.core import answering, care, erasure, hooks, outbox
+from bot.core.amending import amend
 from bot.core.answering import Draft, Sender, key_of
-from bot.core.game import Game
-from bot.core.jobs import Command, RetryLater, Step
+from bot.core.game import Bot, Game
+from bot.core.jobs import Command, RetryLater, Step, nothing, steps
 from bot.core.notices import Notice, Text
 from bot.core.origins import Origin, begin_submission
 from bot.core.questions import ask_about_a_whole
@@ -33,8 +34,10 @@ class SubmitForm(Command, frozen=True, tag="form"):
     source: str
     answers: dict[str, str]
     picks: dict[str, dict[str, str]]
+    game: str = ""
 
-    def prepare(self, game: Game, job: Job) -> Step:
+    def prepare(self, bot: Bot, job: Job) -> Step:
+        game = bot.game_named(self.game) or bot.default_game
         origin = Origin(self.source, self.user, self.user, job.created_at)
         if game.is_stopped_for(self.user):
             return care.still_here(game, self.user)
@@ -42,40 +45,61 @@ class SubmitForm(Command, frozen=True, tag="form"):
             return partial(refuse_flood, game, origin)
         # A scene may have been retired while the form was in the queue.
         answers = {id: text for id, text in self.answers.items() if id in game.questionnaire.scenes}
-        return prepare(game, origin, Understanding([AnswerSet(answers, self.picks)]))
+        return prepare(game, origin, Understanding([AnswerSet(game, answers, self.picks)]))
 
 
-def is_a_flood(game: Game, origin: Origin) -> bool:
+class ChooseGame(Command, frozen=True, tag="choose_game"):
+    """The sender has said which game their text answers."""
+
+    user: str
+    submission_id: int
+    game: str
+
+    def prepare(self, bot: Bot, job: Job) -> Step:
+        id, submissions = self.submission_id, bot.store.submissions
+        before, game = submissions.pieces(id), bot.game_named(self.game)
+        whole = next((piece for piece in before if piece.is_left_out), None)
+        if not (game and whole and submissions.one(id=id, problem=Problem.WHICH_GAME)):
+            return nothing
+        pieces, found = before, AnswerSet(game)
+        found.take(game.splitter.split(whole.text))
+        if found.answers:
+            pieces = [*_pieces_of(found, whole.audience, []), *(p for p in before if p != whole)]
+        settle = partial(submissions.update, id, game_id=game.id, problem=Problem.NO_ANSWERS)
+        return steps(settle, amend(game, id, before, pieces))
+
+
+def is_a_flood(bot: Bot, origin: Origin) -> bool:
     """Edits do not count towards the limit."""
-    submissions, now = game.store.submissions, origin.received_at
+    submissions, now = bot.store.submissions, origin.received_at
     recent = submissions.count_between(origin.owner, now - MINUTE, now) if origin.owner else 0
     return recent >= MOST_A_MINUTE and not submissions.from_source(origin.source)
 
 
-def refuse_flood(game: Game, origin: Origin) -> None:
-    game.store.note_erasure()
+def refuse_flood(bot: Bot, origin: Origin) -> None:
+    bot.store.note_erasure()
     warned_at = f"warned {origin.owner} at"
-    is_due = abs(game.clock() - game.scratch.get(warned_at, -math.inf)) > MINUTE
+    is_due = abs(bot.clock() - bot.scratch.get(warned_at, -math.inf)) > MINUTE
     if origin.owner and origin.addressed and is_due:
-        game.scratch[warned_at] = game.clock()
+        bot.scratch[warned_at] = bot.clock()
         warning = Text(
             f"That is over the limit of {MOST_A_MINUTE} submissions a minute, so I am skipping "
             "the rest. Wait a minute, then send again any that got no reply."
         )
-        outbox.post(game, warning, origin.owner, priority=Priority.URGENT)
+        outbox.post(bot, warning, origin.owner, priority=Priority.URGENT)
 
 
-def prepare(game: Game, origin: Origin, understood: Understanding) -> Step:
+def prepare(bot: Bot, origin: Origin, understood: Understanding) -> Step:
     """Safe to repeat, and to call in any order for the versions of one source."""
-    understood = _without_the_forgotten(game, origin, understood)
-    existing, drafts = game.store.submissions.from_source(origin.source), []
+    understood = _without_the_forgotten(bot, origin, understood)
+    existing, drafts = bot.store.submissions.from_source(origin.source), []
     for part, found in enumerate(understood.sets):
         earlier = next((x for x in existing if x.part == part and _goes_on_in(found, x)), None)
-        before = game.store.submissions.pieces(earlier.id) if earlier else []
+        before = bot.store.submissions.pieces(earlier.id) if earlier else []
         pieces = _pieces_of(found, _audience_of(found, origin), before)
         sender = Sender(origin.owner, found.is_by(origin.owner))
-        drafts.append(answering.draft(game, sender, before, pieces, found.picks))
-    return partial(_submit, game, origin, understood, drafts)
+        drafts.append(answering.draft(found.game, sender, before, pieces, found.picks))
+    return partial(_submit, bot, origin, understood, drafts)
 
 
 def _pieces_of(found: AnswerSet, audience: Audience, before: Sequence[Piece]) -> list[Piece]:
@@ -100,24 +124,24 @@ def _pieces_of(found: AnswerSet, audience: Audience, before: Sequence[Piece]) ->
     return [*(unchanged.get(piece.key, piece) for piece in pieces), *added]
 
 
-def _without_the_forgotten(game: Game, origin: Origin, understood: Understanding) -> Understanding:
+def _without_the_forgotten(bot: Bot, origin: Origin, understood: Understanding) -> Understanding:
     has_authors = any(found.authors for found in understood.sets)
-    if origin.ts is None or not has_authors or game.store.sources.one(key=origin.source):
+    if origin.ts is None or not has_authors or bot.store.sources.one(key=origin.source):
         return understood
-    came_late = partial(erasure.was_forgotten_since, game, sent_at=float(origin.ts))
+    came_late = partial(erasure.was_forgotten_since, bot, sent_at=float(origin.ts))
     wanted = [found for found in understood.sets if not any(map(came_late, found.authors))]
     return replace(understood, sets=wanted)
 
 
-def _submit(game: Game, origin: Origin, understood: Understanding, drafts: Sequence[Draft]) -> None:
-    store = game.store
-    if _without_the_forgotten(game, origin, understood) != understood:
+def _submit(bot: Bot, origin: Origin, understood: Understanding, drafts: Sequence[Draft]) -> None:
+    store = bot.store
+    if _without_the_forgotten(bot, origin, understood) != understood:
         raise RetryLater("one of its authors was forgotten while it was being read", 0)
     known = store.sources.one(key=origin.source)
     existing = store.submissions.from_source(origin.source)
     if known and known.forgotten and origin.version > known.version:
-        keep_only(game, origin.source, understood)
-        _heed_an_edit(game, origin, understood.senders_care)
+        keep_only(bot, origin.source, understood)
+        _heed_an_edit(bot, origin, understood.senders_care)
     if known and not _is_news(origin, known, understood, existing):
         store.note_erasure()
         return
@@ -127,16 +151,17 @@ def _submit(game: Game, origin: Origin, understood: Understanding, drafts: Seque
     left = {}
     for old in existing:
         if old.part >= len(drafts) or not _goes_on_in(understood.sets[old.part], old):
-            erasure.erase_submission(game, old, origin.owner)
+            erasure.erase_submission(bot, old, origin.owner)
         left[old.part] = store.submissions.get(old.id)
     for part, draft in enumerate(drafts):
-        submission = left.get(part) or begin_submission(game, origin, part)
-        _record(game, submission, understood, draft, is_new=not left.get(part))
+        its_game = understood.sets[part].game
+        submission = left.get(part) or begin_submission(its_game, origin, part)
+        _record(its_game, submission, understood, draft, is_new=not left.get(part))
     if understood.topic and (existing or not known):
-        _chat(game, origin, Chat(understood.topic))
+        _chat(bot, origin, Chat(understood.topic))
     is_beside_a_forward = bool(drafts and understood.sets[0].authors)
     if origin.owner and understood.senders_care and is_beside_a_forward:
-        care.respond_to_person(game, origin.owner, understood.senders_care, origin.public_channel)
+        care.respond_to_person(bot, origin.owner, understood.senders_care, origin.public_channel)
 
 
 def _is_news(
@@ -151,13 +176,13 @@ def _is_news(
     return origin.version > known.version
 
 
-def _chat(game: Game, origin: Origin, chat: Chat) -> None:
+def _chat(bot: Bot, origin: Origin, chat: Chat) -> None:
     """A flood of greetings gets no backlog of replies."""
     lane = origin.owner if origin.private and origin.owner else origin.channel
     same = {"notice": chat.to_json(), "lane": lane, "user": origin.owner}
-    if not any(x.thread_ts == origin.thread_ts for x in game.store.messages.standing(**same)):
+    if not any(x.thread_ts == origin.thread_ts for x in bot.store.messages.standing(**same)):
         to, user = origin.channel, origin.owner
-        outbox.post(game, chat, to, lane=lane, thread_ts=origin.thread_ts, user=user)
+        outbox.post(bot, chat, to, lane=lane, thread_ts=origin.thread_ts, user=user)
 
 
 def _record(
@@ -167,7 +192,7 @@ def _record(
     results = answering.save(game, submission, draft)
     if not is_new:
         outbox.submission_changed(game, submission.id)
-    if submission.part == 0:
+    if submission.part == 0 or submission.problem == Problem.WHICH_GAME:
         awaited = submission.problem == Problem.AWAITING_LINK
         outbox.reply(game, submission, game.timings.before_giving_up_on_a_link if awaited else 0)
     ask_about_a_whole(game, submission, results)
@@ -178,10 +203,12 @@ def _describe(
     game: Game, submission: Submission, understood: Understanding, draft: Draft
 ) -> Submission:
     found, owner = understood.sets[submission.part], submission.owner
+    problem = Problem.WHICH_GAME if found.awaits_its_game else understood.problem
     # Text that the sender has placed is no longer a problem.
-    solved = bool(understood.problem) and any(piece.scene for piece in draft.pieces)
+    solved = bool(problem) and any(piece.scene for piece in draft.pieces)
     columns: dict[str, Any] = {
-        "problem": Problem.NONE if solved else understood.problem,
+        "game_id": game.id,
+        "problem": Problem.NONE if solved else problem,
         "remark": "" if solved else understood.remark,
         "own_words": found.is_by(owner),
         "writer": _writer_of(found, owner),
@@ -194,9 +221,9 @@ def _describe(
     return described
 
 
-def keep_only(game: Game, source: str, understood: Understanding, typed: str = "") -> None:
+def keep_only(bot: Bot, source: str, understood: Understanding, typed: str = "") -> None:
     """For an edit that may take words away, but add none."""
-    submissions = game.store.submissions
+    submissions = bot.store.submissions
     found = [x for one in understood.sets for x in (*one.answers.values(), *one.left_out)]
     text = "\n".join([typed, *found])
     touched = [*submissions.from_source(source), submissions.added_to_by(source)]
@@ -208,21 +235,23 @@ def keep_only(game: Game, source: str, understood: Understanding, typed: str = "
             if (piece.added_by or submission.source) != source
             or all(line in text for line in (piece.text or piece.held).splitlines())
         ]
-        answering.save(game, submission, answering.draft(game, Sender.of(submission), before, kept))
-        outbox.submission_changed(game, submission.id)
+        its_game = bot.game_of(submission)
+        drafted = answering.draft(its_game, Sender.of(submission), before, kept)
+        answering.save(its_game, submission, drafted)
+        outbox.submission_changed(bot, submission.id)
 
 
-def _heed_an_edit(game: Game, origin: Origin, concern: Care) -> None:
+def _heed_an_edit(bot: Bot, origin: Origin, concern: Care) -> None:
     """A message that is no longer read can still be edited to say something serious."""
     if concern and origin.owner and origin.ts and origin.version > float(origin.ts):
-        game.store.sources.put(Source(origin.source, origin.version, forgotten=True))
-        care.respond_to_person(game, origin.owner, concern, origin.public_channel)
+        bot.store.sources.put(Source(origin.source, origin.version, forgotten=True))
+        care.respond_to_person(bot, origin.owner, concern, origin.public_channel)
 
 
 def _goes_on_in(found: AnswerSet, earlier: Submission) -> bool:
     """An edit can put one person's answers in the place of another's, who chose what was shown."""
-    is_anyones = bool(earlier.problem) or earlier.writer is None
-    return is_anyones or earlier.writer == _writer_of(found, earlier.owner)
+    has_its_writer = earlier.writer in (None, _writer_of(found, earlier.owner))
+    return bool(earlier.problem) or (has_its_writer and earlier.game_id == found.game.id)
 
 
 def _audience_of(found: AnswerSet, origin: Origin) -> Audience:

@@ -1,4 +1,4 @@
-"""Works out what a delivery holds: whose answers to which scenes, or why there are none."""
+"""Works out what a delivery holds: whose answers to which game, or why there are none."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from bot.core.answering import Picks
 from bot.core.care import care_for, gravest, serious_together
-from bot.core.game import Game
+from bot.core.game import Bot, Game
 from bot.core.listening import small_talk_in
+from bot.core.origins import Origin
+from bot.core.which_game import game_answered
 from classifier.reading.intents import Intent
 from classifier.splitting import MAX_CHARACTERS, Split
 from storage.submissions import Care, Problem
@@ -54,6 +56,7 @@ class Contents:
 class AnswerSet:
     """One person's answers, with at most one for each scene."""
 
+    game: Game
     answers: dict[str, str] = field(default_factory=dict)
     picks: Picks = field(default_factory=dict)
     passages: list[Passage] = field(default_factory=list)
@@ -65,6 +68,8 @@ class AnswerSet:
     """Its texts that are serious only when they are read together."""
     care_elsewhere: Care = Care.NONE
     """For something serious that is in none of its texts."""
+    awaits_its_game: bool = False
+    """Whether its whole text is left out, until its sender has said which game it answers."""
 
     @property
     def authors(self) -> list[str]:
@@ -77,6 +82,11 @@ class AnswerSet:
 
     def is_by(self, sender: str | None) -> bool:
         return sender is not None and set(self.authors) <= {sender}
+
+    def take(self, split: Split) -> None:
+        self.answers |= split.answers
+        self.may_be_sensitive |= split.may_be_sensitive
+        self.left_out = _few(list(dict.fromkeys([*self.left_out, *split.left_out])))
 
     def care_for(self, text: str) -> Care:
         return self.withheld.get(text, Care.NONE)
@@ -93,43 +103,65 @@ class Understanding:
     """Set if it is only small talk."""
 
 
+class _Finding(NamedTuple):
+    passage: Passage
+    game: Game
+    split: Split
+    is_in_doubt: bool
+
+
 def understand(
-    game: Game, contents: Contents, addressed: bool, private: bool, under_a_result: bool = False
+    bot: Bot, contents: Contents, origin: Origin, addressed: bool, under_a_result: bool = False
 ) -> Understanding:
     """Unless the bot is addressed, it takes only certain answers, and never complains."""
     passages = [*contents.enclosed, Passage(contents.comment, contents.authors)]
     if contents.length > MAX_CHARACTERS:
-        return _problem(Problem.TOO_LONG) if addressed else Understanding()
-    splits = [(passage, game.splitter.split(passage.text)) for passage in passages]
-    found = _with_answers(game, contents, splits, addressed, under_a_result)
+        return _problem(bot.default_game, Problem.TOO_LONG) if addressed else Understanding()
+    findings = _findings(bot, passages, origin)
+    found = _with_answers(contents, findings, addressed, under_a_result)
     if not found and not addressed:
         return Understanding()
-    cares = [(passage, care) for passage in passages if (care := care_for(game, passage.text))]
+    cares = [(x, care) for x in findings if (care := care_for(x.game, x.passage.text))]
     is_only_text = not (contents.enclosed or contents.obstacles or contents.awaiting_link)
     if (
         not found
         and not cares
         and is_only_text
-        and (topic := small_talk_in(game, contents.comment))
+        and (topic := small_talk_in(findings[-1].game, contents.comment))
     ):
         return Understanding(topic=topic)
     if not found:
-        understood = _explain(game, contents, *splits[0], under_a_result)
-    elif private and len(found) == 1 and found[0][1].ambiguous:
-        understood = _problem(Problem.WHICH_SCENE, unplaced=found[0][0])
+        understood = _explain(contents, findings[0], under_a_result)
+    elif origin.private and len(found) == 1 and _lacks_only_its_scene(found[0]):
+        understood = _problem(found[0].game, Problem.WHICH_SCENE, unplaced=found[0].passage)
     else:
         understood = Understanding(_sets(found), remark="".join(contents.obstacles[:1]))
     if understood.problem:
-        understood.sets[0].passages = [found[0][0] if found else passages[0]]
-    for passage, care in cares:
-        _note_care(game, understood, passage, care, is_typed=passage is passages[-1])
+        understood.sets[0].passages = [(found or findings)[0].passage]
+    for finding, care in cares:
+        _note_care(understood, finding, care, is_typed=finding is findings[-1])
     return understood
 
 
-def _note_care(
-    game: Game, understood: Understanding, passage: Passage, care: Care, is_typed: bool
-) -> None:
+def _findings(bot: Bot, passages: Sequence[Passage], origin: Origin) -> list[_Finding]:
+    """An edit keeps to its game where it can. An email has no sender to settle a doubt."""
+    earlier = [
+        bot.game_of(x) for x in bot.store.submissions.from_source(origin.source) if not x.problem
+    ]
+    findings = []
+    for passage in passages:
+        game, split, is_in_doubt = game_answered(bot, passage.text, favoured=earlier)
+        findings.append(_Finding(passage, game, split, is_in_doubt and bool(origin.owner)))
+    return findings
+
+
+def _lacks_only_its_scene(finding: _Finding) -> bool:
+    return finding.split.ambiguous and not finding.is_in_doubt
+
+
+def _note_care(understood: Understanding, finding: _Finding, care: Care, is_typed: bool) -> None:
     """Each answer is screened by itself later. This finds what that would miss."""
+    passage, game = finding.passage, finding.game
     understood.remark = ""
     found = next((one for one in understood.sets if passage in one.passages), understood.sets[0])
     if is_typed and not passage.authors:
@@ -146,69 +178,71 @@ def _note_care(
         found.care_elsewhere = gravest([found.care_elsewhere, care])
 
 
-def _explain(
-    game: Game, contents: Contents, passage: Passage, split: Split, under_a_result: bool
-) -> Understanding:
+def _explain(contents: Contents, finding: _Finding, under_a_result: bool) -> Understanding:
+    passage, game, split, _ = finding
     if contents.obstacles:
-        return _problem(Problem.OBSTACLE, contents.obstacles[0])
+        return _problem(game, Problem.OBSTACLE, contents.obstacles[0])
     if contents.awaiting_link:
-        return _problem(Problem.AWAITING_LINK)
+        return _problem(game, Problem.AWAITING_LINK)
     if not contents.enclosed and (under_a_result or not contents.comment):
-        return _problem(Problem.HELP)
+        return _problem(game, Problem.HELP)
     if not passage.text.strip():
-        return _problem(Problem.EMPTY)
+        return _problem(game, Problem.EMPTY)
     if game.analyzer.is_foreign(passage.text):
-        return _problem(Problem.OTHER_LANGUAGE)
+        return _problem(game, Problem.OTHER_LANGUAGE)
     unplaced = passage if len(passage.text) <= _LONGEST_UNPLACED else None
     if split.other_labels:
-        return _problem(Problem.UNKNOWN_SCENE, split.other_labels[0][:_LONGEST_LABEL], unplaced)
-    return _problem(Problem.NO_ANSWERS, unplaced=unplaced)
+        return _problem(
+            game, Problem.UNKNOWN_SCENE, split.other_labels[0][:_LONGEST_LABEL], unplaced
+        )
+    return _problem(game, Problem.NO_ANSWERS, unplaced=unplaced)
 
 
-def _problem(problem: Problem, remark: str = "", unplaced: Passage | None = None) -> Understanding:
+def _problem(
+    game: Game, problem: Problem, remark: str = "", unplaced: Passage | None = None
+) -> Understanding:
     """One set with no answers, which holds any text that the sender could still place."""
     if unplaced is None:
-        return Understanding([AnswerSet()], problem, remark)
-    waiting = AnswerSet(left_out=[unplaced.text.strip()])
+        return Understanding([AnswerSet(game)], problem, remark)
+    waiting = AnswerSet(game, left_out=[unplaced.text.strip()])
     return Understanding([waiting], problem, remark)
 
 
 def _with_answers(
-    game: Game,
-    contents: Contents,
-    splits: Sequence[tuple[Passage, Split]],
-    addressed: bool,
-    under_a_result: bool,
-) -> list[tuple[Passage, Split]]:
-    found = [(p, split) for p, split in splits if split.answers and (addressed or split.certain)]
-    comment, typed = splits[-1]
+    contents: Contents, findings: Sequence[_Finding], addressed: bool, under_a_result: bool
+) -> list[_Finding]:
+    found = [x for x in findings if x.split.answers and (addressed or x.split.certain)]
+    comment, game, typed, _ = findings[-1]
     if typed.labelled or (len(typed.answers) > 1 and typed.certain):
         return found
     # What the sender typed is not plainly answers, so it may be a remark on something else.
     has_obstacle = bool(contents.obstacles) or contents.awaiting_link
     is_remark = len(found) > 1 or under_a_result or (has_obstacle and not typed.certain)
     if is_remark or (not typed.certain and small_talk_in(game, comment.text)):
-        return [(passage, split) for passage, split in found if passage is not comment]
+        return [finding for finding in found if finding.passage is not comment]
     return found
 
 
-def _sets(found: Sequence[tuple[Passage, Split]]) -> list[AnswerSet]:
-    """One person's passages that cover different scenes are one set, sent in pieces."""
+def _sets(found: Sequence[_Finding]) -> list[AnswerSet]:
+    """One person's passages that cover different scenes of a game are one set, sent in pieces."""
     sets: list[AnswerSet] = []
-    for passage, split in found:
-        repeated = (s for s in sets if split.answers.items() <= s.answers.items())
+    for passage, game, split, is_in_doubt in found:
+        if is_in_doubt:
+            whole = [passage.text.strip()]
+            sets.append(AnswerSet(game, passages=[passage], left_out=whole, awaits_its_game=True))
+            continue
+        of_its_game = [s for s in sets if s.game is game and not s.awaits_its_game]
+        repeated = (s for s in of_its_game if split.answers.items() <= s.answers.items())
         continued = (
             s
-            for s in sets
+            for s in of_its_game
             if not s.answers.keys() & split.answers.keys()
             and (not any(s.authors) or not any(passage.authors) or passage.authors[-1] in s.authors)
         )
         if (one := next(chain(repeated, continued), None)) is None:
-            sets.append(one := AnswerSet())
-        one.answers |= split.answers
-        one.may_be_sensitive |= split.may_be_sensitive
+            sets.append(one := AnswerSet(game))
+        one.take(split)
         one.passages.append(passage)
-        one.left_out = _few(list(dict.fromkeys([*one.left_out, *split.left_out])))
     return sets
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from bot.core import care, care_wording, hooks, listening, outbox
 from bot.core.amending import amend
 from bot.core.care import GentleQuestion, StillAsking, StillHere, Support, withheld_as
-from bot.core.game import Game
+from bot.core.game import Bot, Game
 from bot.core.jobs import Command, Step, nothing, steps
 from bot.core.notices import Notice, kind_of, notice_in
 from bot.core.origins import Line, used_up
@@ -24,18 +24,19 @@ class Heard(Notice, frozen=True, tag="heard"):
 
 
 @hooks.line_needs_care.listen
-def _hear(game: Game, line: Line) -> Step | None:
+def _hear(bot: Bot, line: Line) -> Step | None:
     if line.walk and line.walk.paused:
         line = replace(line, walk=None)
-    steers = line.guess.is_a_command and (line.walk or line.guess.intent == Intent.START)
-    notice = None if steers else _reply_to(game, line)
+    steers = line.asks_to_start or (line.guess.is_a_command and line.walk)
+    notice = None if steers else _reply_to(bot, line)
     if notice is None:
         return None
-    return used_up(game, line.origin, partial(care.say, game, line.user, notice))
+    return used_up(bot, line.origin, partial(care.say, bot, line.user, notice))
 
 
-def _reply_to(game: Game, line: Line) -> Notice | None:
+def _reply_to(bot: Bot, line: Line) -> Notice | None:
     """What they type back is no answer to the game, unless it plainly reads as one."""
+    game = line.game
     origin, text, walk = line.origin, line.text, line.walk
     if not origin.private or not game.store.messages.fleeting_to(line.user):
         return None
@@ -73,16 +74,17 @@ class SayIfReal(Command, frozen=True, tag="say_if_real"):
     question_id: int
     real: bool
 
-    def prepare(self, game: Game, job: Job) -> Step:
-        message = game.store.messages.one(id=self.question_id, withdrawn=False)
+    def prepare(self, bot: Bot, job: Job) -> Step:
+        message = bot.store.messages.one(id=self.question_id, withdrawn=False)
         question = notice_in(message) if message else None
         if message is None or not isinstance(question, GentleQuestion):
-            return partial(self._too_late, game)
+            return partial(self._too_late, bot)
         if message.destination != self.user or question.real in (True, self.real):
             return nothing
         if question.real is not None:
-            return partial(self._on_second_thoughts, game, message)
+            return partial(self._on_second_thoughts, bot, message)
         id = message.submission_id or 0
+        game = bot.game_of_submission(id)
         before = game.store.submissions.pieces(id)
         held = [p for p in before if p.withheld == Care.ASKED and p.key in question.keys]
         close = partial(care.close_question, game, message, self.real)
@@ -97,17 +99,17 @@ class SayIfReal(Command, frozen=True, tag="say_if_real"):
             return withheld_as(piece, _care_if_real(game, piece.held))
         return replace(piece, text=piece.held, held="", withheld=Care.NONE)
 
-    def _too_late(self, game: Game) -> None:
+    def _too_late(self, bot: Bot) -> None:
         if self.real:
-            care.respond_to_person(game, self.user, Care.GRAVE)
+            care.respond_to_person(bot, self.user, Care.GRAVE)
         else:
-            outbox.tell(game, self.user, care_wording.NO_LONGER_HELD)
+            outbox.tell(bot, self.user, care_wording.NO_LONGER_HELD)
 
-    def _on_second_thoughts(self, game: Game, question: Message) -> None:
+    def _on_second_thoughts(self, bot: Bot, question: Message) -> None:
         """They said that it was just the story, and then that it is real."""
-        care.stop_the_game(game, self.user)
-        care.close_question(game, question, real=True)
-        care.say(game, self.user, StillHere())
+        care.stop_the_game(bot, self.user)
+        care.close_question(bot, question, real=True)
+        care.say(bot, self.user, StillHere())
 
     def _settle_the_rest(self, game: Game, question: GentleQuestion) -> None:
         """A comment, or words that were never kept or have since been deleted."""
@@ -119,17 +121,17 @@ class SayIfReal(Command, frozen=True, tag="say_if_real"):
             for vote in votes.where(answer_id=comment.answer_id, voter=self.user, via=comment.via):
                 votes.update(vote.id, comment=comment.text)
             outbox.answer_changed(game, comment.answer_id)
-        elif game.store.walks.one(user=self.user, paused=False):
-            hooks.walk_wanted(game, self.user)
+        elif (walk := listening.walk_of(game, self.user)) and not walk.paused:
+            hooks.walk_wanted(game.game_of(walk), self.user)
 
 
 def _care_if_real(game: Game, text: str) -> Care:
     return Care.LOSS if speaks_of_a_loss(game.analyzer, text) else Care.GRAVE
 
 
-def _go_on(game: Game, submission_id: int, scenes: list[str | None]) -> None:
-    if submission := game.store.submissions.get(submission_id):
-        hooks.withheld_scenes_settled(game, submission, scenes)
+def _go_on(bot: Bot, submission_id: int, scenes: list[str | None]) -> None:
+    if submission := bot.store.submissions.get(submission_id):
+        hooks.withheld_scenes_settled(bot, submission, scenes)
 
 
 class AnswerAgain(Command, frozen=True, tag="answer_again"):
@@ -141,7 +143,8 @@ class AnswerAgain(Command, frozen=True, tag="answer_again"):
     scene: str
     text: str
 
-    def prepare(self, game: Game, job: Job) -> Step:
+    def prepare(self, bot: Bot, job: Job) -> Step:
+        game = bot.game_of_submission(self.submission_id)
         id, before = self.submission_id, game.store.submissions.pieces(self.submission_id)
         if any(piece.added_by == self.source for piece in before):
             return nothing

@@ -3,7 +3,7 @@
 from bot.core import care_wording as words
 from bot.core import outcomes
 from bot.core.care import GentleQuestion, StillAsking, StillHere, Support, is_an_open_question
-from bot.core.game import Game
+from bot.core.game import Bot, Game
 from bot.core.outcomes import Outcome
 from bot.core.permissions import existing, owned_by
 from bot.core.wording import listed, the
@@ -20,13 +20,13 @@ _ANSWER_AGAIN, _ANSWER_AGAIN_FORM, _ANSWER = "bear_answer_again", "bear_answer_a
 _CARRY_ON = blocks.button("Carry on", CARRY_ON)
 
 
-def _with_help(game: Game, text: str, *more: Json) -> Json:
-    return blocks.message(text, [blocks.section(text), *more, blocks.small(words.help_line(game))])
+def _with_help(bot: Bot, text: str, *more: Json) -> Json:
+    return blocks.message(text, [blocks.section(text), *more, blocks.small(words.help_line(bot))])
 
 
-def _with_scenes(game: Game, message: Message) -> Outcome | None:
+def _with_scenes(bot: Bot, message: Message) -> Outcome | None:
     """A line that came by itself may be about no scene, whichever one it was guessed to be in."""
-    outcome = outcomes.in_message(game, message)
+    outcome = outcomes.in_message(bot, message)
     pieces = outcome.pieces if outcome else []
     return outcome if len(pieces) > 1 or any(piece.added_by for piece in pieces) else None
 
@@ -60,20 +60,21 @@ def _answer_again_buttons(game: Game, message: Message) -> list[Json]:
         )
         for result in (outcome.results if outcome else [])
         if result.withheld not in (Care.NONE, Care.ASKED)
+        if result.scene.id in game.scenes_in_play()
     ]
 
 
 @on_button(_ANSWER_AGAIN)
-def _open_form(game: Game, press: Press) -> Response:
-    owned_by(game, press.user, press.id)
-    scene = existing(game.questionnaire.scenes.get(press.parts[1]))
+def _open_form(bot: Bot, press: Press) -> Response:
+    game = bot.game_of(owned_by(bot, press.user, press.id))
+    scene = existing(game.scenes_in_play().get(press.parts[1]))
     body = [blocks.field(_ANSWER, scene.telling, blocks.text_box(), optional=False)]
     return Response(view=blocks.form(scene.title, body, _ANSWER_AGAIN_FORM, "Send", press.value))
 
 
 @on_form(_ANSWER_AGAIN_FORM)
-def _answer_again(game: Game, form: SubmittedForm) -> Response:
-    id, scene = owned_by(game, form.user, form.id).id, form.subject[1]
+def _answer_again(bot: Bot, form: SubmittedForm) -> Response:
+    id, scene = owned_by(bot, form.user, form.id).id, form.subject[1]
     if not form[_ANSWER]:
         raise FieldError(_ANSWER, "Write a few words.")
     return Response(AnswerAgain(form.user, form.source, id, scene, form[_ANSWER]))
@@ -91,10 +92,10 @@ def _question(game: Game, notice: GentleQuestion, message: Message) -> Json:
 
 
 @draws(StillAsking)
-def _still_asking(game: Game, notice: StillAsking, message: Message) -> Json:
-    if not is_an_open_question(game.store.messages.get(notice.question_id)):
-        return _with_help(game, words.THANKS)
-    return _with_help(game, words.STILL_ASKING, _choice(notice.question_id))
+def _still_asking(bot: Bot, notice: StillAsking, message: Message) -> Json:
+    if not is_an_open_question(bot.store.messages.get(notice.question_id)):
+        return _with_help(bot, words.THANKS)
+    return _with_help(bot, words.STILL_ASKING, _choice(notice.question_id))
 
 
 def _choice(question_id: int) -> Json:
@@ -106,18 +107,18 @@ def _choice(question_id: int) -> Json:
 
 
 @on_button(_JUST_THE_STORY)
-def _just_the_story(game: Game, press: Press) -> Response:
+def _just_the_story(bot: Bot, press: Press) -> Response:
     return Response(SayIfReal(press.user, press.id, real=False))
 
 
 @on_button(_ITS_REAL)
-def _its_real(game: Game, press: Press) -> Response:
+def _its_real(bot: Bot, press: Press) -> Response:
     return Response(SayIfReal(press.user, press.id, real=True))
 
 
 @draws(StillHere)
-def _still_here(game: Game, notice: StillHere, message: Message) -> Json:
-    text = words.still_here(game)
+def _still_here(bot: Bot, notice: StillHere, message: Message) -> Json:
+    text = words.still_here(bot)
     small_print = (
         f"{words.STILL_STOPPED} If you are all right and would like to, press *Carry on*. "
         f"`{COMMAND} forget` erases all that I hold of yours."
@@ -127,5 +128,5 @@ def _still_here(game: Game, notice: StillHere, message: Message) -> Json:
 
 
 @draws(Heard)
-def _heard(game: Game, notice: Heard, message: Message) -> Json:
-    return _with_help(game, words.HEARD, blocks.small(words.IF_IT_WAS_AN_ANSWER))
+def _heard(bot: Bot, notice: Heard, message: Message) -> Json:
+    return _with_help(bot, words.HEARD, blocks.small(words.IF_IT_WAS_AN_ANSWER))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.core import erasure, outbox
 from bot.core.care import care_for, is_plain
-from bot.core.game import Game
+from bot.core.game import Bot
 from bot.core.runner import EVERY_TICK, chore
 from bot.core.timings import DAY, MINUTE
 from storage.submissions import Audience, Source, Submission
@@ -18,13 +18,13 @@ _PAGE = 500
 
 
 @chore(every=EVERY_TICK)
-def erase_old_traces_of_care(game: Game) -> None:
-    erase_traces_of_care(game, before=game.clock() - _KEPT_FOR)
+def erase_old_traces_of_care(bot: Bot) -> None:
+    erase_traces_of_care(bot, before=bot.clock() - _KEPT_FOR)
 
 
-def erase_traces_of_care(game: Game, before: float) -> None:
+def erase_traces_of_care(bot: Bot, before: float) -> None:
     """Afterwards the store cannot tell a scene that was withheld from one that was skipped."""
-    store = game.store
+    store = bot.store
     for message in store.messages.fleeting_before(before):
         store.messages.delete(id=message.id)
         store.note_erasure()
@@ -34,12 +34,12 @@ def erase_traces_of_care(game: Game, before: float) -> None:
             store.note_erasure()
     for submission in store.submissions.withheld_before(before):
         with store.transaction():
-            _skip_what_was_withheld(game, submission)
+            _skip_what_was_withheld(bot, submission)
         store.note_erasure()
 
 
-def _skip_what_was_withheld(game: Game, submission: Submission) -> None:
-    store, pieces = game.store, game.store.submissions.pieces(submission.id)
+def _skip_what_was_withheld(bot: Bot, submission: Submission) -> None:
+    store, pieces = bot.store, bot.store.submissions.pieces(submission.id)
     kept = [piece for piece in pieces if not piece.withheld]
     for source in {piece.added_by for piece in pieces} - {"", *(p.added_by for p in kept)}:
         # As a typed "skip" is marked.
@@ -52,24 +52,25 @@ def _skip_what_was_withheld(game: Game, submission: Submission) -> None:
             store.messages.update(message.id, shown=secrets.token_hex(32))
     else:
         store.sources.mark_forgotten(submission.source)
-        erasure.erase_submission(game, submission, asked_by=None)
+        erasure.erase_submission(bot, submission, asked_by=None)
 
 
-def seal_stored_answers(game: Game) -> None:
+def seal_stored_answers(bot: Bot) -> None:
     """Keep from all but its sender anything serious that was stored without being screened.
 
     Rebuild the counts afterwards: nothing is learned from an answer that is sealed.
     """
-    store = game.store
+    store = bot.store
     while newest := store.facts.get(_UNSCREENED):
         with store.transaction():
             submissions = store.submissions.up_to(int(newest), _PAGE)
             for submission in submissions:
-                _seal(game, submission)
+                _seal(bot, submission)
             store.facts.set(_UNSCREENED, str(submissions[-1].id - 1) if submissions else "")
 
 
-def _seal(game: Game, submission: Submission) -> None:
+def _seal(bot: Bot, submission: Submission) -> None:
+    game = bot.game_of(submission)
     store, pieces = game.store, game.store.submissions.pieces(submission.id)
     cares = {p: care for p in pieces if (care := care_for(game, p.text))}
     if not cares:

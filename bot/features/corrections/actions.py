@@ -7,7 +7,7 @@ import msgspec
 
 from bot.core import hooks, learning, outbox, outcomes, voting
 from bot.core.election import standing_picks
-from bot.core.game import Game
+from bot.core.game import Bot, Game
 from bot.core.jobs import VOTES_LANE, Command, RetryLater, Step, nothing
 from bot.core.notices import Notice, takes_votes
 from bot.core.outcomes import Outcome
@@ -62,26 +62,28 @@ class React(Command, frozen=True, tag="reaction"):
     at: float
     standing: bool
 
-    def prepare(self, game: Game, job: Job) -> Step:
-        if not has_meaning(game, self.emoji):
+    def prepare(self, bot: Bot, job: Job) -> Step:
+        if not has_meaning(bot, self.emoji):
             return nothing
         # Asked first: a post that stops being in doubt in between is then found below.
-        in_doubt = game.store.messages.any_in_doubt(lanes=(self.channel, self.user))
-        message = game.store.messages.at(self.channel, self.ts)
-        if not message and in_doubt and game.clock() - job.created_at < _LONGEST_DOUBT:
+        in_doubt = bot.store.messages.any_in_doubt(lanes=(self.channel, self.user))
+        message = bot.store.messages.at(self.channel, self.ts)
+        if not message and in_doubt and bot.clock() - job.created_at < _LONGEST_DOUBT:
             raise RetryLater(
-                "its message may not have been recorded yet", 2 * game.timings.short_wait
+                "its message may not have been recorded yet", 2 * bot.timings.short_wait
             )
         if not message or not takes_votes(message):
             return nothing
-        if self.standing and not game.workspace.is_member(self.user):
+        if self.standing and not bot.workspace.is_member(self.user):
             return nothing
         emoji = with_primary_name(self.emoji)
-        return partial(_react, game, Reaction(message.id, self.user, emoji, self.at, self.standing))
+        return partial(_react, bot, Reaction(message.id, self.user, emoji, self.at, self.standing))
 
 
-def has_meaning(game: Game, emoji: str) -> bool:
-    return bool(_voting_emoji(game, emoji)) or plain_name(emoji) in _DISAPPROVAL
+def has_meaning(bot: Bot, emoji: str) -> bool:
+    return (
+        any(_voting_emoji(one, emoji) for one in bot.on_offer) or plain_name(emoji) in _DISAPPROVAL
+    )
 
 
 def _voting_emoji(game: Game, emoji: str) -> str | None:
@@ -91,68 +93,69 @@ def _voting_emoji(game: Game, emoji: str) -> str | None:
     return next((x for x in (primary_name(emoji), plain_name(emoji)) if x in known), None)
 
 
-def _react(game: Game, reaction: Reaction) -> None:
-    store, user = game.store, reaction.user
+def _react(bot: Bot, reaction: Reaction) -> None:
+    store, user = bot.store, reaction.user
     message = store.messages.get(reaction.message_id)
-    if message is None or not takes_votes(message) or not _is_news(game, reaction):
+    if message is None or not takes_votes(message) or not _is_news(bot, reaction):
         return
     on_a_card = message.submission_id is None
-    if on_a_card and reaction.standing and user not in game.readers:
+    if on_a_card and reaction.standing and user not in bot.readers:
         return
     store.reactions.put(reaction)
-    results, shown = _answers_in(game, message)
-    if not (emoji := _voting_emoji(game, reaction.emoji)):
-        if reaction.standing and shown and not on_a_card:
-            _offer_to_correct(game, user, message.submission_id)
+    results, shown = _answers_in(bot, message)
+    if not (emoji := _voting_emoji(bot.game_of_message(message), reaction.emoji)):
+        disapproves = reaction.standing and plain_name(reaction.emoji) in _DISAPPROVAL
+        if disapproves and shown and not on_a_card:
+            _offer_to_correct(bot, user, message.submission_id)
         return
     via = f"{message.id}:{reaction.emoji}"
     for result in results:
         # Nobody votes on a scene that the message keeps from them, but any vote can be undone.
         counts = reaction.standing and result.answer_id in shown
-        opinions = _meaning(game, emoji, result, user, on_a_card) if counts else []
+        opinions = _meaning(bot, emoji, result, user, on_a_card) if counts else []
         # Revoked votes go too, so that one that has been taken back cannot be restored.
         theirs = store.votes.where(answer_id=result.answer_id, voter=user)
         earlier = [vote for vote in theirs if vote.is_by(via)]
-        voting.vote(game, result, user, via, opinions, withdrawn=earlier, at=reaction.at)
+        voting.vote(bot, result, user, via, opinions, withdrawn=earlier, at=reaction.at)
 
 
-def _is_news(game: Game, new: Reaction) -> bool:
+def _is_news(bot: Bot, new: Reaction) -> bool:
     """Slack repeats and reorders events. At the same moment, taking an emoji off comes last."""
-    old = game.store.reactions.one(message_id=new.message_id, user=new.user, emoji=new.emoji)
+    old = bot.store.reactions.one(message_id=new.message_id, user=new.user, emoji=new.emoji)
     return old is None or (new.at, not new.standing) > (old.at, not old.standing)
 
 
-def _answers_in(game: Game, message: Message) -> tuple[list[Result], set[int]]:
+def _answers_in(bot: Bot, message: Message) -> tuple[list[Result], set[int]]:
     """Those that a reply or a card is about, and the ids of the ones that it shows."""
     if message.submission_id is None:
-        results = shown = list(filter(None, [result_of(game, message.answer_id)]))
+        results = shown = list(filter(None, [result_of(bot, message.answer_id)]))
     else:
-        outcome = outcomes.in_message(game, message)
+        outcome = outcomes.in_message(bot, message)
         results, shown = (
-            results_of(game, message.submission_id),
+            results_of(bot, message.submission_id),
             outcome.readable if outcome else [],
         )
     return results, {result.answer_id for result in shown}
 
 
-def _meaning(game: Game, emoji: str, result: Result, user: str, on_a_card: bool) -> list[Opinion]:
+def _meaning(bot: Bot, emoji: str, result: Result, user: str, on_a_card: bool) -> list[Opinion]:
     if emoji == CONFIRM_EMOJI and on_a_card:
-        return voting.approval_of_a_card(game, result, user)
+        return voting.approval_of_a_card(bot, result, user)
     if emoji == CONFIRM_EMOJI:
-        return voting.confirmations(game, result, user)
+        return voting.confirmations(bot, result, user)
     if emoji == UNSTATED_EMOJI:
-        facets = voting.facets_on_card(game, result) if on_a_card else []
+        facets = voting.facets_on_card(bot, result) if on_a_card else []
         return [Opinion(facet, UNSTATED, VoteKind.LABEL) for facet in facets]
     for facet in result.scene.facets.values():
         for category in facet.categories.values():
             if category.emoji == emoji:
-                return voting.correction(game, result, user, facet.id, category.id)
+                return voting.correction(bot, result, user, facet.id, category.id)
     return []
 
 
-def _offer_to_correct(game: Game, user: str, submission_id: int | None) -> None:
-    if not outbox.messages_of(game, OfferToCorrect, submission_id=submission_id, destination=user):
-        outbox.post(game, OfferToCorrect(), user, submission_id=submission_id)
+def _offer_to_correct(bot: Bot, user: str, submission_id: int | None) -> None:
+    if not outbox.messages_of(bot, OfferToCorrect, submission_id=submission_id, destination=user):
+        outbox.post(bot, OfferToCorrect(), user, submission_id=submission_id)
 
 
 class Word(msgspec.Struct, frozen=True):
@@ -173,32 +176,33 @@ class Correct(Command, frozen=True, tag="correction"):
     """By answer and facet: a label, or WITHDRAW."""
     cue: Word | None = None
 
-    def prepare(self, game: Game, job: Job) -> Step:
-        return partial(self.run, game) if game.workspace.is_member(self.user) else nothing
+    def prepare(self, bot: Bot, job: Job) -> Step:
+        return partial(self.run, bot) if bot.workspace.is_member(self.user) else nothing
 
-    def run(self, game: Game) -> None:
+    def run(self, bot: Bot) -> None:
         for answer_id, picks in self.picks.items():
-            if result := result_of(game, answer_id):
-                _pick(game, result, self.user, picks)
+            if result := result_of(bot, answer_id):
+                _pick(bot, result, self.user, picks)
         if self.cue:
-            _teach(game, self.user, self.cue)
+            _teach(bot, self.user, self.cue)
 
 
-def _teach(game: Game, reader: str, word: Word) -> None:
-    if answer := game.store.answers.get(word.answer):
+def _teach(bot: Bot, reader: str, word: Word) -> None:
+    if answer := bot.store.answers.get(word.answer):
         cue = TaughtCue(answer.scene, word.facet, word.category, word.phrase)
-        learning.teach_word(game, answer, cue)
-        outbox.post(game, WordTaught(cue), reader, answer_id=answer.id)
+        learning.teach_word(bot, answer, cue)
+        outbox.post(bot, WordTaught(cue), reader, answer_id=answer.id)
     else:
-        outbox.tell(game, reader, "That answer has just changed or gone, so no word was taught.")
+        outbox.tell(bot, reader, "That answer has just changed or gone, so no word was taught.")
 
 
-def picks_of(game: Game, answer_id: int, user: str) -> dict[str, str]:
-    return standing_picks(game.store.votes.on(answer_id), user)
+def picks_of(bot: Bot, answer_id: int, user: str) -> dict[str, str]:
+    return standing_picks(bot.store.votes.on(answer_id), user)
 
 
-def _pick(game: Game, result: Result, user: str, picks: Mapping[str, str]) -> None:
+def _pick(bot: Bot, result: Result, user: str, picks: Mapping[str, str]) -> None:
     """A pick that stands already is left as it is."""
+    game = bot.game_of_answer(result.answer_id)
     votes = game.store.votes.on(result.answer_id)
     standing, withdrawn, opinions = standing_picks(votes, user), [], []
     for facet, label in picks.items():
@@ -212,19 +216,19 @@ def _pick(game: Game, result: Result, user: str, picks: Mapping[str, str]) -> No
 
 @hooks.vote_cast.listen
 def _tell_the_writer(
-    game: Game, submission: Submission, voter: str, corrected: Result | None
+    bot: Bot, submission: Submission, voter: str, corrected: Result | None
 ) -> None:
     """Once, since the notice is kept up to date."""
-    by_a_member = corrected and game.role_of(voter, submission) == Role.MEMBER
+    by_a_member = corrected and bot.role_of(voter, submission) == Role.MEMBER
     if by_a_member and submission.writer and not submission.private:
-        told = outbox.messages_of(game, MemberChanged, submission_id=submission.id)
+        told = outbox.messages_of(bot, MemberChanged, submission_id=submission.id)
         if not told:
-            outbox.post(game, MemberChanged(), submission.writer, submission_id=submission.id)
+            outbox.post(bot, MemberChanged(), submission.writer, submission_id=submission.id)
 
 
-def changed_by_members(game: Game, outcome: Outcome) -> list[tuple[Result, str, str]]:
+def changed_by_members(bot: Bot, outcome: Outcome) -> list[tuple[Result, str, str]]:
     """The answers and facets that other members have changed, and what each was before."""
-    own = results_of(game, outcome.submission.id, with_members=False)
+    own = results_of(bot, outcome.submission.id, with_members=False)
     before = {result.answer_id: result.categories for result in own}
     return [
         (result, facet, before[result.answer_id][facet])
@@ -242,8 +246,8 @@ class PutBack(Command, frozen=True, tag="put_back"):
     user: str
     submission_id: int
 
-    def run(self, game: Game) -> None:
-        if outcome := outcomes.shown_in(game, self.user, self.submission_id):
-            kind = VoteKind.LABEL if game.teaches(self.user) else VoteKind.OWN_WORD
-            for result, facet, before in changed_by_members(game, outcome):
-                voting.vote(game, result, self.user, BY_FORM, [Opinion(facet, before, kind)])
+    def run(self, bot: Bot) -> None:
+        if outcome := outcomes.shown_in(bot, self.user, self.submission_id):
+            kind = VoteKind.LABEL if bot.teaches(self.user) else VoteKind.OWN_WORD
+            for result, facet, before in changed_by_members(bot, outcome):
+                voting.vote(bot, result, self.user, BY_FORM, [Opinion(facet, before, kind)])

@@ -5,7 +5,7 @@ from functools import partial
 
 from bot.core import outbox
 from bot.core.election import TICK
-from bot.core.game import Game
+from bot.core.game import Bot
 from bot.core.jobs import Step, enqueue, steps
 from bot.core.notices import Notice
 from bot.core.outbox import SlackJob
@@ -24,14 +24,14 @@ _MOST_MESSAGES = 200
 
 
 @on_event("reaction_added", "reaction_removed")
-def _on_reaction(game: Game, event: Json, bot_user: str) -> None:
+def _on_reaction(bot: Bot, event: Json, bot_user: str) -> None:
     item = event["item"]
     if item.get("type") != "message":
         return
     channel, ts = item["channel"], item["ts"]
-    if event.get("item_user") == bot_user or game.store.messages.at(channel, ts):
+    if event.get("item_user") == bot_user or bot.store.messages.at(channel, ts):
         at, standing = float(event["event_ts"]), event["type"] == "reaction_added"
-        enqueue(game, React(event["user"], channel, ts, event["reaction"], at, standing))
+        enqueue(bot, React(event["user"], channel, ts, event["reaction"], at, standing))
 
 
 class CatchUp(SlackJob, frozen=True, tag="catch_up"):
@@ -39,32 +39,32 @@ class CatchUp(SlackJob, frozen=True, tag="catch_up"):
 
 
 @chore(every=HOUR)
-def catch_up_on_reactions(game: Game) -> None:
+def catch_up_on_reactions(bot: Bot) -> None:
     kinds = [tag for tag, kind in Notice.kinds().items() if kind.takes_votes]
-    since = game.clock() - _DAYS_CAUGHT_UP_ON * DAY
-    messages = game.store.messages.newest_posted(kinds, since, _MOST_MESSAGES)
-    with game.store.transaction():
+    since = bot.clock() - _DAYS_CAUGHT_UP_ON * DAY
+    messages = bot.store.messages.newest_posted(kinds, since, _MOST_MESSAGES)
+    with bot.store.transaction():
         for message in messages:
             job, key = CatchUp(message.id), f"catch_up:{message.id}"
-            outbox.enqueue(game, job, "catch_up", key=key, priority=Priority.BACKGROUND)
+            outbox.enqueue(bot, job, "catch_up", key=key, priority=Priority.BACKGROUND)
 
 
 @on_slack_job(CatchUp)
-def _catch_up(game: Game, api: Api, wanted: CatchUp, job: Job) -> Step | None:
+def _catch_up(bot: Bot, api: Api, wanted: CatchUp, job: Job) -> Step | None:
     """Queue each difference from Slack's view as the event that was missed."""
-    message = game.store.messages.get(wanted.message_id)
+    message = bot.store.messages.get(wanted.message_id)
     if message is None:
         return None
-    game.store.outbox.pauses.pause(job.lane, game.timings.between_catch_ups)
-    known = {(r.user, r.emoji): r for r in game.store.reactions.where(message_id=message.id)}
+    bot.store.outbox.pauses.pause(job.lane, bot.timings.between_catch_ups)
+    known = {(r.user, r.emoji): r for r in bot.store.reactions.where(message_id=message.id)}
     try:
         found = api.call("reactions.get", full=True, channel=message.channel, timestamp=message.ts)
     except Refused:
         return None
     missed = [
-        partial(enqueue, game, reaction)
+        partial(enqueue, bot, reaction)
         for reaction in _differences(message, found["message"].get("reactions", []), known)
-        if reaction.user != found["message"].get("user") and has_meaning(game, reaction.emoji)
+        if reaction.user != found["message"].get("user") and has_meaning(bot, reaction.emoji)
     ]
     return steps(*missed)
 

@@ -1,7 +1,7 @@
 """The emoji key, Why?, and the form that corrects a scene and lets a reader teach a word."""
 
 from bot.core import outcomes, wording
-from bot.core.game import Game
+from bot.core.game import Bot, Game
 from bot.core.outcomes import Outcome
 from bot.core.permissions import (
     answer_for_a_reader,
@@ -55,13 +55,14 @@ _CUE, _CUE_MEANING = "cue", "cue_meaning"
 
 
 @on_subcommand("emoji")
-def _emoji_key(game: Game, typed: Typed) -> Response:
+def _emoji_key(bot: Bot, typed: Typed) -> Response:
+    game = typed.game
     intro = (
         f"React to my reply with the right category's emoji. {views.what_reactions_teach(game)} "
         "Take the reaction away to undo it."
     )
     body = [blocks.section(intro)]
-    for scene in game.questionnaire.scenes.values():
+    for scene in game.scenes_in_play().values():
         lines = [f"*{escape(scene.title)}*"]
         for facet in scene.facets.values():
             key = "  ".join(escape(views.option(c)) for c in facet.categories.values())
@@ -71,18 +72,18 @@ def _emoji_key(game: Game, typed: Typed) -> Response:
 
 
 @under_a_result(ResultButton(20, "Why?", WHY), ResultButton(30, "Correct", _CORRECT))
-def _always(game: Game, outcome: Outcome) -> bool:
+def _always(bot: Bot, outcome: Outcome) -> bool:
     return True
 
 
-def _results_seen(game: Game, press: Press) -> list[Result]:
-    return readable_outcome(game, press.user, seen_by(game, press.user, press.id).id).readable
+def _results_seen(bot: Bot, press: Press) -> list[Result]:
+    return readable_outcome(bot, press.user, seen_by(bot, press.user, press.id).id).readable
 
 
 @on_button(WHY)
-def _why(game: Game, press: Press) -> Response:
+def _why(bot: Bot, press: Press) -> Response:
     body = [blocks.section("How sure I was of each reading, and the words that weighed most.")]
-    for result in _results_seen(game, press):
+    for result in _results_seen(bot, press):
         lines = [
             f"{f.title}: {wording.in_words(result, f.id)} ({wording.trust(result, f.id)}), "
             + wording.reason(result, f.id)
@@ -93,10 +94,10 @@ def _why(game: Game, press: Press) -> Response:
 
 
 @on_button(_CORRECT)
-def _choose_a_scene(game: Game, press: Press) -> Response:
-    results = _results_seen(game, press)
+def _choose_a_scene(bot: Bot, press: Press) -> Response:
+    results = _results_seen(bot, press)
     if len(results) == 1:
-        return _open_form(game, press, results[0], _FORM)
+        return _open_form(bot, press, results[0], _FORM)
     body = []
     for result in results:
         read = escape(" · ".join(wording.in_words(result, f.id) for f in result.shown_facets()))
@@ -106,21 +107,21 @@ def _choose_a_scene(game: Game, press: Press) -> Response:
 
 
 @on_button(_CORRECT_SCENE)
-def _correct_a_scene(game: Game, press: Press) -> Response:
-    by_id = {result.answer_id: result for result in _results_seen(game, press)}
-    return _open_form(game, press, existing(by_id.get(number(press.parts[1]))), _FORM)
+def _correct_a_scene(bot: Bot, press: Press) -> Response:
+    by_id = {result.answer_id: result for result in _results_seen(bot, press)}
+    return _open_form(bot, press, existing(by_id.get(number(press.parts[1]))), _FORM)
 
 
 @on_button(CORRECT_CARD)
-def _correct_a_card(game: Game, press: Press) -> Response:
-    result = outcomes.on_the_desk(game, answer_for_a_reader(game, press.user, press.id).id)
-    return _open_form(game, press, existing(result), _FORM_OF_A_CARD)
+def _correct_a_card(bot: Bot, press: Press) -> Response:
+    result = outcomes.on_the_desk(bot, answer_for_a_reader(bot, press.user, press.id).id)
+    return _open_form(bot, press, existing(result), _FORM_OF_A_CARD)
 
 
-def _open_form(game: Game, press: Press, result: Result, form: str) -> Response:
+def _open_form(bot: Bot, press: Press, result: Result, form: str) -> Response:
     """Nothing is chosen in advance but the person's own pick: saving must not confirm a guess."""
-    require_correctable(game, result.answer_id)
-    picks = picks_of(game, result.answer_id, press.user)
+    require_correctable(bot, result.answer_id)
+    picks = picks_of(bot, result.answer_id, press.user)
     body = [blocks.header(result.scene.title), *views.quoted(result)]
     unsaid = blocks.option(f":{UNSTATED_EMOJI}: {UNSTATED} (the answer does not say)", UNSTATED)
     for facet in result.scene.facets.values():
@@ -129,23 +130,23 @@ def _open_form(game: Game, press: Press, result: Result, form: str) -> Response:
         chosen = facet.current_id(picks.get(facet.id, ""))
         menu = blocks.menu(options, f"Now: {wording.in_words(result, facet.id)}", chosen)
         body.append(blocks.field(f"{result.answer_id}.{facet.id}", facet.title, menu))
-    if press.user in game.readers:
+    if press.user in bot.readers:
         body += _fields_to_teach_a_word(result)
     return Response(view=blocks.form("Correct the reading", body, form, "Save", str(press.id)))
 
 
 def _fields_to_teach_a_word(result: Result) -> list[Json]:
     groups = [
-        {
-            "label": blocks.plain(facet.title, 75),
-            "options": [
+        (
+            facet.title,
+            [
                 blocks.option(views.described(c), f"{result.answer_id} {facet.id} {c.id}")
                 for c in facet.categories.values()
             ],
-        }
+        )
         for facet in result.scene.facets.values()
     ]
-    menu = {"type": "static_select", "action_id": "answer", "option_groups": groups}
+    menu = blocks.grouped_menu(groups, "Choose a category")
     box = blocks.text_box(MAX_CUE_CHARACTERS, multiline=False)
     at_once = "It counts at once, in every new answer."
     return [
@@ -156,30 +157,30 @@ def _fields_to_teach_a_word(result: Result) -> list[Json]:
 
 
 @on_form(_FORM)
-def _save_for_a_result(game: Game, form: SubmittedForm) -> Response:
-    outcome = outcomes.shown_in(game, form.user, seen_by(game, form.user, form.id).id)
-    return _save(game, form, outcome.readable if outcome else [])
+def _save_for_a_result(bot: Bot, form: SubmittedForm) -> Response:
+    outcome = outcomes.shown_in(bot, form.user, seen_by(bot, form.user, form.id).id)
+    return _save(bot, form, outcome.readable if outcome else [])
 
 
 @on_form(_FORM_OF_A_CARD)
-def _save_for_a_card(game: Game, form: SubmittedForm) -> Response:
-    result = outcomes.on_the_desk(game, answer_for_a_reader(game, form.user, form.id).id)
-    return _save(game, form, [result] if result else [])
+def _save_for_a_card(bot: Bot, form: SubmittedForm) -> Response:
+    result = outcomes.on_the_desk(bot, answer_for_a_reader(bot, form.user, form.id).id)
+    return _save(bot, form, [result] if result else [])
 
 
-def _save(game: Game, form: SubmittedForm, results: list[Result]) -> Response:
+def _save(bot: Bot, form: SubmittedForm, results: list[Result]) -> Response:
     """A pick that was not touched is not cast again."""
     picks: dict[int, dict[str, str]] = {}
     for field, label in form.changes().items():
         if "." in field:
-            result, facet = facet_named(game, field, results, field)
+            result, facet = facet_named(bot, field, results, field)
             picks.setdefault(result.answer_id, {})[facet] = label
-    word = _word_to_teach(game, form, results) if form[_CUE] else None
+    word = _word_to_teach(bot, form, results) if form[_CUE] else None
     return Response(Correct(form.user, picks, word) if picks or word else None)
 
 
-def _word_to_teach(game: Game, form: SubmittedForm, results: list[Result]) -> Word:
-    require_reader(game, form.user)
+def _word_to_teach(bot: Bot, form: SubmittedForm, results: list[Result]) -> Word:
+    require_reader(bot, form.user)
     try:
         phrase = cue_phrase(form[_CUE])
     except BearTestError as error:
@@ -188,7 +189,7 @@ def _word_to_teach(game: Game, form: SubmittedForm, results: list[Result]) -> Wo
     meant = [form[_CUE_MEANING]] if form[_CUE_MEANING] else picked
     if len(meant) == 1:
         id, facet, category = meant[0].split(" ")
-        result, _ = facet_named(game, f"{id}.{facet}", results, _CUE_MEANING)
+        result, _ = facet_named(bot, f"{id}.{facet}", results, _CUE_MEANING)
         if category in result.scene.facets[facet].categories:
             return Word(result.answer_id, facet, category, phrase)
     raise FieldError(_CUE_MEANING, "Say which category the word points to.")
@@ -198,7 +199,7 @@ def _word_to_teach(game: Game, form: SubmittedForm, results: list[Result]) -> Wo
 def _word_taught(game: Game, notice: WordTaught, message: Message) -> Json:
     cue = notice.cue
     meaning = f"{cue.category} ({cue.scene}, {cue.facet})"
-    if cue in game.store.cues.by_id().values():
+    if cue in game.store.cues.by_id(game.id).values():
         title, text = "A word is taught", f"Taught: “{cue.phrase}” points to {meaning} from now on."
     else:
         title, text = "A word is set aside", f"“{cue.phrase}” no longer points to {meaning}."
@@ -206,24 +207,24 @@ def _word_taught(game: Game, notice: WordTaught, message: Message) -> Json:
 
 
 @draws(OfferToCorrect)
-def _offer(game: Game, notice: OfferToCorrect, message: Message) -> Json | None:
+def _offer(bot: Bot, notice: OfferToCorrect, message: Message) -> Json | None:
     if (id := message.submission_id) is None:
         return None
     return blocks.line(
-        f"Did I misread {views.linked_to_reply(game, 'that result', id)}? "
+        f"Did I misread {views.linked_to_reply(bot, 'that result', id)}? "
         "Pick the scene, and put it right.",
         blocks.button("Correct", _CORRECT, id, style="primary"),
     )
 
 
 @draws(MemberChanged)
-def _member_changed(game: Game, notice: MemberChanged, message: Message) -> Json | None:
-    if (outcome := outcomes.in_message(game, message)) is None:
+def _member_changed(bot: Bot, notice: MemberChanged, message: Message) -> Json | None:
+    if (outcome := outcomes.in_message(bot, message)) is None:
         return None
-    where = views.linked_to_reply(game, "your result", outcome.submission.id)
+    where = views.linked_to_reply(bot, "your result", outcome.submission.id)
     told = [
         f"{wording.facet_as_read(result, facet)}, not {before}"
-        for result, facet, before in changed_by_members(game, outcome)
+        for result, facet, before in changed_by_members(bot, outcome)
     ]
     if not told:
         return blocks.line(f"Someone had changed a reading in {where}. It is back as it was.")
@@ -234,8 +235,8 @@ def _member_changed(game: Game, notice: MemberChanged, message: Message) -> Json
 
 
 @on_button(_PUT_BACK)
-def _put_back(game: Game, press: Press) -> Response:
-    return Response(PutBack(press.user, written_by(game, press.user, press.id).id))
+def _put_back(bot: Bot, press: Press) -> Response:
+    return Response(PutBack(press.user, written_by(bot, press.user, press.id).id))
 
 
 def _to_pick(category: Category) -> str:

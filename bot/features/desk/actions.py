@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.core import hooks, outbox, voting
-from bot.core.game import Game
+from bot.core.game import Bot
 from bot.core.jobs import VOTES_LANE, Command
 from bot.core.notices import Notice, notice_in
 from bot.core.results import Result, result_of
@@ -23,7 +23,7 @@ class NoteWritten(Notice, frozen=True, tag="note_written"):
 
 
 class Statistics(Notice, frozen=True, tag="statistics"):
-    pass
+    game: str = ""
 
 
 class Approve(Command, frozen=True, tag="approve"):
@@ -35,16 +35,14 @@ class Approve(Command, frozen=True, tag="approve"):
     answer_id: int
     standing: bool
 
-    def run(self, game: Game) -> None:
-        result = result_of(game, self.answer_id)
+    def run(self, bot: Bot) -> None:
+        result = result_of(bot, self.answer_id)
         if result and self.standing:
-            opinions = voting.approval_of_a_card(game, result, self.user)
-            voting.vote(game, result, self.user, BY_APPROVAL, opinions)
+            opinions = voting.approval_of_a_card(bot, result, self.user)
+            voting.vote(bot, result, self.user, BY_APPROVAL, opinions)
         elif result:
-            votes = [
-                vote for vote in game.store.votes.on(self.answer_id) if vote.is_by(BY_APPROVAL)
-            ]
-            voting.vote(game, result, self.user, BY_APPROVAL, [], withdrawn=votes)
+            votes = [vote for vote in bot.store.votes.on(self.answer_id) if vote.is_by(BY_APPROVAL)]
+            voting.vote(bot, result, self.user, BY_APPROVAL, [], withdrawn=votes)
 
 
 class SetJunk(Command, frozen=True, tag="junk"):
@@ -52,38 +50,39 @@ class SetJunk(Command, frozen=True, tag="junk"):
     answer_id: int
     junk: bool
 
-    def run(self, game: Game) -> None:
-        if answer := game.store.answers.get(self.answer_id):
-            game.store.answers.update(answer.id, junk=self.junk)
+    def run(self, bot: Bot) -> None:
+        if answer := bot.store.answers.get(self.answer_id):
+            bot.store.answers.update(answer.id, junk=self.junk)
             # The words that were taught from it stop counting, or count again.
-            game.store.cues.mark_changed()
-            voting.follow_votes(game, replace(answer, junk=self.junk))
+            bot.store.cues.mark_changed()
+            voting.follow_votes(bot, replace(answer, junk=self.junk))
 
 
 class NextCard(Command, frozen=True, tag="next_card"):
     user: str
 
-    def run(self, game: Game) -> None:
-        review = game.store.reviews.next_for(self.user, game.clock())
-        answer_id = review.answer_id if review else queue.queue_one_more(game)
+    def run(self, bot: Bot) -> None:
+        review = bot.store.reviews.next_for(self.user, bot.clock())
+        answer_id = review.answer_id if review else queue.queue_one_more(bot)
         if answer_id:
             # An earlier card for it gives way to this one.
-            outbox.answer_changed(game, answer_id)
-            if previous := newest_in(game, self.user):
+            outbox.answer_changed(bot, answer_id)
+            if previous := newest_in(bot, self.user):
                 # Once settled, only the newest card keeps its Next card button.
-                outbox.redraw(game, previous)
-            outbox.post(game, Card(), self.user, answer_id=answer_id)
-        elif game.store.reviews.one(settled=False):
-            outbox.tell(game, self.user, "Everything that is waiting is on the open cards above.")
+                outbox.redraw(bot, previous)
+            outbox.post(bot, Card(), self.user, answer_id=answer_id)
+        elif bot.store.reviews.answers_waiting():
+            outbox.tell(bot, self.user, "Everything that is waiting is on the open cards above.")
         else:
-            outbox.tell(game, self.user, "Nothing is waiting for a reader.")
+            outbox.tell(bot, self.user, "Nothing is waiting for a reader.")
 
 
 class ShowStatistics(Command, frozen=True, tag="statistics"):
     user: str
+    game: str = ""
 
-    def run(self, game: Game) -> None:
-        outbox.post(game, Statistics(), self.user)
+    def run(self, bot: Bot) -> None:
+        outbox.post(bot, Statistics(self.game), self.user)
 
 
 class WriteNote(Command, frozen=True, tag="note"):
@@ -94,45 +93,45 @@ class WriteNote(Command, frozen=True, tag="note"):
     submission_id: int
     text: str
 
-    def run(self, game: Game) -> None:
-        id, submission = self.submission_id, game.store.submissions.get(self.submission_id)
-        game.store.note_erasure()
+    def run(self, bot: Bot) -> None:
+        id, submission = self.submission_id, bot.store.submissions.get(self.submission_id)
+        bot.store.note_erasure()
         if submission is None or submission.owner is None:
             return
-        game.store.notes.delete(submission_id=id, author=self.user)
-        outbox.submission_changed(game, id)
+        bot.store.notes.delete(submission_id=id, author=self.user)
+        outbox.submission_changed(bot, id)
         if self.text:
-            game.store.notes.put(Note(id, self.user, self.text))
-            sent = map(notice_in, outbox.messages_of(game, NoteWritten, submission_id=id))
+            bot.store.notes.put(Note(id, self.user, self.text))
+            sent = map(notice_in, outbox.messages_of(bot, NoteWritten, submission_id=id))
             if NoteWritten(self.user) not in sent:
-                outbox.post(game, NoteWritten(self.user), submission.owner, submission_id=id)
+                outbox.post(bot, NoteWritten(self.user), submission.owner, submission_id=id)
 
 
 @hooks.vote_cast.listen
-def _after_a_vote(game: Game, submission: Submission, voter: str, corrected: Result | None) -> None:
-    if not game.teaches(voter):
+def _after_a_vote(bot: Bot, submission: Submission, voter: str, corrected: Result | None) -> None:
+    if not bot.teaches(voter):
         # Whoever asks for a second opinion hears of it, even if they were told before.
-        game.store.submissions.update(submission.id, owner_told=False)
-    if corrected and voter in game.readers:
-        _tell_the_owner(game, submission, voter)
+        bot.store.submissions.update(submission.id, owner_told=False)
+    if corrected and voter in bot.readers:
+        _tell_the_owner(bot, submission, voter)
 
 
-def _tell_the_owner(game: Game, submission: Submission, reader: str) -> None:
+def _tell_the_owner(bot: Bot, submission: Submission, reader: str) -> None:
     id, owner = submission.id, submission.owner
-    earlier = outbox.messages_of(game, ReaderChanged, submission_id=id)
+    earlier = outbox.messages_of(bot, ReaderChanged, submission_id=id)
     has_been_told = earlier and submission.owner_told
-    if owner and owner != reader and not has_been_told and outbox.reply_to(game, id):
+    if owner and owner != reader and not has_been_told and outbox.reply_to(bot, id):
         for message in earlier:
-            outbox.withdraw(game, message)
-        game.store.submissions.update(id, owner_told=True)
-        outbox.post(game, ReaderChanged(), owner, submission_id=id)
+            outbox.withdraw(bot, message)
+        bot.store.submissions.update(id, owner_told=True)
+        outbox.post(bot, ReaderChanged(), owner, submission_id=id)
 
 
 @hooks.person_forgotten.listen
-def _forget_notes_and_comments(game: Game, user: str) -> None:
-    for note in game.store.notes.where(author=user):
-        outbox.submission_changed(game, note.submission_id)
-    game.store.notes.delete(author=user)
-    for vote in game.store.votes.with_comments_by(user):
-        game.store.votes.update(vote.id, comment="")
-        outbox.answer_changed(game, vote.answer_id)
+def _forget_notes_and_comments(bot: Bot, user: str) -> None:
+    for note in bot.store.notes.where(author=user):
+        outbox.submission_changed(bot, note.submission_id)
+    bot.store.notes.delete(author=user)
+    for vote in bot.store.votes.with_comments_by(user):
+        bot.store.votes.update(vote.id, comment="")
+        outbox.answer_changed(bot, vote.answer_id)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.core import wording
 from bot.core.care import care_for, is_plain
-from bot.core.game import Game
+from bot.core.game import Bot, Game
 from bot.core.permissions import GONE, Refusal, answer_for_a_reader, existing, require_reader
 from bot.core.results import Result, submission_of
 from bot.features.desk import cards
@@ -64,8 +64,9 @@ def _open_card(
         buttons.append(blocks.button("Next card", NEXT_CARD))
     left = cards.left_after(game, card)
     progress = f"{left:,} more after this one." if left else "This is the last one for now."
+    of_its_game = "" if game is game.default_game else f" ({game.questionnaire.title})"
     return [
-        blocks.header(wording.heading(result)),
+        blocks.header(wording.heading(result) + of_its_game),
         blocks.plain_section(f"“{clip(result.text, _ANSWER_SHOWN)}”"),
         blocks.section("\n".join(_reading(result, x) for x in result.scene.facets.values())),
         *(blocks.plain_section(f"They wrote: {x}") for x in _comments(game, answer)),
@@ -77,14 +78,14 @@ def _open_card(
 
 
 def _settled_card(
-    game: Game, card: Message, answer: Answer, result: Result, reviewed: set[str]
+    bot: Bot, card: Message, answer: Answer, result: Result, reviewed: set[str]
 ) -> list[Json]:
     """One line, with its buttons folded into a menu."""
     if answer.junk:
         verdict = "Settled as junk: nothing is learned from it."
-    elif cards.is_superseded(game, card):
+    elif cards.is_superseded(bot, card):
         verdict = "Settled here. This answer has a newer card."
-    elif game.store.reviews.one(answer_id=answer.id, settled=False):
+    elif bot.store.reviews.one(answer_id=answer.id, settled=False):
         verdict = "Back in the queue, for another look."
     else:
         shown = {*reviewed, *result.changed_by_votes()}
@@ -92,16 +93,16 @@ def _settled_card(
         told = [f"{facet.title} is {result.category(facet.id)}" for facet in facets]
         verdict = f"Settled: {wording.listed(told)}."
     beginning = clip(" ".join(result.text.split()), _ANSWER_SHOWN_WHEN_SETTLED)
-    line = " ".join([f"{result.scene.title}, “{beginning}” · {verdict}", *_notes(game, answer)])
-    body = [blocks.plain_section(line, _menu_of(_buttons(game, card, answer, doubts=[])))]
-    if card.destination in game.readers and card == cards.newest_in(game, card.destination):
+    line = " ".join([f"{result.scene.title}, “{beginning}” · {verdict}", *_notes(bot, answer)])
+    body = [blocks.plain_section(line, _menu_of(_buttons(bot, card, answer, doubts=[])))]
+    if card.destination in bot.readers and card == cards.newest_in(bot, card.destination):
         body.append(blocks.actions(blocks.button("Next card", NEXT_CARD)))
     return body
 
 
-def _notes(game: Game, answer: Answer) -> list[str]:
+def _notes(bot: Bot, answer: Answer) -> list[str]:
     """Only that there are some: a note is between its reader and the player."""
-    notes = game.store.notes.where(submission_id=answer.submission_id)
+    notes = bot.store.notes.where(submission_id=answer.submission_id)
     return [f"📝 {wording.counted(len(notes), 'note')} sent."] if notes else []
 
 
@@ -133,12 +134,12 @@ def _question(doubt: Doubt) -> Json:
     return blocks.section("\n".join(lines))
 
 
-def _buttons(game: Game, card: Message, answer: Answer, doubts: list[Doubt]) -> list[Json]:
-    buttons, submission = [], submission_of(game, answer.id)
-    is_approved = any(vote.is_by(BY_APPROVAL) for vote in game.store.votes.on(answer.id))
+def _buttons(bot: Bot, card: Message, answer: Answer, doubts: list[Doubt]) -> list[Json]:
+    buttons, submission = [], submission_of(bot, answer.id)
+    is_approved = any(vote.is_by(BY_APPROVAL) for vote in bot.store.votes.on(answer.id))
     if _can_be_approved(doubts):
         buttons.append(blocks.button("All right", _APPROVE, answer.id, style="primary"))
-    elif is_approved and not answer.junk and not cards.is_superseded(game, card):
+    elif is_approved and not answer.junk and not cards.is_superseded(bot, card):
         buttons.append(blocks.button("Undo", _UNDO_APPROVAL, answer.id))
     if not answer.junk:
         buttons.append(blocks.button("Correct or teach a word", CORRECT_CARD, answer.id))
@@ -160,40 +161,40 @@ def _menu_of(buttons: list[Json]) -> Json:
 
 
 @on_button(_MENU)
-def _choose_from_the_menu(game: Game, press: Press) -> Response:
+def _choose_from_the_menu(bot: Bot, press: Press) -> Response:
     """It does what the option's button does."""
     button, _, value = press.value.partition(" ")
-    return existing(on_button.get(button))(game, replace(press, button=button, value=value))
+    return existing(on_button.get(button))(bot, replace(press, button=button, value=value))
 
 
 @on_button(_APPROVE, _UNDO_APPROVAL)
-def _approve(game: Game, press: Press) -> Response:
-    answer = answer_for_a_reader(game, press.user, press.id)
+def _approve(bot: Bot, press: Press) -> Response:
+    answer = answer_for_a_reader(bot, press.user, press.id)
     return Response(Approve(press.user, answer.id, standing=press.button == _APPROVE))
 
 
 @on_button(_JUNK, _NOT_JUNK)
-def _set_junk(game: Game, press: Press) -> Response:
-    answer = answer_for_a_reader(game, press.user, press.id)
+def _set_junk(bot: Bot, press: Press) -> Response:
+    answer = answer_for_a_reader(bot, press.user, press.id)
     return Response(SetJunk(press.user, answer.id, junk=press.button == _JUNK))
 
 
 @on_button(NEXT_CARD)
-def _next_card(game: Game, press: Press) -> Response:
-    require_reader(game, press.user)
+def _next_card(bot: Bot, press: Press) -> Response:
+    require_reader(bot, press.user)
     return Response(NextCard(press.user))
 
 
 @on_button("bear_teach")
-def _teach_a_suggested_word(game: Game, press: Press) -> Response:
+def _teach_a_suggested_word(bot: Bot, press: Press) -> Response:
     """Cards that version 1.1 posted may still have this button."""
     raise Refusal(GONE)
 
 
 @on_slack_job(Seed)
-def _seed(game: Game, api: Api, seed: Seed, job: Job) -> None:
-    card = game.store.messages.get(seed.message_id)
-    if card and seed.emoji in cards.emoji_for(game, card):
+def _seed(bot: Bot, api: Api, seed: Seed, job: Job) -> None:
+    card = bot.store.messages.get(seed.message_id)
+    if card and seed.emoji in cards.emoji_for(bot, card):
         syncing.react(api, str(card.channel), str(card.ts), seed.emoji)
 
 

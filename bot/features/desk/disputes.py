@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.core import care, hooks, outbox, voting
 from bot.core.election import elect
-from bot.core.game import Game
+from bot.core.game import Bot, Game
 from bot.core.jobs import Command
 from bot.core.notices import Notice, notice_in
 from bot.core.results import Result, result_of
@@ -28,13 +28,13 @@ class Dispute(Command, frozen=True, tag="dispute"):
     facet: str
     comment: str
 
-    def run(self, game: Game) -> None:
-        if result := result_of(game, self.answer_id):
+    def run(self, bot: Bot) -> None:
+        if result := result_of(bot, self.answer_id):
             via = f"{BY_OBJECTION} {self.source}"
             held = care.HeldComment(self.answer_id, via, self.comment)
-            comment = care.screen_comment(game, self.user, held)
+            comment = care.screen_comment(bot, self.user, held)
             opinion = voting.Opinion(self.facet, "", VoteKind.DISPUTE, comment)
-            voting.vote(game, result, self.user, via, [opinion], at=0)
+            voting.vote(bot, result, self.user, via, [opinion], at=0)
 
 
 class WithdrawDispute(Command, frozen=True, tag="withdraw_dispute"):
@@ -42,11 +42,11 @@ class WithdrawDispute(Command, frozen=True, tag="withdraw_dispute"):
     answer_id: int
     vote_id: int
 
-    def run(self, game: Game) -> None:
-        if result := result_of(game, self.answer_id):
-            own = game.store.votes.where(id=self.vote_id, answer_id=self.answer_id, voter=self.user)
-            voting.vote(game, result, self.user, BY_OBJECTION, [], withdrawn=own)
-            game.store.note_erasure()
+    def run(self, bot: Bot) -> None:
+        if result := result_of(bot, self.answer_id):
+            own = bot.store.votes.where(id=self.vote_id, answer_id=self.answer_id, voter=self.user)
+            voting.vote(bot, result, self.user, BY_OBJECTION, [], withdrawn=own)
+            bot.store.note_erasure()
 
 
 def is_answered(answer: Answer, votes: Sequence[Vote], dispute: Vote) -> bool:
@@ -95,9 +95,9 @@ def _tell_of_rejections(game: Game, answer: Answer) -> None:
             )
 
 
-def _is_the_players(game: Game, submission: Submission, dispute: Vote) -> bool:
+def _is_the_players(bot: Bot, submission: Submission, dispute: Vote) -> bool:
     """A bystander's emoji is a dispute too, but they are waiting for no answer."""
-    if submission.owner is None and game.store.sources.forgotten_at(dispute.voter):
+    if submission.owner is None and bot.store.sources.forgotten_at(dispute.voter):
         # Their vote on an email or a workflow post outlasts their being forgotten.
         return False
     is_their_result = dispute.voter in (submission.owner, submission.writer)

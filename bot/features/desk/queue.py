@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from bot.core import hooks, outbox
 from bot.core.election import counted_votes, elect, newest_by_voter
-from bot.core.game import Game
+from bot.core.game import Bot, Game
 from bot.core.learning import samples_of
 from bot.core.results import Result, result_of
 from bot.core.runner import EVERY_TICK, chore
@@ -59,40 +59,40 @@ def worth(result: Result) -> float:
 
 
 @hooks.result_given.listen
-def _queue(game: Game, submission: Submission, results: Sequence[Result]) -> None:
+def _queue(bot: Bot, submission: Submission, results: Sequence[Result]) -> None:
     """Of a submission's new answers, only the one most in doubt, and sometimes a spot check."""
     readable = [result for result in results if result.text and not result.other_language]
-    if not game.readers or not readable or not submission.reviewable:
+    if not bot.readers or not readable or not submission.reviewable:
         return
-    is_long = len(game.store.answers.where(submission_id=submission.id)) >= _ANSWERS_IN_A_LONG_ONE
-    queued = _unprompted_reasons(game, submission)
+    is_long = len(bot.store.answers.where(submission_id=submission.id)) >= _ANSWERS_IN_A_LONG_ONE
+    queued = _unprompted_reasons(bot, submission)
     if is_long and queued:
         return
-    if Reason.SPOT_CHECK not in queued and game.chance.random() < SPOT_CHECK_SHARE:
-        _queue_spot_check(game, readable)
+    if Reason.SPOT_CHECK not in queued and bot.chance.random() < SPOT_CHECK_SHARE:
+        _queue_spot_check(bot, readable)
     best = max(readable, key=worth)
     if is_long:
         is_worth_it = worth(best) >= _WORTH_NEEDED_IN_A_LONG_ONE
-        is_wanted = is_worth_it and not _unprompted_reasons(game, submission)
+        is_wanted = is_worth_it and not _unprompted_reasons(bot, submission)
     else:
         is_wanted = Reason.UNSURE not in queued
     if is_wanted:
-        _queue_doubts(game, best, rank=1 - worth(best))
+        _queue_doubts(bot, best, rank=1 - worth(best))
 
 
-def _unprompted_reasons(game: Game, submission: Submission) -> set[Reason]:
-    reviews = game.store.reviews.of_submission(submission.id)
+def _unprompted_reasons(bot: Bot, submission: Submission) -> set[Reason]:
+    reviews = bot.store.reviews.of_submission(submission.id)
     return {review.reason for review in reviews if review.reason in _UNPROMPTED}
 
 
-def _queue_doubts(game: Game, result: Result, rank: float) -> None:
-    asked = {review.facet for review in game.store.reviews.where(answer_id=result.answer_id)}
+def _queue_doubts(bot: Bot, result: Result, rank: float) -> None:
+    asked = {review.facet for review in bot.store.reviews.where(answer_id=result.answer_id)}
     for facet in doubtful_facets(result):
         if facet not in asked:
-            _add(game, result.answer_id, facet, Reason.UNSURE, rank)
+            _add(bot, result.answer_id, facet, Reason.UNSURE, rank)
 
 
-def _queue_spot_check(game: Game, results: Sequence[Result]) -> None:
+def _queue_spot_check(bot: Bot, results: Sequence[Result]) -> None:
     sure = [
         (result, facet)
         for result in results
@@ -101,30 +101,30 @@ def _queue_spot_check(game: Game, results: Sequence[Result]) -> None:
         if not result.is_settled(facet)
     ]
     if sure:
-        result, facet = game.chance.choice(sure)
-        _add(game, result.answer_id, facet, Reason.SPOT_CHECK, _SECOND_LOOK_RANK)
-        _queue_doubts(game, result, _IN_PASSING_RANK)
+        result, facet = bot.chance.choice(sure)
+        _add(bot, result.answer_id, facet, Reason.SPOT_CHECK, _SECOND_LOOK_RANK)
+        _queue_doubts(bot, result, _IN_PASSING_RANK)
 
 
-def queue_one_more(game: Game) -> int | None:
+def queue_one_more(bot: Bot) -> int | None:
     """Of the doubtful answers that were not worth a card, queue the least sure. Returns its id."""
-    waiting = game.store.reviews.answers_waiting()
-    for answer_id, facets in unread(game).items():
+    waiting = bot.store.reviews.answers_waiting()
+    for answer_id, facets in unread(bot).items():
         if answer_id not in waiting:
             for facet in facets:
-                _add(game, answer_id, facet, Reason.UNSURE, _ASKED_FOR_RANK, _ASKED_FOR_WAIT)
+                _add(bot, answer_id, facet, Reason.UNSURE, _ASKED_FOR_RANK, _ASKED_FOR_WAIT)
             return answer_id
     return None
 
 
 def _add(
-    game: Game, answer_id: int, facet: str, reason: Reason, rank: float, wait: float = 0
+    bot: Bot, answer_id: int, facet: str, reason: Reason, rank: float, wait: float = 0
 ) -> None:
     """`wait` keeps it out of the review channel for that many seconds."""
-    store, now = game.store, game.clock()
+    store, now = bot.store, bot.clock()
     being_asked = any(not question.tap for question in store.questions.where(answer_id=answer_id))
     if being_asked and reason in _UNPROMPTED:
-        wait = max(wait, game.timings.players_head_start)
+        wait = max(wait, bot.timings.players_head_start)
     store.reviews.add(
         Review(answer_id, facet, reason, rank, store.votes.newest_id(), now, now + wait)
     )
@@ -133,16 +133,16 @@ def _add(
     if any(review.dealt for review in unsettled):
         for review in unsettled:
             store.reviews.update(review.id, dealt=True)
-    for card in outbox.messages_of(game, Card, answer_id=answer_id):
-        outbox.redraw(game, card)
-        seed(game, card, only_facet=facet)
+    for card in outbox.messages_of(bot, Card, answer_id=answer_id):
+        outbox.redraw(bot, card)
+        seed(bot, card, only_facet=facet)
 
 
 @hooks.settled_by_writer.listen
-def _drop_what_the_writer_settled(game: Game, answer_id: int, facet: str) -> None:
-    for review in game.store.reviews.where(answer_id=answer_id, facet=facet, settled=False):
+def _drop_what_the_writer_settled(bot: Bot, answer_id: int, facet: str) -> None:
+    for review in bot.store.reviews.where(answer_id=answer_id, facet=facet, settled=False):
         if review.reason in _UNPROMPTED:
-            _drop(game, review)
+            _drop(bot, review)
 
 
 @hooks.votes_changed.listen
@@ -172,10 +172,10 @@ def _reconcile(game: Game, answer: Answer) -> None:
         _queue_doubts(game, result, _IN_PASSING_RANK)
 
 
-def _has_lost_its_cause(game: Game, review: Review) -> bool:
+def _has_lost_its_cause(bot: Bot, review: Review) -> bool:
     """One that was raised by votes or a label goes when they do."""
     if review.reason == Reason.MODEL_DISAGREES:
-        return review.facet not in game.store.answers.labels(review.answer_id)
+        return review.facet not in bot.store.answers.labels(review.answer_id)
     return review.reason in (Reason.DISPUTED, Reason.READERS_DISAGREE)
 
 
@@ -214,30 +214,31 @@ def _newest_look(votes: Sequence[Vote], facet: str) -> int:
     return max((vote.id for vote in looks), default=0)
 
 
-def _drop(game: Game, review: Review) -> None:
+def _drop(bot: Bot, review: Review) -> None:
     """Its cards go too, unless something else that called for one is left."""
-    game.store.reviews.delete(id=review.id)
-    left = game.store.reviews.where(answer_id=review.answer_id)
+    bot.store.reviews.delete(id=review.id)
+    left = bot.store.reviews.where(answer_id=review.answer_id)
     if all(other.rank == _IN_PASSING_RANK and not other.settled for other in left):
-        game.store.reviews.delete(answer_id=review.answer_id)
-        for card in outbox.messages_of(game, Card, answer_id=review.answer_id):
-            outbox.withdraw(game, card)
+        bot.store.reviews.delete(answer_id=review.answer_id)
+        for card in outbox.messages_of(bot, Card, answer_id=review.answer_id):
+            outbox.withdraw(bot, card)
 
 
 @chore(every=EVERY_TICK)
-def take_second_looks(game: Game) -> None:
+def take_second_looks(bot: Bot) -> None:
     """Queue new labels that the model, with their own answer left out, strongly doubts."""
-    store = game.store
-    for unchecked in store.answers.unchecked(_LABELS_CHECKED_AT_ONCE) if game.readers else ():
+    store = bot.store
+    for unchecked in store.answers.unchecked(_LABELS_CHECKED_AT_ONCE) if bot.readers else ():
         with store.snapshot():
             answer, labels = store.answers.get(unchecked.id), store.answers.labels(unchecked.id)
-            surprising = _surprising_facets(game, answer, labels) if answer else ()
+            surprising = _surprising_facets(bot, answer, labels) if answer else ()
         with store.transaction():
             if store.answers.labels(unchecked.id) == labels:
-                _queue_second_looks(game, unchecked.id, set(surprising))
+                _queue_second_looks(bot, unchecked.id, set(surprising))
 
 
-def _surprising_facets(game: Game, answer: Answer, labels: Mapping[str, Label]) -> list[str]:
+def _surprising_facets(bot: Bot, answer: Answer, labels: Mapping[str, Label]) -> list[str]:
+    game = bot.game_of(answer)
     is_private = game.store.submissions.one(id=answer.submission_id, reviewable=False)
     if is_private or not answer.text or answer.scene not in game.questionnaire.scenes:
         return []
@@ -250,11 +251,11 @@ def _surprising_facets(game: Game, answer: Answer, labels: Mapping[str, Label]) 
     ]
 
 
-def _queue_second_looks(game: Game, answer_id: int, facets: set[str]) -> None:
-    game.store.answers.mark_checked(answer_id)
+def _queue_second_looks(bot: Bot, answer_id: int, facets: set[str]) -> None:
+    bot.store.answers.mark_checked(answer_id)
     # An answer that has been in the queue has had a close look already, or is about to.
-    if game.store.reviews.where(answer_id=answer_id):
+    if bot.store.reviews.where(answer_id=answer_id):
         return
-    tapped = {q.facet for q in game.store.questions.where(answer_id=answer_id) if q.tap}
+    tapped = {q.facet for q in bot.store.questions.where(answer_id=answer_id) if q.tap}
     for facet in sorted(facets - tapped):
-        _add(game, answer_id, facet, Reason.MODEL_DISAGREES, _SECOND_LOOK_RANK)
+        _add(bot, answer_id, facet, Reason.MODEL_DISAGREES, _SECOND_LOOK_RANK)

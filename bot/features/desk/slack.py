@@ -2,7 +2,7 @@
 
 from bot.core import outcomes, wording
 from bot.core.consent import Viewer
-from bot.core.game import Game
+from bot.core.game import Bot, Game
 from bot.core.learning import taught_cues
 from bot.core.outcomes import Outcome
 from bot.core.permissions import NOT_YOURS, Refusal, existing, require_reader, seen_by
@@ -28,6 +28,7 @@ from bot.slack.handlers import (
     Typed,
     draws,
     facet_named,
+    game_called,
     number,
     on_button,
     on_form,
@@ -50,31 +51,31 @@ _ROWS_A_PAGE = 12
 
 
 @on_subcommand("review")
-def _review(game: Game, typed: Typed) -> Response:
-    require_reader(game, typed.user)
+def _review(bot: Bot, typed: Typed) -> Response:
+    require_reader(bot, typed.user)
     return Response(NextCard(typed.user), reply={"text": IN_OUR_DM})
 
 
 @under_a_result(ResultButton(40, "That's not me", _NOT_ME))
-def _has_readers(game: Game, outcome: Outcome) -> bool:
-    return bool(game.readers)
+def _has_readers(bot: Bot, outcome: Outcome) -> bool:
+    return bool(bot.readers)
 
 
-def _about_them(game: Game, user: str, submission_id: int) -> int:
+def _about_them(bot: Bot, user: str, submission_id: int) -> int:
     """Nobody knows who wrote an email or a workflow post, so anyone who sees it may have."""
-    submission = seen_by(game, user, submission_id)
-    authors = game.store.submissions.authors(submission.id)
+    submission = seen_by(bot, user, submission_id)
+    authors = bot.store.submissions.authors(submission.id)
     if submission.owner not in (user, None) and user not in authors:
         raise Refusal(NOT_YOURS)
     return submission.id
 
 
 @on_button(_NOT_ME)
-def _open_dispute_form(game: Game, press: Press) -> Response:
-    results = readable_outcome(game, press.user, _about_them(game, press.user, press.id)).readable
+def _open_dispute_form(bot: Bot, press: Press) -> Response:
+    results = readable_outcome(bot, press.user, _about_them(bot, press.user, press.id)).readable
     options, earlier = [], []
     for result in results:
-        id, votes = result.answer_id, game.store.votes.on(result.answer_id)
+        id, votes = result.answer_id, bot.store.votes.on(result.answer_id)
         for facet in result.scene.facets.values():
             name = f"{result.scene.title}, {facet.title}"
             options.append(
@@ -96,16 +97,16 @@ def _open_dispute_form(game: Game, press: Press) -> Response:
 
 
 @on_form(_NOT_ME_FORM)
-def _dispute(game: Game, form: SubmittedForm) -> Response:
-    outcome = outcomes.shown_in(game, form.user, _about_them(game, form.user, form.id))
+def _dispute(bot: Bot, form: SubmittedForm) -> Response:
+    outcome = outcomes.shown_in(bot, form.user, _about_them(bot, form.user, form.id))
     results = outcome.readable if outcome else []
-    result, facet = facet_named(game, form["sentence"], results, "sentence")
+    result, facet = facet_named(bot, form["sentence"], results, "sentence")
     return Response(Dispute(form.user, form.source, result.answer_id, facet, form["comment"]))
 
 
 @on_button(_WITHDRAW)
-def _withdraw_dispute(game: Game, press: Press) -> Response:
-    _about_them(game, press.user, press.id)
+def _withdraw_dispute(bot: Bot, press: Press) -> Response:
+    _about_them(bot, press.user, press.id)
     _, answer_id, vote_id = map(number, press.parts)
     command = WithdrawDispute(press.user, answer_id, vote_id)
     return Response(command, blocks.notice("That is withdrawn."))
@@ -133,14 +134,14 @@ def _dispute_rejected(game: Game, notice: DisputeRejected, message: Message) -> 
 
 
 @draws(ReaderChanged)
-def _reader_changed(game: Game, notice: ReaderChanged, message: Message) -> Json | None:
-    outcome, readers = outcomes.in_message(game, message), game.readers - {message.destination}
+def _reader_changed(bot: Bot, notice: ReaderChanged, message: Message) -> Json | None:
+    outcome, readers = outcomes.in_message(bot, message), bot.readers - {message.destination}
     told = [
         wording.facet_as_read(result, facet)
         for result in (outcome.readable if outcome else [])
         for facet in result.changed_by_votes()
         if any(
-            v.facet == facet and v.voter in readers for v in game.store.votes.on(result.answer_id)
+            v.facet == facet and v.voter in readers for v in bot.store.votes.on(result.answer_id)
         )
     ]
     if not told:
@@ -148,18 +149,18 @@ def _reader_changed(game: Game, notice: ReaderChanged, message: Message) -> Json
     sentences = "a sentence" if len(told) == 1 else f"{len(told)} sentences"
     return blocks.line(
         f"A reader has looked at your answers and changed {sentences} ({escape('; '.join(told))}). "
-        f"{views.linked_to_reply(game, 'See the new reading', message.submission_id)}."
+        f"{views.linked_to_reply(bot, 'See the new reading', message.submission_id)}."
     )
 
 
 @under_a_result(ResultButton(60, "Reader's note", NOTE))
-def _takes_notes(game: Game, outcome: Outcome) -> bool:
-    return bool(game.readers and outcome.submission.owner) and outcome.viewer == Viewer.CHANNEL
+def _takes_notes(bot: Bot, outcome: Outcome) -> bool:
+    return bool(bot.readers and outcome.submission.owner) and outcome.viewer == Viewer.CHANNEL
 
 
-def _to_write_a_note_on(game: Game, user: str, submission_id: int) -> int:
-    require_reader(game, user)
-    if existing(game.store.submissions.get(submission_id)).owner is None:
+def _to_write_a_note_on(bot: Bot, user: str, submission_id: int) -> int:
+    require_reader(bot, user)
+    if existing(bot.store.submissions.get(submission_id)).owner is None:
         raise Refusal(
             "That came by email or from a workflow, so there is nobody to send a note to."
         )
@@ -167,9 +168,9 @@ def _to_write_a_note_on(game: Game, user: str, submission_id: int) -> int:
 
 
 @on_button(NOTE)
-def _open_note_form(game: Game, press: Press) -> Response:
-    id = _to_write_a_note_on(game, press.user, press.id)
-    own = game.store.notes.one(submission_id=id, author=press.user)
+def _open_note_form(bot: Bot, press: Press) -> Response:
+    id = _to_write_a_note_on(bot, press.user, press.id)
+    own = bot.store.notes.one(submission_id=id, author=press.user)
     box = blocks.text_box(_LONGEST_REMARK, initial=own.text if own else "")
     hint = "It goes to them privately, without your name. Empty it to remove your note."
     body = [blocks.field("note", "Note", box, hint)]
@@ -177,74 +178,95 @@ def _open_note_form(game: Game, press: Press) -> Response:
 
 
 @on_form(_NOTE_FORM)
-def _write_note(game: Game, form: SubmittedForm) -> Response:
-    id = _to_write_a_note_on(game, form.user, form.id)
+def _write_note(bot: Bot, form: SubmittedForm) -> Response:
+    id = _to_write_a_note_on(bot, form.user, form.id)
     return Response(WriteNote(form.user, form.source, id, form["note"]))
 
 
 @draws(NoteWritten)
-def _note(game: Game, notice: NoteWritten, message: Message) -> Json | None:
-    note = game.store.notes.one(submission_id=message.submission_id, author=notice.author)
+def _note(bot: Bot, notice: NoteWritten, message: Message) -> Json | None:
+    note = bot.store.notes.one(submission_id=message.submission_id, author=notice.author)
     if note is None:
         return None
-    where = views.linked_to_reply(game, "your result", message.submission_id)
+    where = views.linked_to_reply(bot, "your result", message.submission_id)
     lead = f"A reader has written you a personal note on {where}."
     return blocks.message(lead, [blocks.section(lead), blocks.plain_section(note.text)])
 
 
 @on_subcommand("cues")
-def _cues(game: Game, typed: Typed) -> Response:
-    require_reader(game, typed.user)
-    return Response(reply=_taught_words(game))
+def _cues(bot: Bot, typed: Typed) -> Response:
+    require_reader(bot, typed.user)
+    return Response(reply=_taught_words(typed.game))
 
 
 @on_button(_REMOVE_CUE)
-def _remove_cue(game: Game, press: Press) -> Response:
+def _remove_cue(bot: Bot, press: Press) -> Response:
     """At once, because an ephemeral list can be rewritten only in answer to its button."""
-    require_reader(game, press.user)
-    game.store.cues.delete(id=press.id)
-    return Response(reply=_taught_words(game))
+    require_reader(bot, press.user)
+    bot.store.cues.delete(id=press.id)
+    return Response(reply=_taught_words(game_called(bot, "".join(press.parts[1:]))))
 
 
 def _taught_words(game: Game) -> Json:
-    cues = taught_cues(game.store, game.questionnaire)
+    cues = taught_cues(game.store, game.id, game.questionnaire)
     hint = "Teach a word in the correction form."
     if len(cues) > _CUES_SHOWN:
         hint += f" These are the newest of {len(cues):,}: `bear-test cues list` has them all."
     body = [blocks.section(f"*Taught words:* {len(cues) or 'none yet'}. {hint}")]
     for id, cue in list(reversed(cues.items()))[:_CUES_SHOWN]:
         text = f"“{clip(cue.phrase, 100)}” points to {cue.scene}.{cue.facet}.{cue.category}"
-        body.append(blocks.plain_section(text, blocks.button("Remove", _REMOVE_CUE, id)))
+        body.append(
+            blocks.plain_section(text, blocks.button("Remove", _REMOVE_CUE, f"{id} {game.name}"))
+        )
     return blocks.message("Taught words", body)
 
 
 @on_subcommand("stats")
-def _stats(game: Game, typed: Typed) -> Response:
-    return Response(ShowStatistics(typed.user), reply={"text": IN_OUR_DM})
+def _stats(bot: Bot, typed: Typed) -> Response:
+    return Response(ShowStatistics(typed.user, typed.game.name), reply={"text": IN_OUR_DM})
 
 
 @draws(Statistics)
-def _statistics(game: Game, notice: Statistics, message: Message) -> Json:
+def _statistics(bot: Bot, notice: Statistics, message: Message) -> Json:
     """Only a reader is shown the telling words, and people's ids."""
+    game = bot.game_named(notice.game) or bot.default_game
     is_a_reader = message.destination in game.readers
-    body = _figures(statistics.figures(game), with_voters=is_a_reader)
+    body = _figures(game, with_voters=is_a_reader)
     if is_a_reader and len(words := statistics.words_table(game)) > 1:
         body.append(_table("Telling words", words[:_MOST_ROWS]))
-    return blocks.message(statistics.TITLE, body)
+    return blocks.message(statistics.TITLE, [*body, *_other_games(game)])
 
 
 @on_home(50)
-def _desk_on_home(game: Game, user: str) -> list[Json]:
+def _desk_on_home(bot: Bot, user: str) -> list[Json]:
     """Without the telling words, which are slow to find."""
-    if user not in game.readers:
+    if user not in bot.readers:
         return []
     button = blocks.button("Send me the next card", NEXT_CARD)
-    return [*_figures(statistics.figures(game), with_voters=True), blocks.actions(button)]
+    figures = _figures(bot.default_game, with_voters=True)
+    return [*figures, *_other_games(bot.default_game), blocks.actions(button)]
 
 
-def _figures(figures: Figures, with_voters: bool) -> list[Json]:
+def _other_games(game: Game) -> list[Json]:
+    """A line on each that has been played."""
+    lines = []
+    for other in game.on_offer:
+        if other is not game and (figures := statistics.figures(other)).submissions:
+            played = wording.counted(figures.submissions, "submission")
+            waiting = wording.counted(figures.queue, "answer")
+            lines.append(
+                f"*{escape(other.questionnaire.title)}:* {played}, and {waiting} waiting. "
+                f"`{views.command_for(other, 'stats')}` has the rest."
+            )
+    return blocks.sections("\n".join(lines))
+
+
+def _figures(game: Game, with_voters: bool) -> list[Json]:
+    figures = statistics.figures(game)
     summary = "\n".join([f"*{figures.verdict()}*", *figures.lines()])
     body = [blocks.header(statistics.TITLE), blocks.section(summary)]
+    if len(game.on_offer) > 1:
+        body.insert(1, blocks.small(f"*{escape(game.questionnaire.title)}*"))
     if figures.weeks:
         body.append(_trend(figures))
     return body + [_table(title, table) for title, table in figures.tables(with_voters).items()]

@@ -7,6 +7,7 @@ from itertools import chain, islice
 
 from cachetools import TTLCache, cached
 
+from bot.core.catalogue import MOST_GAMES
 from bot.core.game import Game
 from bot.core.timings import DAY, HOUR, MINUTE
 from bot.core.wording import counted
@@ -144,7 +145,7 @@ def wilson_interval(agreed: int, checks: int) -> tuple[float, float]:
 
 
 _lock = threading.Lock()
-_recent_figures: TTLCache[Game, Figures] = TTLCache(1, _REUSED_FOR)
+_recent_figures: TTLCache[Game, Figures] = TTLCache(MOST_GAMES, _REUSED_FOR)
 
 
 def figures(game: Game) -> Figures:
@@ -158,17 +159,17 @@ def figures(game: Game) -> Figures:
 
 def _work_out_figures(game: Game) -> Figures:
     stored = game.store.reviews
-    spot_checks, voters = stored.spot_checks(), stored.voters()
+    spot_checks, voters = stored.spot_checks(game.id), stored.voters(game.id)
     weeks = [
         WeekFigures(
             w.monday, w.submissions, w.answers, w.unaided, *spot_checks.get(w.monday, (0, 0))
         )
-        for w in stored.weeks()
+        for w in stored.weeks(game.id)
     ]
     checks = sum(checks for checks, _ in spot_checks.values())
     agreed = sum(agreed for _, agreed in spot_checks.values())
-    queue, since = stored.backlog()
-    weak = [facet for facet in stored.facets() if facet.either]
+    queue, since = stored.backlog(game.id)
+    weak = [facet for facet in stored.facets(game.id) if facet.either]
     weak.sort(key=lambda facet: facet.either / facet.readings, reverse=True)
     repeaters = [voter for voter in voters if voter.against_sure >= _REPEATEDLY]
     return Figures(
@@ -187,17 +188,17 @@ def _work_out_figures(game: Game) -> Figures:
         ],
         corrections_against_sure=sum(voter.against_sure for voter in voters),
         voters_against_sure=repeaters[:_VOTERS_SHOWN],
-        unread=len(unread(game)),
+        unread=len(unread(game, only=game)),
     )
 
 
 def words_by_category(game: Game) -> dict[tuple[str, str, str], list[str]]:
     """These come partly from people's answers, so in Slack they are for readers only."""
-    labelled = islice(game.store.answers.samples(), _SAMPLES_FOR_SPELLING)
+    labelled = islice(game.store.answers.samples(game.id), _SAMPLES_FOR_SPELLING)
     return telling_words(game.analyzer, chain(starter_samples(game.questionnaire), labelled))
 
 
-@cached(TTLCache(1, _REUSED_FOR), lock=threading.Lock())
+@cached(TTLCache(MOST_GAMES, _REUSED_FOR), lock=threading.Lock())
 def words_table(game: Game) -> Table:
     words = words_by_category(game).items()
     rows = [[".".join(path), ", ".join(telling)] for path, telling in words if telling]

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from bot.core import outcomes
 from bot.core.consent import Viewer
-from bot.core.game import Game
+from bot.core.game import Bot
 from storage.consents import Consent
 from storage.store import Store
 from storage.submissions import Submission
@@ -14,10 +14,10 @@ from storage.submissions import Submission
 _PAGE = 8000
 
 
-def pages(game: Game, user: str) -> list[str]:
-    store = game.store
+def pages(bot: Bot, user: str) -> list[str]:
+    store = bot.store
     with store.snapshot():
-        parts = [_submission(game, user, x) for x in store.submissions.sent_or_written_by(user)]
+        parts = [_submission(bot, user, x) for x in store.submissions.sent_or_written_by(user)]
         parts += [_votes_and_notes(store, user), _rounds(store, user), _rest(store, user)]
         text = "\n\n".join(filter(None, map("\n".join, parts))) or "Nothing at all."
     full = []
@@ -29,15 +29,16 @@ def pages(game: Game, user: str) -> list[str]:
     return [*full, text]
 
 
-def _submission(game: Game, user: str, submission: Submission) -> Iterator[str]:
+def _submission(bot: Bot, user: str, submission: Submission) -> Iterator[str]:
     is_sender = submission.owner == user
     who = "You sent this" if is_sender else "Someone passed this on from you"
     where = "in private" if submission.private else f"in the channel {submission.channel}"
-    yield f"{_date(submission.created_at)}. {who}, {where}."
+    title = bot.game_of(submission).questionnaire.title
+    yield f"{_date(submission.created_at)}, {title}. {who}, {where}."
     if not is_sender and submission.writer not in (None, user):
         yield "Someone else wrote its answers."
         return
-    outcome = outcomes.seen_as(game, Viewer.SENDER if is_sender else Viewer.INSIDER, submission)
+    outcome = outcomes.seen_as(bot, Viewer.SENDER if is_sender else Viewer.INSIDER, submission)
     for piece in outcome.pieces:
         words = f"“{piece.text or piece.held}”" if piece.text or piece.held else "no words kept"
         yield f"{piece.scene or 'Left out'}: {words}"
@@ -49,8 +50,8 @@ def _submission(game: Game, user: str, submission: Submission) -> Iterator[str]:
     yield from (f"A reader's note: “{note}”" for note in outcome.notes)
     if submission.remark and is_sender:
         yield f"What I could not read: {submission.remark}"
-    for copy in outcomes.shared_copies(game, submission.id) if is_sender else ():
-        agreed = _agreed(game.store.consents.held_by(message_id=copy.id))
+    for copy in outcomes.shared_copies(bot, submission.id) if is_sender else ():
+        agreed = _agreed(bot.store.consents.held_by(message_id=copy.id))
         yield f"Shared in the channel {copy.destination}{agreed}."
 
 
@@ -82,7 +83,7 @@ def _rounds(store: Store, user: str) -> Iterator[str]:
 
 
 def _rest(store: Store, user: str) -> Iterator[str]:
-    if walk := store.walks.one(user=user):
+    for walk in store.walks.where(user=user):
         yield f"Your walk has got to: {walk.scene}."
     if store.stops.one(user=user):
         yield "The game is stopped for you. I keep that for less than a day."

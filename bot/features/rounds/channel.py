@@ -1,7 +1,7 @@
 """What a round shows in its channel, and keeping that true."""
 
 from bot.core import outbox
-from bot.core.game import Game
+from bot.core.game import Bot
 from bot.core.notices import Notice
 from bot.core.outbox import SlackJob
 from storage.messages import Message
@@ -10,8 +10,8 @@ from storage.messages import Message
 class Invitation(Notice, frozen=True, tag="invitation"):
     """The round's first message, which names its host and no player."""
 
-    def was_not_posted(self, game: Game, message: Message) -> None:
-        cancel(game, message.round_id or 0)
+    def was_not_posted(self, bot: Bot, message: Message) -> None:
+        cancel(bot, message.round_id or 0)
 
 
 class TeamPortrait(Notice, frozen=True, tag="team_portrait"):
@@ -30,43 +30,41 @@ class PaintTeam(SlackJob, frozen=True, tag="paint_team"):
     round_id: int
 
 
-def round_changed(game: Game, id: int, at_once: bool = False) -> None:
+def round_changed(bot: Bot, id: int, at_once: bool = False) -> None:
     """Without each player's private offer, which shows nothing of the others."""
-    delay = 0 if at_once else game.timings.between_refreshes
-    for message in _messages(game, id):
-        outbox.sync(game, message, delay)
+    delay = 0 if at_once else bot.timings.between_refreshes
+    for message in _messages(bot, id):
+        outbox.sync(bot, message, delay)
         if TeamPortrait.is_in(message):
             key = f"paint team:{id}"
-            outbox.enqueue(game, PaintTeam(id), key, key=key, delay=delay)
+            outbox.enqueue(bot, PaintTeam(id), key, key=key, delay=delay)
 
 
-def take_out(game: Game, round_id: int, user: str) -> None:
+def take_out(bot: Bot, round_id: int, user: str) -> None:
     """What the channel shows of a player must leave it, before any other work."""
-    drop_picture(game, round_id)
-    outbox.take_out_of(
-        game, [x for x in _messages(game, round_id) if not Invitation.is_in(x)], user
-    )
+    drop_picture(bot, round_id)
+    outbox.take_out_of(bot, [x for x in _messages(bot, round_id) if not Invitation.is_in(x)], user)
 
 
-def drop_picture(game: Game, round_id: int) -> None:
-    for picture in game.store.team_pictures.where(round_id=round_id):
-        game.store.team_pictures.delete(round_id=round_id)
-        outbox.delete_picture(game, picture.file_id)
+def drop_picture(bot: Bot, round_id: int) -> None:
+    for picture in bot.store.team_pictures.where(round_id=round_id):
+        bot.store.team_pictures.delete(round_id=round_id)
+        outbox.delete_picture(bot, picture.file_id)
 
 
-def _messages(game: Game, round_id: int) -> list[Message]:
-    round = game.store.rounds.get(round_id)
-    return game.store.messages.standing(round_id=round_id, destination=round and round.channel)
+def _messages(bot: Bot, round_id: int) -> list[Message]:
+    round = bot.store.rounds.get(round_id)
+    return bot.store.messages.standing(round_id=round_id, destination=round and round.channel)
 
 
-def cancel(game: Game, round_id: int, asked_by: str | None = None) -> None:
+def cancel(bot: Bot, round_id: int, asked_by: str | None = None) -> None:
     """Everything but the invitation is deleted, and that says so."""
-    game.store.rounds.update(round_id, closed=True, cancelled=True)
-    game.store.players.delete(round_id=round_id)
-    game.store.scores.delete(round_id=round_id)
-    drop_picture(game, round_id)
-    for message in reversed(game.store.messages.standing(round_id=round_id)):
+    bot.store.rounds.update(round_id, closed=True, cancelled=True)
+    bot.store.players.delete(round_id=round_id)
+    bot.store.scores.delete(round_id=round_id)
+    drop_picture(bot, round_id)
+    for message in reversed(bot.store.messages.standing(round_id=round_id)):
         if Invitation.is_in(message) and message.ts:
-            outbox.redraw(game, message, at_once=True)
+            outbox.redraw(bot, message, at_once=True)
         else:
-            outbox.withdraw(game, message, asked_by if message.is_in_a_channel else None)
+            outbox.withdraw(bot, message, asked_by if message.is_in_a_channel else None)

@@ -1,6 +1,6 @@
 """A round's riddles, and its finish."""
 
-from bot.core.game import Game
+from bot.core.game import Bot, Game
 from bot.core.permissions import Refusal
 from bot.core.wording import counted
 from bot.features.rounds import portrait
@@ -29,7 +29,7 @@ _VERDICTS = {
 def _riddle(game: Game, riddle: Riddle, message: Message) -> Json | None:
     round, scene = round_of(game, message), game.questionnaire.riddle_scene
     player = game.store.players.one(id=riddle.player_id, quoted=True)
-    if not (player and scene and (quote := riddle_in(game, agreed_by(game, player)))):
+    if not (player and scene and (quote := riddle_in(agreed_by(game, player)))):
         return None
     question = escape(scene.riddle)
     body = [blocks.section(f"*{question}*"), blocks.plain_section(f"“{clip(quote, QUOTE_SHOWN)}”")]
@@ -48,13 +48,13 @@ def _riddle(game: Game, riddle: Riddle, message: Message) -> Json | None:
 
 
 @on_button(_GUESS)
-def _guess(game: Game, press: Press) -> Response:
+def _guess(bot: Bot, press: Press) -> Response:
     quoted, guessed = map(number, press.parts)
-    if not being_guessed(game, quoted):
+    if not being_guessed(bot, quoted):
         raise Refusal("The guessing is over.")
-    if game.store.players.one(id=quoted, user=press.user):
+    if bot.store.players.one(id=quoted, user=press.user):
         raise Refusal("That one is yours, so it scores you nothing. Keep a straight face.")
-    suspect = game.store.players.get(guessed)
+    suspect = bot.store.players.get(guessed)
     whisper = f"Your guess is {suspect.name}. Press another to change it." if suspect else ""
     return Response(MakeGuess(press.user, quoted, guessed), whisper=whisper)
 
@@ -79,11 +79,11 @@ def _finish(game: Game, notice: Scores, message: Message) -> Json | None:
     return blocks.message(ending, [*body, blocks.section(ending)])
 
 
-def _answers(game: Game, round: Round) -> list[Json]:
+def _answers(bot: Bot, round: Round) -> list[Json]:
     body = []
-    for player in game.store.players.where(round_id=round.id, quoted=True):
-        outcome = agreed_by(game, player)
-        if outcome and (quote := riddle_in(game, outcome)):
+    for player in bot.store.players.where(round_id=round.id, quoted=True):
+        outcome = agreed_by(bot, player)
+        if outcome and (quote := riddle_in(outcome)):
             kind = f"  {views.type_name(outcome.portrait)}" if outcome.portrait else ""
             body += [
                 blocks.section(f"<@{player.user}>{kind}"),
@@ -99,12 +99,12 @@ def _table(points: dict[str, int], unnamed: int) -> str:
     return "\n".join(["*Scores*", *lines])
 
 
-def _other_winner(game: Game, round: Round, ranked: list[Score]) -> str:
+def _other_winner(bot: Bot, round: Round, ranked: list[Score]) -> str:
     """When no player has scored."""
     if ranked and ranked[0].points:
         points = counted(ranked[0].points, "point")
         return f":trophy: *Someone from outside the portrait wins,* with {points}."
-    unfound = [player.user for player in game.store.players.where(round_id=round.id, quoted=True)]
+    unfound = [player.user for player in bot.store.players.where(round_id=round.id, quoted=True)]
     return f":trophy: *Nobody was found out,* so the win goes to {mentions(unfound) or 'all'}."
 
 
@@ -135,6 +135,6 @@ def _for_two(game: Game, round: Round, answers: list[Json]) -> Json | None:
 
 
 @on_button(_MY_SCORE)
-def _my_score(game: Game, press: Press) -> Response:
-    score = game.store.scores.one(round_id=press.id, user=press.user)
+def _my_score(bot: Bot, press: Press) -> Response:
+    score = bot.store.scores.one(round_id=press.id, user=press.user)
     return Response(whisper=told(score) if score else "You made no guesses in this round.")

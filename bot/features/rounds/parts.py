@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
-from bot.core.game import Game
+from bot.core.game import Bot
 from bot.core.permissions import existing
 from bot.core.wording import listed
 from bot.features.rounds.actions import HostMove
@@ -16,8 +16,8 @@ HOST = "bear_host"
 QUOTE_SHOWN = 500
 
 
-def round_of(game: Game, message: Message) -> Round:
-    return existing(game.store.rounds.get(message.round_id))
+def round_of(bot: Bot, message: Message) -> Round:
+    return existing(bot.store.rounds.get(message.round_id))
 
 
 def host_button(label: str, move: HostMove, round: Round) -> Json:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from functools import partial
 
 from bot.core import care, erasure, hooks, outbox, outcomes
-from bot.core.game import Game
+from bot.core.game import Bot, Game
 from bot.core.jobs import CONSENT_LANE, Command, Step
 from bot.core.notices import Notice
 from bot.core.origins import WALK_SOURCE
@@ -28,37 +28,38 @@ class RoundOffer(Notice, frozen=True, tag="round_offer"):
     withdrawn: bool = False
 
 
-def counted_in(game: Game, round_id: int) -> list[Player]:
-    return game.store.players.where(round_id=round_id, stage=Stage.COUNTED_IN)
+def counted_in(bot: Bot, round_id: int) -> list[Player]:
+    return bot.store.players.where(round_id=round_id, stage=Stage.COUNTED_IN)
 
 
-def consent_to_play(game: Game, submission_id: int) -> Consent:
+def consent_to_play(bot: Bot, submission_id: int) -> Consent:
+    game = bot.game_of_submission(submission_id)
     scene = game.questionnaire.riddle_scene
     return outcomes.consent_now(game, submission_id, quoted=[scene.id] if scene else [])
 
 
-def on_offer(game: Game, submission_id: int | None) -> Outcome | None:
+def on_offer(bot: Bot, submission_id: int | None) -> Outcome | None:
     """What a round would show of the result. Nothing, while its writer is being asked about it."""
-    pieces = game.store.submissions.pieces(submission_id or 0)
+    pieces = bot.store.submissions.pieces(submission_id or 0)
     if submission_id is None or any(piece.withheld == Care.ASKED for piece in pieces):
         return None
-    return _if_it_shows_anything(game, consent_to_play(game, submission_id))
+    return _if_it_shows_anything(bot, consent_to_play(bot, submission_id))
 
 
-def agreed_by(game: Game, player: Player) -> Outcome | None:
-    return _if_it_shows_anything(game, game.store.consents.held_by(player_id=player.id))
+def agreed_by(bot: Bot, player: Player) -> Outcome | None:
+    return _if_it_shows_anything(bot, bot.store.consents.held_by(player_id=player.id))
 
 
-def _if_it_shows_anything(game: Game, consent: Consent | None) -> Outcome | None:
-    outcome = outcomes.as_agreed(game, consent)
+def _if_it_shows_anything(bot: Bot, consent: Consent | None) -> Outcome | None:
+    outcome = outcomes.as_agreed(bot, consent)
     if outcome is None or outcome.is_sober or not outcome.submission.own_words:
         return None
     return outcome if any(result.says_something for result in outcome.results) else None
 
 
-def riddle_in(game: Game, outcome: Outcome | None) -> str:
+def riddle_in(outcome: Outcome | None) -> str:
     """The words that others may be asked to guess the writer of."""
-    scene = game.questionnaire.riddle_scene
+    scene = outcome.game.questionnaire.riddle_scene if outcome else None
     return outcome.quotes.get(scene.id, "") if outcome and scene else ""
 
 
@@ -69,7 +70,8 @@ class Play(Command, frozen=True, tag="play"):
     round_id: int
     new_walk: bool = False
 
-    def run(self, game: Game) -> None:
+    def run(self, bot: Bot) -> None:
+        game = bot.game_of_round(self.round_id)
         store, user = game.store, self.user
         if game.is_stopped_for(user):
             care.say(game, user, care.StillHere())
@@ -78,7 +80,7 @@ class Play(Command, frozen=True, tag="play"):
             return
         player = store.players.one(round_id=self.round_id, user=user)
         player = player or store.players.add(Player(self.round_id, user))
-        must_walk = self.new_walk or store.walks.one(user=user)
+        must_walk = self.new_walk or store.walks.one(user=user, game_id=game.id)
         if not must_walk and player.stage in (Stage.FINISHED, Stage.COUNTED_IN):
             _offer(game, player, player.submission_id, player.stage)
         elif not must_walk and (result := _newest_whole_result(game, user)):
@@ -91,14 +93,14 @@ class Play(Command, frozen=True, tag="play"):
 
 
 def _newest_whole_result(game: Game, user: str) -> Submission | None:
-    newest = game.store.submissions.newest_results(user, _RESULTS_LOOKED_AT)
+    newest = game.store.submissions.newest_results(user, _RESULTS_LOOKED_AT, game.id)
     return next((result for result in newest if _is_whole(game, result.id)), None)
 
 
-def _is_whole(game: Game, submission_id: int) -> bool:
+def _is_whole(bot: Bot, submission_id: int) -> bool:
     """Whether it is full enough to offer in place of a walk."""
-    outcome = on_offer(game, submission_id)
-    return bool(outcome and (outcome.portrait or not game.questionnaire.types))
+    outcome = on_offer(bot, submission_id)
+    return bool(outcome and (outcome.portrait or not outcome.game.questionnaire.types))
 
 
 class Decide(Command, frozen=True, tag="decide"):
@@ -111,142 +113,143 @@ class Decide(Command, frozen=True, tag="decide"):
     consent: Consent | None = None
     """None to keep theirs private, or to withdraw."""
 
-    def prepare(self, game: Game, job: Job) -> Step:
-        return partial(self._take, game, game.workspace.name_of(self.user) if self.consent else "")
+    def prepare(self, bot: Bot, job: Job) -> Step:
+        return partial(self._take, bot, bot.workspace.name_of(self.user) if self.consent else "")
 
-    def _take(self, game: Game, name: str) -> None:
-        player = game.store.players.get(self.player_id)
+    def _take(self, bot: Bot, name: str) -> None:
+        player = bot.store.players.get(self.player_id)
         if not player or not (id := player.submission_id):
             return
-        may_join = _is_open(game, player) and player.stage != Stage.COUNTED_IN
+        may_join = _is_open(bot, player) and player.stage != Stage.COUNTED_IN
         if self.consent is None:
-            _take_out(game, player, stage=Stage.PRIVATE)
+            _take_out(bot, player, stage=Stage.PRIVATE)
             if player.stage == Stage.COUNTED_IN:
-                for offer in _offers_to(game, player):
-                    outbox.rewrite(game, offer, RoundOffer(player.id, withdrawn=True))
-        elif may_join and self.consent.submission_id == id and on_offer(game, id):
-            game.store.consents.give(self.consent, player_id=player.id)
-            erasure.prune_consents(game, id)
-            _update(game, player, stage=Stage.COUNTED_IN, name=name)
+                for offer in _offers_to(bot, player):
+                    outbox.rewrite(bot, offer, RoundOffer(player.id, withdrawn=True))
+        elif may_join and self.consent.submission_id == id and on_offer(bot, id):
+            bot.store.consents.give(self.consent, player_id=player.id)
+            erasure.prune_consents(bot, id)
+            _update(bot, player, stage=Stage.COUNTED_IN, name=name)
 
 
-def move_walkers(game: Game, earlier: Round, later: Round) -> None:
-    """Whoever is still walking for a round that has closed will be offered the next."""
-    for player in game.store.players.where(round_id=earlier.id, stage=Stage.WALKING):
-        if game.store.walks.one(user=player.user):
-            game.store.players.delete(id=player.id)
-            if not game.store.players.one(round_id=later.id, user=player.user):
-                game.store.players.add(Player(later.id, player.user))
+def move_walkers(bot: Bot, earlier: Round, later: Round) -> None:
+    """Whoever is still walking for a round that has closed will be offered the next of its game."""
+    for player in bot.store.players.where(round_id=earlier.id, stage=Stage.WALKING):
+        if bot.store.walks.one(user=player.user, game_id=later.game_id):
+            bot.store.players.delete(id=player.id)
+            if not bot.store.players.one(round_id=later.id, user=player.user):
+                bot.store.players.add(Player(later.id, player.user))
 
 
-def _is_open(game: Game, player: Player) -> bool:
-    return game.store.rounds.one(id=player.round_id, closed=False) is not None
+def _is_open(bot: Bot, player: Player) -> bool:
+    return bot.store.rounds.one(id=player.round_id, closed=False) is not None
 
 
-def _offers_to(game: Game, player: Player) -> list[Message]:
-    return outbox.messages_of(game, RoundOffer, round_id=player.round_id, lane=player.user)
+def _offers_to(bot: Bot, player: Player) -> list[Message]:
+    return outbox.messages_of(bot, RoundOffer, round_id=player.round_id, lane=player.user)
 
 
-def _offer(game: Game, player: Player, submission_id: int | None, stage: Stage) -> None:
-    for earlier in _offers_to(game, player):
-        outbox.withdraw(game, earlier)
-    _update(game, player, stage=stage, submission_id=submission_id)
+def _offer(bot: Bot, player: Player, submission_id: int | None, stage: Stage) -> None:
+    for earlier in _offers_to(bot, player):
+        outbox.withdraw(bot, earlier)
+    _update(bot, player, stage=stage, submission_id=submission_id)
     offer = RoundOffer(player.id)
-    outbox.post(game, offer, player.user, round_id=player.round_id, submission_id=submission_id)
+    outbox.post(bot, offer, player.user, round_id=player.round_id, submission_id=submission_id)
 
 
-def _update(game: Game, player: Player, **columns: object) -> None:
-    game.store.players.update(player.id, **columns)
-    round_changed(game, player.round_id)
-    for offer in _offers_to(game, player):
-        outbox.redraw(game, offer, at_once=True)
+def _update(bot: Bot, player: Player, **columns: object) -> None:
+    bot.store.players.update(player.id, **columns)
+    round_changed(bot, player.round_id)
+    for offer in _offers_to(bot, player):
+        outbox.redraw(bot, offer, at_once=True)
 
 
-def _take_out(game: Game, player: Player, **columns: object) -> None:
-    game.store.consents.delete(player_id=player.id)
-    _update(game, player, name="", quoted=False, **columns)
-    _take_out_of_the_channel(game, player)
+def _take_out(bot: Bot, player: Player, **columns: object) -> None:
+    bot.store.consents.delete(player_id=player.id)
+    _update(bot, player, name="", quoted=False, **columns)
+    _take_out_of_the_channel(bot, player)
 
 
-def _remove(game: Game, player: Player) -> None:
-    game.store.players.delete(id=player.id)
-    _take_out_of_the_channel(game, player)
-    round_changed(game, player.round_id)
+def _remove(bot: Bot, player: Player) -> None:
+    bot.store.players.delete(id=player.id)
+    _take_out_of_the_channel(bot, player)
+    round_changed(bot, player.round_id)
 
 
-def _take_out_of_the_channel(game: Game, player: Player) -> None:
+def _take_out_of_the_channel(bot: Bot, player: Player) -> None:
     if player.stage == Stage.COUNTED_IN:
-        channel.take_out(game, player.round_id, player.user)
+        channel.take_out(bot, player.round_id, player.user)
 
 
 @hooks.result_given.listen
-def _offer_their_newest(game: Game, submission: Submission, changed: Sequence[Result]) -> None:
+def _offer_their_newest(bot: Bot, submission: Submission, changed: Sequence[Result]) -> None:
     """After something grave they count as finished, and are left in peace."""
     if not (submission.private and submission.own_words):
         return
     id, is_a_walk = submission.id, submission.source.startswith(WALK_SOURCE)
-    for player in game.store.players.where(user=submission.owner):
+    for player in bot.store.players.where(user=submission.owner):
         if player.stage == Stage.COUNTED_IN or player.submission_id == id:
             continue
-        if not _is_open(game, player) or not _is_their_newest(game, submission):
+        round = bot.store.rounds.one(id=player.round_id, game_id=submission.game_id, closed=False)
+        if not round or not _is_their_newest(bot, submission):
             continue
-        if _is_whole(game, id) or (is_a_walk and on_offer(game, id)):
-            _offer(game, player, id, Stage.FINISHED)
+        if _is_whole(bot, id) or (is_a_walk and on_offer(bot, id)):
+            _offer(bot, player, id, Stage.FINISHED)
         elif is_a_walk:
-            _update(game, player, stage=Stage.PRIVATE, submission_id=id)
+            _update(bot, player, stage=Stage.PRIVATE, submission_id=id)
 
 
-def _is_their_newest(game: Game, submission: Submission) -> bool:
+def _is_their_newest(bot: Bot, submission: Submission) -> bool:
     """It is not if they have only added to an older one."""
-    newest = game.store.submissions.newest_results(submission.owner or "", 1)
+    newest = bot.store.submissions.newest_results(submission.owner or "", 1, submission.game_id)
     return all(x.created_at <= submission.created_at for x in newest)
 
 
 @hooks.withheld_scenes_settled.listen
-def _offer_if_awaited(game: Game, submission: Submission, scenes: Collection[str | None]) -> None:
-    for player in game.store.players.where(submission_id=submission.id):
+def _offer_if_awaited(bot: Bot, submission: Submission, scenes: Collection[str | None]) -> None:
+    for player in bot.store.players.where(submission_id=submission.id):
         links = {"submission_id": submission.id, "round_id": player.round_id}
-        is_awaited = _is_open(game, player) and not outbox.messages_of(game, RoundOffer, **links)
-        if is_awaited and on_offer(game, submission.id):
-            _offer(game, player, submission.id, Stage.FINISHED)
+        is_awaited = _is_open(bot, player) and not outbox.messages_of(bot, RoundOffer, **links)
+        if is_awaited and on_offer(bot, submission.id):
+            _offer(bot, player, submission.id, Stage.FINISHED)
 
 
 @hooks.submission_changed.listen
-def _redraw_their_rounds(game: Game, submission_id: int) -> None:
-    for player in game.store.players.where(submission_id=submission_id):
-        round_changed(game, player.round_id)
+def _redraw_their_rounds(bot: Bot, submission_id: int) -> None:
+    for player in bot.store.players.where(submission_id=submission_id):
+        round_changed(bot, player.round_id)
 
 
 @hooks.words_withdrawn.listen
-def _take_their_words_out(game: Game, submission_id: int) -> None:
-    for player in game.store.players.where(submission_id=submission_id):
-        _take_out_of_the_channel(game, player)
-        round_changed(game, player.round_id)
+def _take_their_words_out(bot: Bot, submission_id: int) -> None:
+    for player in bot.store.players.where(submission_id=submission_id):
+        _take_out_of_the_channel(bot, player)
+        round_changed(bot, player.round_id)
 
 
 @hooks.grave_answer_given.listen
-def _withdraw_for_them(game: Game, submission: Submission) -> None:
+def _withdraw_for_them(bot: Bot, submission: Submission) -> None:
     """To the channel it is as if they had withdrawn."""
-    for player in game.store.players.where(submission_id=submission.id):
-        _take_out(game, player, stage=Stage.PRIVATE)
+    for player in bot.store.players.where(submission_id=submission.id):
+        _take_out(bot, player, stage=Stage.PRIVATE)
 
 
 @hooks.submission_erased.listen
-def _remove_its_players(game: Game, submission: Submission) -> None:
-    for player in game.store.players.where(submission_id=submission.id):
-        _remove(game, player)
+def _remove_its_players(bot: Bot, submission: Submission) -> None:
+    for player in bot.store.players.where(submission_id=submission.id):
+        _remove(bot, player)
 
 
 @hooks.person_forgotten.listen
-def _forget_them(game: Game, user: str) -> None:
-    store = game.store
+def _forget_them(bot: Bot, user: str) -> None:
+    store = bot.store
     for guess in store.guesses.where(guesser=user):
         for quoted in store.players.where(id=guess.quoted_player):
-            round_changed(game, quoted.round_id)
+            round_changed(bot, quoted.round_id)
     store.guesses.delete(guesser=user)
     store.scores.delete(user=user)
     for player in store.players.where(user=user):
-        _remove(game, player)
+        _remove(bot, player)
     for round in store.rounds.where(host=user):
         store.rounds.update(round.id, host="")
-        outbox.take_out_of(game, outbox.messages_of(game, Invitation, round_id=round.id), user)
+        outbox.take_out_of(bot, outbox.messages_of(bot, Invitation, round_id=round.id), user)

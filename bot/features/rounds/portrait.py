@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from functools import partial
 
 from bot.core import outbox
-from bot.core.game import Game
+from bot.core.game import Bot, Game
 from bot.core.jobs import Step
 from bot.core.outcomes import Drawing, Outcome
 from bot.core.results import categories_by_scene
@@ -43,9 +43,9 @@ _MOST_CATEGORIES = 6
 _LONGEST_ALT_TEXT = 2000
 
 
-def shown_in(game: Game, round_id: int) -> Shown:
-    playing = counted_in(game, round_id)
-    return {player.user: outcome for player in playing if (outcome := agreed_by(game, player))}
+def shown_in(bot: Bot, round_id: int) -> Shown:
+    playing = counted_in(bot, round_id)
+    return {player.user: outcome for player in playing if (outcome := agreed_by(bot, player))}
 
 
 def team_in(game: Game, round: Round, shown: Shown) -> Team:
@@ -111,9 +111,9 @@ def _types(game: Game, shown: Shown, masked: Collection[str]) -> str:
 
 
 @on_button(_FIND_ME)
-def _find_me(game: Game, press: Press) -> Response:
-    player = game.store.players.one(round_id=press.id, user=press.user)
-    outcome = agreed_by(game, player) if player else None
+def _find_me(bot: Bot, press: Press) -> Response:
+    player = bot.store.players.one(round_id=press.id, user=press.user)
+    outcome = agreed_by(bot, player) if player else None
     if outcome is None:
         return Response(whisper="You are not in this portrait. To be in it, press Play.")
     kind = outcome.portrait or _NO_TYPE
@@ -186,8 +186,9 @@ def _drawing(game: Game, round_id: int) -> Drawing | None:
 
 
 @on_slack_job(PaintTeam)
-def _paint(game: Game, api: Api, paint: PaintTeam, job: Job) -> Step | None:
+def _paint(bot: Bot, api: Api, paint: PaintTeam, job: Job) -> Step | None:
     """Until it is done, the earlier picture stays, unless a player has left."""
+    game = bot.game_of_round(paint.round_id)
     drawing, id = _drawing(game, paint.round_id), paint.round_id
     is_hung = drawing and game.store.team_pictures.one(round_id=id, shows=drawing.key)
     if drawing is None or is_hung or job.attempts >= painting.MOST_TRIES:
@@ -203,13 +204,13 @@ def _paint(game: Game, api: Api, paint: PaintTeam, job: Job) -> Step | None:
         return None
 
 
-def _hang(game: Game, job: Job, picture: TeamPicture) -> None:
+def _hang(bot: Bot, job: Job, picture: TeamPicture) -> None:
     """Not if the round has changed meanwhile, which has queued the job again."""
     id = picture.round_id
-    if not game.store.outbox.is_as_it_was(job):
+    if not bot.store.outbox.is_as_it_was(job):
         return
-    for portrait in outbox.messages_of(game, TeamPortrait, round_id=id):
-        painting.keep(game, picture.file_id)
-        channel.drop_picture(game, id)
-        game.store.team_pictures.put(picture)
-        outbox.redraw(game, portrait)
+    for portrait in outbox.messages_of(bot, TeamPortrait, round_id=id):
+        painting.keep(bot, picture.file_id)
+        channel.drop_picture(bot, id)
+        bot.store.team_pictures.put(picture)
+        outbox.redraw(bot, portrait)

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from bot.core.consent import fingerprint
-from bot.core.game import Game
+from bot.core.game import Bot, Game
 from bot.core.outcomes import Outcome
 from bot.core.permissions import CHANGED, NOT_YOURS, Refusal, existing
 from bot.core.results import results_of
@@ -51,7 +51,8 @@ _FINISHED = (Stage.FINISHED, Stage.PRIVATE, Stage.COUNTED_IN)
 
 
 @on_subcommand("round", "round *")
-def _round(game: Game, typed: Typed) -> Response | None:
+def _round(bot: Bot, typed: Typed) -> Response | None:
+    game = typed.game
     time = typed.words.partition(" ")[2]
     moment = actions.moment_meant(game, typed.user, time, game.clock()) if time else None
     is_understood = moment or not time
@@ -70,8 +71,10 @@ def _round(game: Game, typed: Typed) -> Response | None:
         examples = f"`{COMMAND} round 30m`, `{COMMAND} round 4pm` or `{COMMAND} round friday 16:00`"
         raise Refusal(f"I need a time in the next {FURTHEST.days} days, such as {examples}.")
     reveal = f"The reveal is {when(moment)}." if moment else "Reveal is yours to press."
-    started = f"Starting a round, with you as its host. {reveal}"
-    return Response(StartRound(typed.user, typed.channel, time), reply={"text": started})
+    started = (
+        f"Starting a round of {escape(game.questionnaire.title)}, with you as its host. {reveal}"
+    )
+    return Response(StartRound(typed.user, typed.channel, time, game.name), reply={"text": started})
 
 
 @draws(Invitation)
@@ -123,21 +126,22 @@ def _buttons(round: Round) -> list[Json]:
     return [*buttons, host_button("Cancel", HostMove.CANCEL, round)]
 
 
-def _hosted_by(game: Game, user: str, round_id: int) -> Round:
-    if not (round := game.store.rounds.one(id=round_id, cancelled=False)):
+def _hosted_by(bot: Bot, user: str, round_id: int) -> Round:
+    round = bot.store.rounds.one(id=round_id, cancelled=False)
+    if round is None or not bot.game_of(round).is_on_offer:
         raise Refusal(_OVER)
     # Once its host has been forgotten, anyone who is counted in can see it through.
-    hosts = [round.host] if round.host else [x.user for x in players.counted_in(game, round.id)]
+    hosts = [round.host] if round.host else [x.user for x in players.counted_in(bot, round.id)]
     if user not in hosts:
         raise Refusal("Sorry, only the round's host can do that.")
     return round
 
 
 @on_button(HOST)
-def _host(game: Game, press: Press) -> Response:
+def _host(bot: Bot, press: Press) -> Response:
     move, id = press.parts
-    round = _hosted_by(game, press.user, number(id))
-    if move == HostMove.REVEAL and not actions.has_enough_players(game, round):
+    round = _hosted_by(bot, press.user, number(id))
+    if move == HostMove.REVEAL and not actions.has_enough_players(bot, round):
         raise Refusal(
             f"A portrait takes at least {FEWEST_PLAYERS} people who have pressed Count me in."
         )
@@ -153,16 +157,16 @@ def _host(game: Game, press: Press) -> Response:
 
 
 @on_form(_HOST_FORM)
-def _confirmed(game: Game, form: SubmittedForm) -> Response:
-    round = _hosted_by(game, form.user, form.id)
+def _confirmed(bot: Bot, form: SubmittedForm) -> Response:
+    round = _hosted_by(bot, form.user, form.id)
     return Response(Host(form.user, round.id, HostMove(form.subject[1])))
 
 
 @on_button(_PROGRESS)
-def _progress(game: Game, press: Press) -> Response:
+def _progress(bot: Bot, press: Press) -> Response:
     """In numbers alone, so that nobody is known to have kept theirs private."""
-    round = _hosted_by(game, press.user, press.id)
-    stages = Counter(player.stage for player in game.store.players.where(round_id=round.id))
+    round = _hosted_by(bot, press.user, press.id)
+    stages = Counter(player.stage for player in bot.store.players.where(round_id=round.id))
     lines = [
         f"*{stages[Stage.COUNTED_IN]}* counted in",
         f"*{stages[Stage.FINISHED] + stages[Stage.OFFERED]}* deciding",
@@ -171,14 +175,15 @@ def _progress(game: Game, press: Press) -> Response:
     return Response(view=blocks.modal("How it is going", [blocks.section("\n".join(lines))]))
 
 
-def _require_open(game: Game, round_id: int) -> None:
-    if not game.store.rounds.one(id=round_id, closed=False):
+def _require_open(bot: Bot, round_id: int) -> None:
+    round = bot.store.rounds.one(id=round_id, closed=False)
+    if round is None or not bot.game_of(round).is_on_offer:
         raise Refusal(_OVER)
 
 
 @on_button(_PLAY, _PLAY_AFRESH)
-def _play(game: Game, press: Press) -> Response:
-    _require_open(game, press.id)
+def _play(bot: Bot, press: Press) -> Response:
+    _require_open(bot, press.id)
     return Response(Play(press.user, press.id, press.button == _PLAY_AFRESH), whisper=IN_OUR_DM)
 
 
@@ -223,7 +228,7 @@ def _what_is_shown(game: Game, outcome: Outcome) -> list[Json]:
         "share with others",
     ]
     quote = []
-    if (words := players.riddle_in(game, outcome)) and (scene := game.questionnaire.riddle_scene):
+    if (words := players.riddle_in(outcome)) and (scene := game.questionnaire.riddle_scene):
         lines.append(
             f"• perhaps these words, for “{escape(scene.riddle)}”, and then whose they are:"
         )
@@ -232,24 +237,24 @@ def _what_is_shown(game: Game, outcome: Outcome) -> list[Json]:
     return [blocks.section("\n".join(lines)), *quote, *never]
 
 
-def _own_place(game: Game, press: Press) -> Player:
-    player = existing(game.store.players.get(press.id))
+def _own_place(bot: Bot, press: Press) -> Player:
+    player = existing(bot.store.players.get(press.id))
     if player.user != press.user:
         raise Refusal(NOT_YOURS)
     return player
 
 
 @on_button(_COUNT_IN)
-def _count_in(game: Game, press: Press) -> Response:
-    player = _own_place(game, press)
-    _require_open(game, player.round_id)
+def _count_in(bot: Bot, press: Press) -> Response:
+    player = _own_place(bot, press)
+    _require_open(bot, player.round_id)
     id = existing(player.submission_id)
-    with game.store.snapshot():
-        if press.parts[1:] != [fingerprint(results_of(game, id))]:
+    with bot.store.snapshot():
+        if press.parts[1:] != [fingerprint(results_of(bot, id))]:
             raise Refusal(CHANGED)
-        return Response(Decide(press.user, player.id, players.consent_to_play(game, id)))
+        return Response(Decide(press.user, player.id, players.consent_to_play(bot, id)))
 
 
 @on_button(_KEEP_PRIVATE)
-def _keep_private(game: Game, press: Press) -> Response:
-    return Response(Decide(press.user, _own_place(game, press).id))
+def _keep_private(bot: Bot, press: Press) -> Response:
+    return Response(Decide(press.user, _own_place(bot, press).id))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.core import erasure, outbox
-from bot.core.game import Game
+from bot.core.game import Bot
 from bot.core.jobs import CONSENT_LANE, Command
 from bot.core.notices import Notice
 from bot.core.outcomes import picture_key, postcard_key
@@ -18,8 +18,8 @@ _TAKEN_DOWN = (
 
 
 class SharedCopy(Notice, frozen=True, tag="shared_copy"):
-    def was_not_posted(self, game: Game, message: Message) -> None:
-        game.store.messages.delete(id=message.id)
+    def was_not_posted(self, bot: Bot, message: Message) -> None:
+        bot.store.messages.delete(id=message.id)
 
 
 class Share(Command, frozen=True, tag="share"):
@@ -29,14 +29,14 @@ class Share(Command, frozen=True, tag="share"):
     channel: str
     consent: Consent
 
-    def run(self, game: Game) -> None:
-        store, id = game.store, self.consent.submission_id
+    def run(self, bot: Bot) -> None:
+        store, id = bot.store, self.consent.submission_id
         if not store.submissions.get(id):
             store.note_erasure()
             return
-        copy = outbox.post(game, SharedCopy(), self.channel, submission_id=id, user=self.user)
+        copy = outbox.post(bot, SharedCopy(), self.channel, submission_id=id, user=self.user)
         store.consents.give(self.consent, message_id=copy.id)
-        erasure.prune_consents(game, id)
+        erasure.prune_consents(bot, id)
         key = postcard_key(self.consent.postcard)
         if previewed := store.pictures.one(submission_id=id, viewer=key):
             store.pictures.put(replace(previewed, viewer=picture_key(copy.id)))
@@ -49,20 +49,20 @@ class TakeDown(Command, frozen=True, tag="take_down"):
     user: str
     message_id: int
 
-    def run(self, game: Game) -> None:
-        if copy := game.store.messages.get(self.message_id):
-            outbox.withdraw(game, copy, self.user)
-            game.store.pictures.note_change(copy.submission_id)
+    def run(self, bot: Bot) -> None:
+        if copy := bot.store.messages.get(self.message_id):
+            outbox.withdraw(bot, copy, self.user)
+            bot.store.pictures.note_change(copy.submission_id)
 
 
 class OpenInPrivate(Command, frozen=True, tag="open_in_private"):
     user: str
     submission_id: int
 
-    def run(self, game: Game) -> None:
-        if game.store.submissions.get(self.submission_id):
-            outbox.copy_in_private(game, self.submission_id, self.user, afresh=True)
-            game.store.pictures.note_change(self.submission_id)
+    def run(self, bot: Bot) -> None:
+        if bot.store.submissions.get(self.submission_id):
+            outbox.copy_in_private(bot, self.submission_id, self.user, afresh=True)
+            bot.store.pictures.note_change(self.submission_id)
 
 
 class ShowAll(Command, frozen=True, tag="show_all"):
@@ -77,16 +77,16 @@ class ShowAll(Command, frozen=True, tag="show_all"):
     submission_id: int
     allowed: bool
 
-    def run(self, game: Game) -> None:
+    def run(self, bot: Bot) -> None:
         id, audience = self.submission_id, Audience.CHANNEL if self.allowed else Audience.FORWARDED
         pieces = [
             replace(piece, audience=audience) if piece.audience.is_in_a_channel else piece
-            for piece in game.store.submissions.pieces(id)
+            for piece in bot.store.submissions.pieces(id)
         ]
-        game.store.submissions.set_pieces(id, pieces)
-        outbox.submission_changed(game, id, at_once=True)
+        bot.store.submissions.set_pieces(id, pieces)
+        outbox.submission_changed(bot, id, at_once=True)
         if not self.allowed:
-            outbox.words_withdrawn(game, id, self.user)
+            outbox.words_withdrawn(bot, id, self.user)
 
 
 class TakeDownForward(Command, frozen=True, tag="take_down_forward"):
@@ -96,7 +96,7 @@ class TakeDownForward(Command, frozen=True, tag="take_down_forward"):
     user: str
     submission_id: int
 
-    def run(self, game: Game) -> None:
-        if submission := game.store.submissions.get(self.submission_id):
-            erasure.forget_submission(game, submission, self.user)
-            outbox.tell(game, self.user, _TAKEN_DOWN)
+    def run(self, bot: Bot) -> None:
+        if submission := bot.store.submissions.get(self.submission_id):
+            erasure.forget_submission(bot, submission, self.user)
+            outbox.tell(bot, self.user, _TAKEN_DOWN)

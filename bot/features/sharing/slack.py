@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from bot.core import care_wording, outcomes, wording
 from bot.core.consent import Viewer, fingerprint, viewer_in
-from bot.core.game import Game
+from bot.core.game import Bot, Game
 from bot.core.notices import PrivateCopy
 from bot.core.outcomes import Outcome, picture_key, postcard_key
 from bot.core.permissions import CHANGED, Refusal, existing, owned_by, seen_by, written_by
@@ -54,14 +54,14 @@ class Choice(NamedTuple):
 
 
 @under_a_result(ResultButton(10, "Share", _SHARE))
-def _can_be_shared(game: Game, outcome: Outcome) -> bool:
+def _can_be_shared(bot: Bot, outcome: Outcome) -> bool:
     return outcome.can_be_shared
 
 
-def _to_share(game: Game, user: str, submission_id: int) -> Outcome:
-    if not owned_by(game, user, submission_id).own_words:
+def _to_share(bot: Bot, user: str, submission_id: int) -> Outcome:
+    if not owned_by(bot, user, submission_id).own_words:
         raise Refusal("Someone else wrote these answers, so only they can share them.")
-    return readable_outcome(game, user, submission_id)
+    return readable_outcome(bot, user, submission_id)
 
 
 def _shareable(outcome: Outcome) -> list[Result]:
@@ -79,23 +79,23 @@ def _choice_in(form: SubmittedForm) -> Choice:
 
 
 @on_button(_SHARE)
-def _open_form(game: Game, press: Press) -> Response:
+def _open_form(bot: Bot, press: Press) -> Response:
     """It begins with the headline and picture or, with no headline, the less personal scenes."""
-    whole = _to_share(game, press.user, press.id)
+    whole = _to_share(bot, press.user, press.id)
     if not _shareable(whole):
         raise Refusal(_NOTHING_TO_SHARE)
     scenes = [read.scene.id for read in _shareable(whole) if not read.scene.sensitive]
-    return Response(view=_form(game, whole, Choice(() if whole.portrait else tuple(scenes), False)))
+    return Response(view=_form(bot, whole, Choice(() if whole.portrait else tuple(scenes), False)))
 
 
 @on_button(_TICK)
-def _redraw_form(game: Game, press: Press) -> Response:
+def _redraw_form(bot: Bot, press: Press) -> Response:
     form = SubmittedForm(press.user, press.view)
-    return Response(view=_form(game, _to_share(game, press.user, form.id), _choice_in(form)))
+    return Response(view=_form(bot, _to_share(bot, press.user, form.id), _choice_in(form)))
 
 
-def _form(game: Game, whole: Outcome, choice: Choice, warning: str = "") -> Json:
-    id, (postcard, preview) = whole.submission.id, _preview(game, whole.submission.id, choice)
+def _form(bot: Bot, whole: Outcome, choice: Choice, warning: str = "") -> Json:
+    id, (postcard, preview) = whole.submission.id, _preview(bot, whole.submission.id, choice)
     channels = {
         "type": "conversations_select",
         "action_id": "answer",
@@ -109,20 +109,20 @@ def _form(game: Game, whole: Outcome, choice: Choice, warning: str = "") -> Json
         blocks.small(_about_the_preview(whole, postcard)),
         *(preview or [blocks.section("Nothing yet. Tick a scene.")]),
     ]
-    for copy in outcomes.shared_copies(game, id)[:_MOST_COPIES_LISTED]:
+    for copy in outcomes.shared_copies(bot, id)[:_MOST_COPIES_LISTED]:
         button = blocks.button("Take down", _TAKE_DOWN, copy.id)
         body.append(blocks.section(f"Already shared in <#{copy.destination}>.", button))
     subject = f"{id} {fingerprint(whole.results)}"
     return blocks.form("Share this reading", body, _SHARE_FORM, "Share", subject)
 
 
-def _preview(game: Game, submission_id: int, choice: Choice) -> tuple[Postcard, list[Json]]:
+def _preview(bot: Bot, submission_id: int, choice: Choice) -> tuple[Postcard, list[Json]]:
     """What Share would post now, with the fullest of the pictures at hand that it may have."""
     for postcard in (Postcard.WHOLE, Postcard.PLAIN, Postcard.NONE):
-        consent = outcomes.consent_now(game, submission_id, choice.scenes, choice.quoted, postcard)
+        consent = outcomes.consent_now(bot, submission_id, choice.scenes, choice.quoted, postcard)
         if consent.postcard != postcard:
             continue
-        shown = existing(outcomes.as_agreed(game, consent, postcard_key(postcard)))
+        shown = existing(outcomes.as_agreed(bot, consent, postcard_key(postcard)))
         if shown.picture and shown.picture.layers == shown.drawing.key:
             break
     # The form comes back with its blocks, so this tells which picture its sender saw, if any.
@@ -156,18 +156,18 @@ def _boxes_to_tick(whole: Outcome, choice: Choice) -> list[Json]:
 
 
 @on_form(_SHARE_FORM)
-def _share(game: Game, form: SubmittedForm) -> Response:
+def _share(bot: Bot, form: SubmittedForm) -> Response:
     choice = _choice_in(form)
     postcard = next((x for x in Postcard if f"postcard {x}" in form.blocks), Postcard.NONE)
-    with game.store.snapshot():
-        whole = _to_share(game, form.user, form.id)
+    with bot.store.snapshot():
+        whole = _to_share(bot, form.user, form.id)
         if whole.is_sober:
             raise Refusal(_NOTHING_TO_SHARE)
         if form.subject[1:] != [fingerprint(whole.results)]:
             warning = "*That preview was out of date, so please look again.*"
-            return Response(view=_form(game, whole, choice, warning))
-        consent = outcomes.consent_now(game, form.id, choice.scenes, choice.quoted, postcard)
-        shown = outcomes.as_agreed(game, consent)
+            return Response(view=_form(bot, whole, choice, warning))
+        consent = outcomes.consent_now(bot, form.id, choice.scenes, choice.quoted, postcard)
+        shown = outcomes.as_agreed(bot, consent)
     if not form["channel"]:
         raise FieldError("channel", "Choose a channel.")
     if shown is None or not (_contents(shown) or shown.layers):
@@ -178,7 +178,7 @@ def _share(game: Game, form: SubmittedForm) -> Response:
 def _contents(shown: Outcome) -> list[Json]:
     body = views.headline(shown)
     for read in _told(shown):
-        body.append(blocks.section(f"*{escape(read.scene.title)}*\n{escape(read.paragraph)}"))
+        body += blocks.captioned(f"*{escape(read.scene.title)}*", read.paragraph)
         if quote := shown.quotes.get(read.scene.id):
             body.append(blocks.quotation(quote, views.ANSWER_SHOWN))
     return body
@@ -192,7 +192,7 @@ def _copy(game: Game, notice: SharedCopy, message: Message) -> Json | None:
         return None
     lead = f"<@{shown.submission.owner}> shared a reading from {escape(questionnaire.title)}."
     take_down = blocks.button("Take down", _TAKE_DOWN, message.id)
-    buttons = blocks.actions(views.start_button("Try it myself"), take_down)
+    buttons = blocks.actions(views.start_button(game, "Try it myself"), take_down)
     body = [blocks.section(lead), *contents, buttons]
     if questionnaire.disclaimer:
         body.append(blocks.context(blocks.plain(questionnaire.disclaimer)))
@@ -201,16 +201,16 @@ def _copy(game: Game, notice: SharedCopy, message: Message) -> Json | None:
 
 
 @on_button(_TAKE_DOWN)
-def _take_down(game: Game, press: Press) -> Response:
-    copy = existing(game.store.messages.one(id=press.id, withdrawn=False))
-    owned_by(game, press.user, copy.submission_id)
+def _take_down(bot: Bot, press: Press) -> Response:
+    copy = existing(bot.store.messages.one(id=press.id, withdrawn=False))
+    owned_by(bot, press.user, copy.submission_id)
     confirmation = blocks.notice("I'm taking it down.") if press.view else None
     return Response(TakeDown(press.user, copy.id), confirmation)
 
 
 @on_button(OPEN_IN_PRIVATE)
-def _open_in_private(game: Game, press: Press) -> Response:
-    if viewer_in(press.user, seen_by(game, press.user, press.id), game.readers) == Viewer.CHANNEL:
+def _open_in_private(bot: Bot, press: Press) -> Response:
+    if viewer_in(press.user, seen_by(bot, press.user, press.id), bot.readers) == Viewer.CHANNEL:
         raise Refusal(
             "Sorry, those scenes are only for their writer, their sender and the readers."
         )
@@ -259,18 +259,18 @@ def _writers_copy(game: Game, outcome: Outcome, where: str) -> Json:
 
 
 @on_button(_SHOW_ALL)
-def _show_all(game: Game, press: Press) -> Response:
-    outcome = readable_outcome(game, press.user, written_by(game, press.user, press.id).id)
+def _show_all(bot: Bot, press: Press) -> Response:
+    outcome = readable_outcome(bot, press.user, written_by(bot, press.user, press.id).id)
     if press.parts[1:] != [fingerprint(outcome.results)]:
         raise Refusal(CHANGED)
     return Response(ShowAll(press.user, press.id, allowed=True))
 
 
 @on_button(_HIDE_AGAIN)
-def _hide_again(game: Game, press: Press) -> Response:
-    return Response(ShowAll(press.user, written_by(game, press.user, press.id).id, allowed=False))
+def _hide_again(bot: Bot, press: Press) -> Response:
+    return Response(ShowAll(press.user, written_by(bot, press.user, press.id).id, allowed=False))
 
 
 @on_button(_TAKE_DOWN_FORWARD)
-def _take_down_forward(game: Game, press: Press) -> Response:
-    return Response(TakeDownForward(press.user, written_by(game, press.user, press.id).id))
+def _take_down_forward(bot: Bot, press: Press) -> Response:
+    return Response(TakeDownForward(press.user, written_by(bot, press.user, press.id).id))

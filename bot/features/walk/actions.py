@@ -5,7 +5,7 @@ from functools import partial
 
 from bot.core import care, hooks
 from bot.core.amending import add_to, added_pieces
-from bot.core.game import Game
+from bot.core.game import Bot, Game
 from bot.core.jobs import Step, steps
 from bot.core.listening import guess_about
 from bot.core.notices import notice_in
@@ -24,12 +24,13 @@ _MOST_LINES_HELD = 5
 
 
 @hooks.line_typed.listen
-def _hear(game: Game, line: Line) -> Step | None:
+def _hear(bot: Bot, line: Line) -> Step | None:
     """The walk moves on only if the line surely answers its scene, or surely tells it to."""
+    game = line.game
     origin, walk, guess = line.origin, line.walk, line.guess
     if walk is None:
         starts = guess.is_a_command and guess.intent in (Intent.START, Intent.START_AGAIN)
-        start = partial(Steer(line.user, WalkMove.START).run, game)
+        start = partial(Steer(line.user, WalkMove.START, game=game.name).run, game)
         return used_up(game, origin, start) if starts and origin.addressed else None
     split = game.splitter.split(line.text)
     if split.labelled and (walk.paused or len(split.answers) >= _A_WHOLE_TEST):
@@ -94,7 +95,7 @@ def _obey(game: Game, line: Line, walk: Walk) -> Step:
 
 
 def _earlier_scenes_named(game: Game, text: str, walk: Walk) -> list[str]:
-    scenes = list(game.questionnaire.scenes)
+    scenes = list(game.scenes_in_play(also=walk.scene))
     earlier = scenes[: scenes.index(walk.scene)]
     return [scene for scene in scenes_named(game.questionnaire, text) if scene in earlier]
 
@@ -113,14 +114,14 @@ def _stay(game: Game, line: Line, walk: Walk, scene: str | None = None) -> Step:
     return heard_once(game, line.origin, steps(partial(course.save, game, walk, drafted), reply))
 
 
-def _scene_above(game: Game, origin: Origin, walk: Walk) -> str | None:
+def _scene_above(bot: Bot, origin: Origin, walk: Walk) -> str | None:
     """The scene of the telling, question or answer that a thread hangs from."""
     if origin.thread_ts is None:
         return None
-    if message := game.store.messages.at(origin.channel, origin.thread_ts):
+    if message := bot.store.messages.at(origin.channel, origin.thread_ts):
         if isinstance(notice := notice_in(message), SceneTold | Stayed):
             return notice.scene
-        answer = game.store.answers.get(message.answer_id)
+        answer = bot.store.answers.get(message.answer_id)
         return answer.scene if answer else None
     source = f"{origin.channel}:{origin.thread_ts}"
-    return next((p.scene for p in course.pieces_of(game, walk) if p.added_by == source), None)
+    return next((p.scene for p in course.pieces_of(bot, walk) if p.added_by == source), None)

@@ -5,7 +5,7 @@ from enum import StrEnum
 from functools import partial
 
 from bot.core import care, erasure, hooks, outbox, voting
-from bot.core.game import Game
+from bot.core.game import Bot, Game
 from bot.core.jobs import Command, Step, nothing, steps
 from bot.core.listening import walk_of
 from bot.core.questions import ask
@@ -47,23 +47,27 @@ class Steer(Command, frozen=True, tag="steer"):
     user: str
     move: WalkMove
     place: Place | None = None
+    game: str = ""
+    """The one to start or to take up, whichever walk they have in hand."""
 
-    def run(self, game: Game) -> None:
-        walk = walk_of(game, self.user)
+    def run(self, bot: Bot) -> None:
+        walk = walk_of(bot, self.user)
         if self.move == WalkMove.CARRY_ON:
-            _carry_on(game, self.user)
-        elif game.is_stopped_for(self.user):
-            care.say(game, self.user, care.StillHere())
+            _carry_on(bot.game_of(walk), self.user)
+        elif bot.is_stopped_for(self.user):
+            care.say(bot, self.user, care.StillHere())
+        elif game := bot.game_named(self.game):
+            course.start(game, self.user)
         elif self.place and not is_at(walk, self.place):
             return
         elif walk:
-            _move(game, walk, self.move)
+            _move(bot.game_of(walk), walk, self.move)
         elif self.move in (WalkMove.START, WalkMove.START_AGAIN):
-            course.start(game, self.user)
+            course.start(bot.default_game, self.user)
 
 
 def _move(game: Game, walk: Walk, move: WalkMove) -> None:
-    scenes = list(game.questionnaire.scenes)
+    scenes = list(game.scenes_in_play(also=walk.scene))
     match move:
         case WalkMove.START:
             course.tell(game, walk, walk.scene)
@@ -108,7 +112,8 @@ class AddLine(Command, frozen=True, tag="add_line"):
     source: str
     scene: str
 
-    def prepare(self, game: Game, job: Job) -> Step:
+    def prepare(self, bot: Bot, job: Job) -> Step:
+        game = bot.game_of_submission(self.place[0])
         walk = walk_of(game, self.user)
         if not walk or not is_at(walk, self.place) or self.scene not in game.questionnaire.scenes:
             return nothing
@@ -126,7 +131,8 @@ class Choose(Command, frozen=True, tag="choose"):
     """The held line's. With none, the scene is answered by taps alone."""
     label: str = ""
 
-    def prepare(self, game: Game, job: Job) -> Step:
+    def prepare(self, bot: Bot, job: Job) -> Step:
+        game = bot.game_of_submission(self.place[0])
         walk = walk_of(game, self.user)
         if game.is_stopped_for(self.user):
             return care.still_here(game, self.user)
@@ -143,8 +149,11 @@ class Choose(Command, frozen=True, tag="choose"):
 
     def _tap_and_go_on(self, game: Game, walk: Walk, teaches: bool) -> None:
         result = course.answer_to(game, walk.submission_id, walk.scene)
-        assert result, "It has just been saved."
         game.store.walks.put(walk := replace(walk, tapping=False, paused=False))
+        if result is None:
+            # Its scene has been switched off since it was told.
+            course.go_on(game, walk)
+            return
         if self.label:
             facets = list(result.scene.facets)
             ask(game, result, facets[:1] if result.text else facets)
@@ -154,8 +163,8 @@ class Choose(Command, frozen=True, tag="choose"):
             course.after_an_answer(game, walk)
 
 
-def _teaches(game: Game, user: str) -> bool:
-    return game.teaches(user) and game.workspace.is_member(user)
+def _teaches(bot: Bot, user: str) -> bool:
+    return bot.teaches(user) and bot.workspace.is_member(user)
 
 
 class Tap(Command, frozen=True, tag="tap"):
@@ -165,13 +174,13 @@ class Tap(Command, frozen=True, tag="tap"):
     question_id: int
     label: str
 
-    def prepare(self, game: Game, job: Job) -> Step:
-        return partial(self.take, game, _teaches(game, self.user))
+    def prepare(self, bot: Bot, job: Job) -> Step:
+        return partial(self.take, bot, _teaches(bot, self.user))
 
-    def take(self, game: Game, teaches: bool) -> None:
-        store, question = game.store, game.store.questions.get(self.question_id)
+    def take(self, bot: Bot, teaches: bool) -> None:
+        store, question = bot.store, bot.store.questions.get(self.question_id)
         answer = store.answers.get(question.answer_id) if question and not question.tap else None
-        result = result_of(game, answer.id) if answer else None
+        game, result = bot.game_of(answer), result_of(bot, answer.id) if answer else None
         if not (question and answer and result and question.facet in result.scene.facets):
             return
         # Where the text said nothing, the tap is no label for it.

@@ -8,9 +8,9 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from uuid import uuid4
 
-from bot.core import answering, care, erasure, hooks, outbox, wording
+from bot.core import answering, care, edits, erasure, hooks, outbox, wording
 from bot.core.answering import Draft, Sender
-from bot.core.game import Game
+from bot.core.game import Bot, Game
 from bot.core.jobs import RetryLater, Step
 from bot.core.listening import walk_of
 from bot.core.notices import Notice, notice_in
@@ -58,19 +58,19 @@ class CarriedOn(Notice, frozen=True, tag="carried_on"):
     pass
 
 
-def submission_of(game: Game, walk: Walk) -> Submission:
-    submission = game.store.submissions.get(walk.submission_id)
+def submission_of(bot: Bot, walk: Walk) -> Submission:
+    submission = bot.store.submissions.get(walk.submission_id)
     assert submission, "A walk's row is deleted with its submission."
     return submission
 
 
-def answer_to(game: Game, submission_id: int | None, scene: str | None) -> Result | None:
-    answer = game.store.answers.one(submission_id=submission_id, scene=scene)
-    return result_of(game, answer.id) if answer else None
+def answer_to(bot: Bot, submission_id: int | None, scene: str | None) -> Result | None:
+    answer = bot.store.answers.one(submission_id=submission_id, scene=scene)
+    return result_of(bot, answer.id) if answer else None
 
 
-def pieces_of(game: Game, walk: Walk) -> list[Piece]:
-    return game.store.submissions.pieces(walk.submission_id)
+def pieces_of(bot: Bot, walk: Walk) -> list[Piece]:
+    return bot.store.submissions.pieces(walk.submission_id)
 
 
 def draft(game: Game, walk: Walk, before: Sequence[Piece], pieces: Sequence[Piece]) -> Draft:
@@ -83,17 +83,17 @@ def save(game: Game, walk: Walk, drafted: Draft) -> None:
     answering.save(game, submission_of(game, walk), drafted)
 
 
-def held_line(game: Game, walk: Walk, source: str) -> Piece | None:
-    return next((p for p in pieces_of(game, walk) if p.is_left_out and p.added_by == source), None)
+def held_line(bot: Bot, walk: Walk, source: str) -> Piece | None:
+    return next((p for p in pieces_of(bot, walk) if p.is_left_out and p.added_by == source), None)
 
 
-def has_an_answer(game: Game, walk: Walk) -> bool:
-    earlier = answer_to(game, walk.submission_id, walk.scene)
+def has_an_answer(bot: Bot, walk: Walk) -> bool:
+    earlier = answer_to(bot, walk.submission_id, walk.scene)
     return earlier is not None and bool(earlier.text or earlier.says_something)
 
 
-def has_words(game: Game, walk: Walk) -> bool:
-    return any(piece.text for piece in pieces_of(game, walk) if piece.scene == walk.scene)
+def has_words(bot: Bot, walk: Walk) -> bool:
+    return any(piece.text for piece in pieces_of(bot, walk) if piece.scene == walk.scene)
 
 
 def replace_answer(game: Game, walk: Walk, piece: Piece) -> Step:
@@ -101,7 +101,7 @@ def replace_answer(game: Game, walk: Walk, piece: Piece) -> Step:
     before = pieces_of(game, walk)
     others = [x for x in before if x.scene != walk.scene and x != replace(piece, scene=None)]
     drafted = draft(game, walk, before, [*others, piece])
-    if not piece.text:
+    if not piece.text and piece in drafted.pieces:
         drafted.changed[walk.scene] = without_words(game.questionnaire.scenes[walk.scene])
 
     def erase_and_save() -> None:
@@ -121,24 +121,33 @@ def drop(game: Game, walk: Walk, unwanted: Iterable[Piece]) -> None:
         answering.save(game, submission_of(game, walk), draft(game, walk, before, kept))
 
 
-def care_in_hand(game: Game, walk: Walk) -> Care:
-    return care.gravest(p.withheld for p in pieces_of(game, walk) if p.scene == walk.scene)
+def care_in_hand(bot: Bot, walk: Walk) -> Care:
+    return care.gravest(p.withheld for p in pieces_of(bot, walk) if p.scene == walk.scene)
 
 
 @hooks.walk_wanted.listen
 def start(game: Game, user: str) -> None:
+    """A walk in another game keeps its place."""
+    walks = game.store.walks
+    for other in walks.where(user=user, in_hand=True):
+        if other.game_id != game.id:
+            pause(game.game_of(other), replace(other, in_hand=False))
+    if own := walks.one(user=user, game_id=game.id):
+        walks.put(replace(own, in_hand=True))
     walk = walk_of(game, user)
     if walk is None:
         origin = Origin(WALK_SOURCE + uuid4().hex, user, user, game.clock())
         submission = begin_submission(game, origin)
-        walk = Walk(submission.id, user, next(iter(game.questionnaire.scenes)))
+        walk = Walk(submission.id, game.id, user, next(iter(game.questionnaire.scenes)))
     tell(game, walk, walk.scene)
 
 
 @hooks.withheld_scenes_settled.listen
-def _take_up(game: Game, submission: Submission, scenes: Collection[str | None]) -> None:
-    walk = game.store.walks.one(submission_id=submission.id)
-    if walk and walk.scene in scenes and not game.is_stopped_for(walk.user):
+def _take_up(bot: Bot, submission: Submission, scenes: Collection[str | None]) -> None:
+    game = bot.game_of(submission)
+    walk = walk_of(game, submission.owner or "")
+    is_at_one = walk and walk.submission_id == submission.id and walk.scene in scenes
+    if walk and is_at_one and not game.is_stopped_for(walk.user):
         after_an_answer(game, walk)
 
 
@@ -157,7 +166,7 @@ def after_an_answer(game: Game, walk: Walk) -> None:
 
 def _ask_about(game: Game, walk: Walk, result: Result) -> Walk:
     """The next scene never waits for the taps. The last scene's are asked on the result."""
-    scenes = list(game.questionnaire.scenes)
+    scenes = list(game.scenes_in_play(also=walk.scene))
     scenes_left = len(scenes) - 1 - scenes.index(walk.scene)
     unsettled = {f: reading for f, reading in result.readings.items() if f not in result.taps}
     asked = walk.asked + len(result.taps)
@@ -166,19 +175,17 @@ def _ask_about(game: Game, walk: Walk, result: Result) -> Walk:
     return replace(walk, asked=asked + len(facets))
 
 
-def stay(
-    game: Game, walk: Walk, intent: Intent, source: str = "", about: str | None = None
-) -> None:
+def stay(bot: Bot, walk: Walk, intent: Intent, source: str = "", about: str | None = None) -> None:
     """A flood of lines gets no backlog of replies."""
     id, notice = walk.submission_id, Stayed(walk.scene, walk.step, intent, source, about)
-    unsent = [x for x in outbox.messages_of(game, Stayed, submission_id=id) if not x.attempted_at]
+    unsent = [x for x in outbox.messages_of(bot, Stayed, submission_id=id) if not x.attempted_at]
     for message in unsent[:-1]:
-        outbox.withdraw(game, message)
-    outbox.post(game, notice, walk.user, submission_id=id)
+        outbox.withdraw(bot, message)
+    outbox.post(bot, notice, walk.user, submission_id=id)
 
 
 def go_on(game: Game, walk: Walk, asks_about: str | None = None) -> None:
-    scenes = list(game.questionnaire.scenes)
+    scenes = list(game.scenes_in_play(also=walk.scene))
     if later := scenes[scenes.index(walk.scene) + 1 :]:
         tell(game, walk, later[0], asks_about)
     else:
@@ -186,6 +193,9 @@ def go_on(game: Game, walk: Walk, asks_about: str | None = None) -> None:
 
 
 def tell(game: Game, walk: Walk, scene: str, asks_about: str | None = None) -> None:
+    if scene not in game.scenes_in_play():
+        go_on(game, replace(walk, scene=scene), asks_about)
+        return
     notice = SceneTold(scene, walk.step + 1, walk.step == 0, asks_about)
     just_answered = _question_just_answered(game, walk) if asks_about else None
     _leave(game, walk)
@@ -196,10 +206,10 @@ def tell(game: Game, walk: Walk, scene: str, asks_about: str | None = None) -> N
         outbox.post(game, notice, walk.user, submission_id=walk.submission_id)
 
 
-def _question_just_answered(game: Game, walk: Walk) -> Message | None:
+def _question_just_answered(bot: Bot, walk: Walk) -> Message | None:
     """The newest message, if it asked about a line that has now been kept as the answer."""
-    kept = {piece.added_by for piece in pieces_of(game, walk) if piece.scene == walk.scene}
-    for newest in game.store.messages.standing(lane=walk.user)[-1:]:
+    kept = {piece.added_by for piece in pieces_of(bot, walk) if piece.scene == walk.scene}
+    for newest in bot.store.messages.standing(lane=walk.user)[-1:]:
         if isinstance(notice := notice_in(newest), Stayed) and notice.source in kept - {""}:
             return newest
     return None
@@ -220,6 +230,11 @@ def pause(game: Game, walk: Walk) -> None:
 
 def finish(game: Game, walk: Walk) -> None:
     _leave(game, walk)
+    in_play = game.scenes_in_play()
+    drop(
+        game, walk, [p for p in pieces_of(game, walk) if p.scene not in in_play and not p.withheld]
+    )
+    edits.word_as_of_now(game, walk.submission_id)
     submission, results = submission_of(game, walk), results_of(game, walk.submission_id)
     if not pieces_of(game, walk):
         erasure.forget_submission(game, submission, walk.user)

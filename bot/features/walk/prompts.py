@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from bot.core import wording
-from bot.core.game import Game
+from bot.core.game import Bot, Game
 from bot.core.questions import OpenQuestion, first_open, is_sober
 from bot.core.results import Result, result_of, results_of
 from bot.features.walk import course
@@ -26,33 +26,33 @@ class Asked(NamedTuple):
     question: OpenQuestion | None = None
 
 
-def asked_in(game: Game, message: Message) -> Asked:
+def asked_in(bot: Bot, message: Message) -> Asked:
     """In a message of nothing but questions."""
     if not message.submission_id:
-        return _asked_of(game, result_of(game, message.answer_id))
-    results = results_of(game, message.submission_id)
-    questions = game.store.questions.of_submission(message.submission_id)
+        return _asked_of(bot, result_of(bot, message.answer_id))
+    results = results_of(bot, message.submission_id)
+    questions = bot.store.questions.of_submission(message.submission_id)
     return Asked(results, first_open(questions, results))
 
 
-def _asked_of(game: Game, result: Result | None) -> Asked:
+def _asked_of(bot: Bot, result: Result | None) -> Asked:
     if result is None:
         return Asked([])
-    questions = game.store.questions.where(answer_id=result.answer_id, on_result=False)
+    questions = bot.store.questions.where(answer_id=result.answer_id, on_result=False)
     return Asked([result], first_open(questions, [result]))
 
 
-def asked_above(game: Game, submission_id: int | None, scene: str | None) -> Asked:
+def asked_above(bot: Bot, submission_id: int | None, scene: str | None) -> Asked:
     """About the scene before the one that is being told."""
-    if scene is None or is_sober(game, submission_id or 0):
+    if scene is None or is_sober(bot, submission_id or 0):
         return Asked([])
-    return _asked_of(game, course.answer_to(game, submission_id, scene))
+    return _asked_of(bot, course.answer_to(bot, submission_id, scene))
 
 
-def tapped_instead(game: Game, submission_id: int | None, scene: str) -> Asked:
+def tapped_instead(bot: Bot, submission_id: int | None, scene: str) -> Asked:
     """Nothing, unless the scene is being answered without words."""
-    result = course.answer_to(game, submission_id, scene)
-    return _asked_of(game, result if result and not result.text else None)
+    result = course.answer_to(bot, submission_id, scene)
+    return _asked_of(bot, result if result and not result.text else None)
 
 
 def _added_to(game: Game, walk: Walk, stayed: Stayed) -> Scene | None:
@@ -66,19 +66,19 @@ def could_add_to(game: Game, walk: Walk, stayed: Stayed) -> list[Scene]:
     return [scene for scene in game.questionnaire.scenes.values() if scene.id in ids]
 
 
-def shows_the_first_question(game: Game, walk: Walk, stayed: Stayed) -> bool:
+def shows_the_first_question(bot: Bot, walk: Walk, stayed: Stayed) -> bool:
     """A tap there keeps the line, so it is not offered where that would replace their words."""
-    return stayed.intent not in _QUESTIONS and not course.has_words(game, walk)
+    return stayed.intent not in _QUESTIONS and not course.has_words(bot, walk)
 
 
-def keeping(game: Game, walk: Walk) -> str:
+def keeping(bot: Bot, walk: Walk) -> str:
     """The label of the choice that makes a held line the answer."""
-    return "Replace my answer with it" if course.has_words(game, walk) else "That was my answer"
+    return "Replace my answer with it" if course.has_words(bot, walk) else "That was my answer"
 
 
 def reply_to(game: Game, walk: Walk, stayed: Stayed) -> str:
     """In plain text. It is empty where Slack and a terminal each have their own words."""
-    scenes = game.questionnaire.scenes
+    scenes = game.scenes_in_play(also=walk.scene)
     here, left = wording.the(scenes[walk.scene]), len(scenes) - list(scenes).index(walk.scene) - 1
     to_go = (
         f"After this one, {wording.counted(left, 'scene')} to go." if left else "This is the last."

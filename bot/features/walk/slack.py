@@ -1,7 +1,7 @@
 """The guided walk's messages and buttons, and the one-tap questions."""
 
 from bot.core import care_wording, wording
-from bot.core.game import Game
+from bot.core.game import Bot, Game
 from bot.core.listening import walk_of
 from bot.core.notices import Ask
 from bot.core.permissions import owned_by
@@ -17,6 +17,7 @@ from bot.slack.handlers import (
     Response,
     Typed,
     draws,
+    game_called,
     number,
     on_button,
     on_subcommand,
@@ -34,17 +35,20 @@ _MOST_OPTIONS = 20
 
 
 @on_subcommand("walk", "start", "play")
-def _walk_typed(game: Game, typed: Typed) -> Response:
-    return Response(Steer(typed.user, WalkMove.START), reply={"text": IN_OUR_DM})
+def _walk_typed(bot: Bot, typed: Typed) -> Response:
+    return Response(
+        Steer(typed.user, WalkMove.START, game=typed.game.name), reply={"text": IN_OUR_DM}
+    )
 
 
 @on_button(WALK)
-def _start(game: Game, press: Press) -> Response:
-    return Response(Steer(press.user, WalkMove.START), whisper=IN_OUR_DM)
+def _start(bot: Bot, press: Press) -> Response:
+    game = game_called(bot, press.value)
+    return Response(Steer(press.user, WalkMove.START, game=game.name), whisper=IN_OUR_DM)
 
 
 @on_button(CARRY_ON)
-def _carry_on(game: Game, press: Press) -> Response:
+def _carry_on(bot: Bot, press: Press) -> Response:
     return Response(Steer(press.user, WalkMove.CARRY_ON))
 
 
@@ -54,11 +58,11 @@ def _steer_button(label: str, move: WalkMove, walk: Walk, **style: str) -> Json:
 
 
 @on_button(_STEER)
-def _steer(game: Game, press: Press) -> Response:
+def _steer(bot: Bot, press: Press) -> Response:
     move, id, step = press.parts
-    place = (owned_by(game, press.user, number(id)).id, number(step))
+    place = (owned_by(bot, press.user, number(id)).id, number(step))
     steer = Steer(press.user, WalkMove(move), place)
-    return _if_out_of_date(game, press.user, place) or Response(steer, redraws=True)
+    return _if_out_of_date(bot, press.user, place) or Response(steer, redraws=True)
 
 
 def _line_button(text: str, button: str, walk: Walk, source: str, choice: str = "") -> Json:
@@ -67,40 +71,41 @@ def _line_button(text: str, button: str, walk: Walk, source: str, choice: str = 
 
 
 @on_button(_CHOOSE, _ADD)
-def _choose(game: Game, press: Press) -> Response:
+def _choose(bot: Bot, press: Press) -> Response:
     _, step, source, choice = [*press.parts, ""][:4]
-    place = (owned_by(game, press.user, press.id).id, number(step))
+    place = (owned_by(bot, press.user, press.id).id, number(step))
     command = (AddLine if press.button == _ADD else Choose)(press.user, place, source, choice)
-    return _if_out_of_date(game, press.user, place) or Response(command, redraws=True)
+    return _if_out_of_date(bot, press.user, place) or Response(command, redraws=True)
 
 
-def _if_out_of_date(game: Game, user: str, place: Place) -> Response | None:
+def _if_out_of_date(bot: Bot, user: str, place: Place) -> Response | None:
     """An earlier scene keeps its buttons until one of them is pressed."""
-    walk = walk_of(game, user)
-    if is_at(walk, place) or game.is_stopped_for(user):
+    if is_at(walk_of(bot, user), place) or bot.is_stopped_for(user):
         return None
+    walk = bot.store.walks.one(submission_id=place[0])
+    game = bot.game_of(walk)
     text = "That walk has ended. To change an answer, edit your message or reply to your result."
-    if walk and walk.submission_id == place[0]:
-        here = wording.the(game.questionnaire.scenes[walk.scene])
-        where = f"Type {COMMAND} walk to carry on." if walk.paused else "It is further down."
-        text = f"That button was for an earlier step. You are now at {here}. {where}"
+    if walk and (scene := game.questionnaire.scenes.get(walk.scene)):
+        carry_on = f"Type {views.command_for(game, 'walk')} to carry on."
+        where = carry_on if walk.paused else "It is further down."
+        text = f"That button was for an earlier step. You are now at {wording.the(scene)}. {where}"
     return Response(view=blocks.notice(text), redraws=True)
 
 
 @on_button(TAP)
-def _tap(game: Game, press: Press) -> Response:
-    question = game.store.questions.get(press.id)
-    submission = submission_of(game, question.answer_id) if question else None
+def _tap(bot: Bot, press: Press) -> Response:
+    question = bot.store.questions.get(press.id)
+    submission = submission_of(bot, question.answer_id) if question else None
     if submission is None:
         gone = "That question was about an answer that has since changed or gone."
         return Response(view=blocks.notice(gone), redraws=True)
-    owned_by(game, press.user, submission.id)
+    owned_by(bot, press.user, submission.id)
     return Response(Tap(press.user, press.id, press.parts[1]), redraws=True)
 
 
 @draws(SceneTold)
 def _scene(game: Game, told: SceneTold, message: Message) -> Json | None:
-    questionnaire, scenes = game.questionnaire, list(game.questionnaire.scenes)
+    questionnaire, scenes = game.questionnaire, list(game.scenes_in_play(also=told.scene))
     submission = game.store.submissions.get(message.submission_id)
     if submission is None or told.scene not in scenes:
         return None
@@ -127,8 +132,8 @@ def _scene(game: Game, told: SceneTold, message: Message) -> Json | None:
     return blocks.message(escape(f"{count}. {scene.telling}"), body)
 
 
-def _hint(game: Game, walk: Walk) -> list[Json]:
-    if course.has_an_answer(game, walk):
+def _hint(bot: Bot, walk: Walk) -> list[Json]:
+    if course.has_an_answer(bot, walk):
         return [blocks.small("You have answered this one. Type a new answer, or keep it.")]
     return [blocks.small("Type what you see, in a line or two.")] if walk.step == 1 else []
 
@@ -138,7 +143,7 @@ def _steering(game: Game, walk: Walk) -> Json:
     if course.has_an_answer(game, walk):
         moves = {"Keep my answer": WalkMove.SKIP, "Clear it and skip": WalkMove.CLEAR_AND_SKIP}
     moves["Tap instead"] = WalkMove.TAP_INSTEAD
-    if walk.scene != next(iter(game.questionnaire.scenes)):
+    if walk.scene != next(iter(game.scenes_in_play(also=walk.scene))):
         moves["Back"] = WalkMove.BACK
     moves["Stop"] = WalkMove.STOP
     return blocks.actions(*(_steer_button(label, move, walk) for label, move in moves.items()))
@@ -232,17 +237,20 @@ def _paused(game: Game, paused: WalkPaused, message: Message) -> Json:
     walk = game.store.walks.one(submission_id=message.submission_id, step=paused.step)
     if walk is None:
         return blocks.line("You stopped here for a while.")
+    if not walk.in_hand:
+        kept = f"I've kept your place in {escape(game.questionnaire.title)}."
+        return blocks.line(kept, views.start_button(game, "Go back to it"))
     return blocks.line("Stopped. I'll keep your place.", *_while_paused(walk))
 
 
 @draws(CarriedOn)
 def _carried_on(game: Game, notice: CarriedOn, message: Message) -> Json:
-    return blocks.line(care_wording.CARRIED_ON, views.start_button())
+    return blocks.line(care_wording.CARRIED_ON, views.start_button(game))
 
 
 @draws(Ask)
-def _ask(game: Game, notice: Ask, message: Message) -> Json | None:
-    asked = prompts.asked_in(game, message)
+def _ask(bot: Bot, notice: Ask, message: Message) -> Json | None:
+    asked = prompts.asked_in(bot, message)
     body = _questions(asked, with_scene=True)
     text = escape(asked.question.facet.asking) if asked.question else "Noted."
     return blocks.message(text, body) if body else None

@@ -22,13 +22,13 @@ def test_a_reaction_teaches_and_taking_it_away_restores_the_counts(bot, slack, r
     assert bot.labels() == [{"light": "bright"}]
     assert "*Bright and sunny* (corrected)" in reply.text
     with bot.game() as game:
-        assert not game.store.counts.equals(analyzer.counts)
+        assert not game.counts.equals(analyzer.counts)
 
     slack.unreact(OTTO, reply, "sunny")
     assert bot.labels() == []
     assert reply.content == original
     with bot.game() as game:
-        assert game.store.counts.equals(analyzer.counts)
+        assert game.counts.equals(analyzer.counts)
 
 
 def test_among_members_most_votes_win_and_the_newest_breaks_a_tie(bot, slack, reply):

@@ -64,7 +64,7 @@ def test_however_the_corrections_go_the_word_goes_and_leaves_no_count(
 
     assert "corrections in this workspace" not in why(bot, NEW_WORDING)
     with bot.game() as game:
-        assert game.store.counts.equals(analyzer.counts)
+        assert game.counts.equals(analyzer.counts)
 
 
 def test_a_reading_that_rested_on_the_word_is_made_again_when_the_word_goes(bot, slack):
@@ -85,4 +85,4 @@ def test_a_second_member_who_agrees_moves_the_counts_as_a_rebuild_would(bot, sla
     bot.settle()
 
     with bot.game() as game:
-        assert game.store.counts.equals(counts_from_votes(game))
+        assert game.counts.equals(counts_from_votes(game))

@@ -190,7 +190,7 @@ def test_answers_sent_before_there_were_readers_get_no_second_look(unstarted_bot
 
     with bot.game() as game:
         wait_for(lambda: not game.store.answers.unchecked(1))
-        assert game.store.reviews.backlog() == (0, None)
+        assert game.store.reviews.backlog(game.id) == (0, None)
 
 
 def test_a_second_look_goes_with_its_label(desk, slack):

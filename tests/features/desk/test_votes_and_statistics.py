@@ -22,7 +22,7 @@ def test_revoking_restores_the_counts_and_the_reply_while_the_bot_runs(bot, slac
     assert "Revoked 2 votes" in cli("votes", "revoke", OTTO).stdout
     assert (bot.labels(), reply.content) == ([], original)
     with bot.game() as game:
-        assert game.store.counts.equals(analyzer.counts)
+        assert game.counts.equals(analyzer.counts)
 
     assert "Restored 2 votes" in cli("votes", "restore", OTTO).stdout
     assert bot.labels() == [{"light": "bright", "trees": "small"}]

@@ -34,7 +34,7 @@ def test_forgetting_leaves_nothing_in_the_files_or_in_slack(desk, slack, sent, a
     assert len(slack.posts()) == 1
     assert not desk.holds("zebrawood")
     with desk.game() as game:
-        assert game.store.counts.equals(analyzer.counts)
+        assert game.counts.equals(analyzer.counts)
 
     slack.event(**sent)
     desk.settle()
@@ -102,7 +102,7 @@ def test_retention_keeps_an_answer_that_a_word_was_taught_from(desk, slack):
 
     wait_for(lambda: not slack.posts(OTTO))
     with desk.game() as game:
-        assert [cue.phrase for cue in game.store.cues.by_id().values()] == ["zebrawood"]
+        assert [cue.phrase for cue in game.store.cues.by_id(game.id).values()] == ["zebrawood"]
 
 
 def test_a_comment_on_someone_elses_result_is_forgotten_with_its_writer(desk, slack):

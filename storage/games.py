@@ -1,0 +1,46 @@
+"""The games that a store holds, and the edits that readers have made to their words."""
+
+from dataclasses import dataclass
+
+from storage.table import Table
+
+
+@dataclass(frozen=True)
+class StoredGame:
+    name: str
+    """Its questionnaire's id. Empty for the store's first game, until a questionnaire claims it."""
+    fingerprint: str = ""
+    """What its counts were built from. Empty while it has none."""
+    model: str = ""
+    on_offer: bool = True
+    """Whether the bot offered it when it last started."""
+    id: int = 0
+
+
+@dataclass(frozen=True)
+class Edit:
+    """It is never changed or deleted, since older results are worded by it."""
+
+    game_id: int
+    scene: str
+    place: str
+    text: str
+    """The wordings, one to a line. Empty to put back the questionnaire's own."""
+    id: int = 0
+
+
+class Games(Table[StoredGame]):
+    def scenes_in_use(self, id: int) -> set[str]:
+        """Those that have an answer, a walker, a taught word or an edit."""
+        tables = ("answers", "walks", "cues", "edits")
+        sql = " UNION ".join(f"SELECT scene FROM {table} WHERE game_id = ?1" for table in tables)
+        return set(self._db.column(sql, id))
+
+
+class Edits(Table[Edit]):
+    def newest_id(self) -> int:
+        return int(self._db.value("SELECT coalesce(max(id), 0) FROM edits"))
+
+    def up_to(self, id: int, game_id: int) -> list[Edit]:
+        """The oldest first."""
+        return self._matching("id <= ? AND game_id = ? ORDER BY id", id, game_id)
