@@ -79,7 +79,7 @@ def game_asked_for(games: Sequence[Game], text: str) -> Game | None:
     words = plain_words(text)
     for game in games if len(words) <= _WORDS_IN_A_REQUEST else ():
         title = game.questionnaire.title
-        if words and words == plain_words(title):
+        if plain_words(title) in (words, ["the", *words]):
             return game
         name = rf"(?i)\b({re.escape(title)}|(the )?{re.escape(game.name)}( test| game)?)\b"
         rest, times_named = re.subn(name, "", text)
