@@ -49,7 +49,8 @@ def test_a_grave_answer_gets_one_private_message_and_is_in_no_file_card_or_log(
     assert "findahelpline.com" in support.text
     assert [HELP in support.text, "Carry on" in buttons_of(support)] == [is_theirs] * 2
     assert ("can still be seen" in support.text) == (way == "mention")
-    assert not desk.holds("zebrawood")
+    # A word of support does not wait for the write-ahead log to be emptied.
+    assert desk.lets_go_of("zebrawood")
     everything = [*map(str, slack.wire.calls), caplog.text, slack.read_home(MIRA)]
     assert "zebrawood" not in "".join([*everything, cli("export").stdout])
     assert not any(map(has_type, slack.posts()))
