@@ -41,7 +41,7 @@ class Line:
     user: str
     text: str
     game: Game
-    """That of their walk, or else the one that it answers or asks for, or else the default."""
+    """The one that it asks for, or that of their walk, or else the default."""
     walk: Walk | None
     """Theirs, if the line could be meant for it."""
     guess: Guess

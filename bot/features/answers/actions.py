@@ -111,9 +111,9 @@ def _as_a_line(bot: Bot, origin: Origin, user: str, text: str, walk: Walk | None
     if asked_for := game_asked_for(others, text):
         return Line(origin, user, text, asked_for, None, Guess(Intent.START, sure=True))
     game = bot.game_of(walk)
-    other = answers_to_another(game, text)
-    # In a walk, one scene of another game is more likely a stray label: "Ladder: I climb it".
-    if other and (walk is None or walk.paused or len(other.split.answers) > 1):
+    other = answers_to_another(game, text) if walk else None
+    # One scene of another game is more likely a stray label, as in "Ladder: I climb it".
+    if walk and other and (walk.paused or len(other.split.answers) > 1):
         game, walk = other.game, None
     return Line(origin, user, text, game, walk, listening.guess_about(game, text, walk))
 

@@ -10,6 +10,7 @@ from bot.core.game import Bot, Game
 from bot.core.jobs import Command, Step, nothing, steps
 from bot.core.notices import Notice, kind_of, notice_in
 from bot.core.origins import Line, used_up
+from bot.core.which_game import game_answered
 from classifier.care.by_meaning import speaks_of_a_loss
 from classifier.reading.intents import Intent
 from storage.messages import Message
@@ -42,7 +43,7 @@ def _reply_to(bot: Bot, line: Line) -> Notice | None:
         return None
     above = game.store.messages.at(origin.channel, origin.thread_ts)
     is_under_care = above is not None and kind_of(above).offers_help
-    concern, split = care.care_for(game, text), game.splitter.split(text)
+    concern, split = care.care_for(game, text), game_answered(game, text, favoured=[game]).split
     if (origin.thread_ts and not is_under_care) or care.is_plain(concern) or split.labelled:
         return None
     # Words of despair can read as a dark room, so only a tap gets past the question.
