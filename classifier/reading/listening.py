@@ -30,6 +30,9 @@ _SHARES_IN_A_WALK = {
     Intent.CORRECTION: (0.03, 0.3, 0.05),
     Intent.ADDITION: (0.03, 0.3, 0.02),
 }
+_AMENDMENTS = (Intent.CORRECTION, Intent.ADDITION)
+# An earlier scene that the line names is as likely to be amended as the one before.
+_SHARE_IF_NAMED = 0.3
 
 
 class Guess(NamedTuple):
@@ -72,15 +75,20 @@ def listen_in_walk(analyzer: Analyzer, line: str, scene: str, told: Collection[s
     for recent in scenes[: scenes.index(scene) + 1][-2:]:
         said = _read(analyzer, line, recent)
         shares[_Meaning(Intent.ANSWER, recent)] *= _ODDS_FOR_A_READING**said
-    chances = _chances(analyzer, line, shares)
+    named = scenes_named(analyzer.questionnaire, line)
+    named_earlier = set(named) & set(told)
+    for earlier in named_earlier:
+        said = _read(analyzer, line, earlier)
+        for intent in _AMENDMENTS:
+            shares[_Meaning(intent, earlier)] = _SHARE_IF_NAMED * _ODDS_FOR_A_READING**said
+    chances = _chances(analyzer, line, shares, bool(named_earlier))
     here = sum(chance for meaning, chance in chances.items() if meaning.scene == scene)
     if here >= _SURE_OF_AN_ANSWER:
         return Guess(Intent.ANSWER, sure=True)
     rivals = [meaning for meaning in chances if meaning.scene != scene]
     intent, about = best = max(rivals, key=chances.__getitem__)
     if about in told:
-        amends = sum(chances[_Meaning(x, about)] for x in (Intent.CORRECTION, Intent.ADDITION))
-        named = scenes_named(analyzer.questionnaire, line)
+        amends = sum(chances[_Meaning(x, about)] for x in _AMENDMENTS)
         return Guess(Intent.ADDITION, amends >= _SURE and named == [about], about)
     if _goes_by_its_cues(analyzer, line, [scene]):
         return Guess(Intent.ANSWER, sure=True)
@@ -110,13 +118,19 @@ def _shares(questionnaire: Questionnaire, in_hand: str) -> dict[_Meaning, float]
 
 
 def _chances(
-    analyzer: Analyzer, line: str, shares: Mapping[_Meaning, float]
+    analyzer: Analyzer,
+    line: str,
+    shares: Mapping[_Meaning, float],
+    names_an_earlier_scene: bool = False,
 ) -> dict[_Meaning, float]:
     line = line[:LONGEST_LINE]
     by_meaning = analyzer.meaning_in_place_of_words(line)
     odds = by_meaning.intent_odds(line) if by_meaning else log_odds(line)
     fits = dict(zip(analyzer.questionnaire.scenes, analyzer.topic_odds(line).tolist(), strict=True))
     scores = {_Meaning(intent): odds[intent] for intent in Intent if intent not in DESCRIPTIONS}
+    if names_an_earlier_scene:
+        # "Go back to the forest" is as much on the subject as any description.
+        scores[_Meaning(Intent.BACK)] += _WEIGHT_OF_THE_TOPIC * max(fits.values())
     for meaning, share in shares.items():
         fit = _WEIGHT_OF_THE_TOPIC * fits[meaning.scene or ""]
         scores[meaning] = odds[meaning.intent] + math.log(share) + fit
