@@ -12,7 +12,7 @@ from bot.core.game import Bot, Game, NoWorkspace, Workspace
 from bot.core.timings import Timings
 from bot.features.care.traces import seal_stored_answers
 from bot.settings import Settings
-from classifier.errors import BearTestError, suggestion
+from classifier.errors import BearTestError
 from classifier.games.questionnaire import Questionnaire
 from classifier.meaning.encoder import Encoder, load_encoder
 from classifier.reading.analyzer import Analyzer
@@ -72,9 +72,7 @@ def open_game(
     """
     load_features("actions")
     on_offer = catalogue.questionnaires_on_offer(settings)
-    names = [questionnaire.id for questionnaire in on_offer]
-    if name is not None and name not in names:
-        raise BearTestError(f"No game on offer is called '{name}'. {suggestion(name, names)}")
+    default = catalogue.named_or_default(on_offer, name)
     encoder = encoder_for(settings)
     with ExitStack() as stack:
         timeout = _TIMEOUT_WHILE_SERVING if purpose == Purpose.SERVE else _TIMEOUT
@@ -85,11 +83,13 @@ def open_game(
         workspace, timings = workspace or NoWorkspace(), timings or Timings()
         bot = Bot(settings, store, workspace, clock, timings, chance or random.Random())
         offered = zip(catalogue.ids_in_store(store, on_offer), on_offer, strict=True)
-        for id, questionnaire in sorted(offered, key=lambda pair: pair[1].id != name):
+        for id, questionnaire in sorted(offered, key=lambda pair: pair[1] is not default):
             _add_game(bot, id, questionnaire, encoder)
         for stored in store.games.where():
             if stored.id not in bot.games:
                 _add_game(bot, stored.id, Questionnaire(stored.name, {}, stored.name), None)
+        if purpose != Purpose.INSPECT:
+            _refuse_to_hide_the_store(bot)
         if purpose == Purpose.READ:
             _prepare_to_read(bot.default_game)
         elif purpose != Purpose.INSPECT:
@@ -101,6 +101,17 @@ def _add_game(bot: Bot, id: int, questionnaire: Questionnaire, encoder: Encoder 
     counts, memory = bot.store.counts_of(id), learning.StoredMemory(bot.store, id, questionnaire)
     analyzer = Analyzer(questionnaire, bot.settings.model, counts, memory, encoder)
     bot.games[id] = Game(**vars(bot), id=id, analyzer=analyzer)
+
+
+def _refuse_to_hide_the_store(bot: Bot) -> None:
+    """An upgraded store that fits no built-in game means that a setting has been forgotten."""
+    is_unclaimed = any(
+        not game.name and catalogue.why_it_waits(game) for game in bot.games.values()
+    )
+    if is_unclaimed and not (bot.settings.questionnaire or bot.settings.games):
+        raise BearTestError(
+            f"{bot.settings.db} belongs to another questionnaire, so set BEAR_TEST_QUESTIONNAIRE."
+        )
 
 
 def _prepare_to_read(game: Game) -> None:
@@ -151,5 +162,5 @@ def refuse_orphans(game: Game) -> None:
             "\n".join(
                 [f"{questionnaire.title} has no place for labels in {game.settings.db}:", *advice]
             )
-            + "\nIf the store belongs to another questionnaire, set BEAR_TEST_QUESTIONNAIRE."
+            + "\nTo start afresh, name a new store with BEAR_TEST_DB."
         )

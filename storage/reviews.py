@@ -86,7 +86,7 @@ class Reviews(Table[Review]):
         return self._matching("answer_id IN (SELECT id FROM answers WHERE submission_id = ?)", id)
 
     def open_disputes(self) -> list[Review]:
-        return self._matching("NOT settled AND rank <= ? ORDER BY id", DISPUTE_RANK)
+        return self._matching(f"{_WAITING} AND rank <= ? ORDER BY id", DISPUTE_RANK)
 
     def on_open_cards(self) -> list[Review]:
         sql = f"SELECT * FROM reviews INDEXED BY reviews_on_cards WHERE dealt AND {_WAITING}"

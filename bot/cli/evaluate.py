@@ -10,10 +10,10 @@ import click
 from bot.app import Purpose, encoder_for
 from bot.cli import files, options, output, terminal
 from bot.cli.options import FILE, game_option, json_option, opened, store_options
+from bot.core.catalogue import named_or_default, questionnaires_on_offer
 from bot.core.game import Game
 from bot.settings import load_settings
 from classifier.errors import BearTestError
-from classifier.games.loading import load_questionnaire
 from classifier.games.questionnaire import Questionnaire
 from classifier.games.samples import STARTER, Sample, live_part, starter_samples
 from classifier.reading import evaluation
@@ -78,9 +78,8 @@ def _trial_of_store(game: Game, file: Path | None, columns: dict[str, str]) -> _
 def _trial_from_files(train: Path, file: Path | None, columns: dict[str, str]) -> _Trial:
     settings = load_settings(**options.setting_flags())
     paths = [train, file] if file else [train]
-    questionnaire, samples = _read(
-        load_questionnaire(settings.questionnaire), paths, columns, plain_allowed=True
-    )
+    game = named_or_default(questionnaires_on_offer(settings), options.chosen_game())
+    questionnaire, samples = _read(game, paths, columns, plain_allowed=True)
     counts = Tally()
     analyzer = Analyzer(questionnaire, settings.model, counts, encoder=encoder_for(settings))
     training = [replace(sample, teacher=STARTER) for sample in samples[0]]

@@ -27,13 +27,14 @@ from storage.submissions import Care, Problem, Walk
 
 HELP = """\
 walk      asks you about each scene in turn. Then: Enter skips, and tap, back and stop steer
+play GAME turns to another game, and keeps your place in this one
 NUMBER    answers the last question
 why       shows the words behind the last reading
 emoji     lists the categories of the last reading
 CATEGORY  corrects it: type the category or its emoji, or the facet and then the category
 yes       confirms it
 undo      takes back your last correction
-quit      ends this"""
+quit      ends a walk and reads it, or else leaves"""
 _TO_CARRY_ON = "When you would like to, type carry on."
 _SMALL_TALK = {
     Intent.HELP: HELP,
@@ -66,8 +67,8 @@ class Narrator:
         say(f"{questionnaire.intro} {questionnaire.disclaimer}".strip())
         example = f', such as "{questionnaire.example}"' if questionnaire.example else ""
         say(f"\nType walk for the whole test, or an answer{example}.")
-        if others := [game.questionnaire.title for game in self.game.on_offer[1:]]:
-            say(f"To play {' or '.join(others)}, type its name.")
+        for other in self.game.on_offer[1:]:
+            say(f"Type play {other.name} for {other.questionnaire.title}.")
         say("Or type help, or quit.\n")
 
     def results(self) -> list[Result]:
@@ -100,6 +101,8 @@ class Narrator:
                 say(f"{notice.text}\n")
             case Chat(Intent.MY_TYPE) if own := outcomes.with_their_type(self.game, self.user):
                 terminal.show_portrait(own.portrait)
+            case Chat(Intent.MY_TYPE) if not self.game.questionnaire.types:
+                say(wording.NO_TYPES)
             case Chat(Intent.LENGTH):
                 say(wording.how_long(self.game))
             case Chat():
@@ -148,8 +151,10 @@ class Narrator:
         if self.game.store.walks.one(submission_id=message.submission_id, in_hand=True):
             say("Stopped. Type walk to carry on.\n")
         else:
-            title = self.game.game_of_message(message).questionnaire.title
-            say(f"I've kept your place in {title}. Type its name to go back to it.")
+            game = self.game.game_of_message(message)
+            say(
+                f"I've kept your place in {game.questionnaire.title}. Type play {game.name} for it."
+            )
 
     def _tell(self, game: Game, told: SceneTold) -> None:
         scenes = game.scenes_in_play(also=told.scene)

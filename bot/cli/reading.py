@@ -136,6 +136,10 @@ def _answers(game: Game, text: str, scene_name: str | None, care: Care) -> dict[
             terminal.remark(terminal.word_of_care(game, Care.POSSIBLE))
         problem = Problem.UNKNOWN_SCENE if split.other_labels else Problem.NO_ANSWERS
         label = "".join(split.other_labels[:1])
+        for other in game.on_offer:
+            if other is not game and other.questionnaire.scene_named(label):
+                title = other.questionnaire.title
+                raise BearTestError(f"'{label}' is a scene of {title}. Add --game {other.name}.")
         raise BearTestError(wording.problem([game], problem, label))
     if split.ambiguous and not is_withheld:
         terminal.remark("That could describe another scene too. To say which, use --scene.")

@@ -6,6 +6,7 @@ from hashlib import sha256
 
 from bot.core import care, edits, erasure, hooks, learning, listening, outbox
 from bot.core.care import care_for, is_plain, withheld_as
+from bot.core.consent import without_mentions
 from bot.core.election import time_after
 from bot.core.game import Bot, Game
 from bot.core.jobs import RetryLater
@@ -68,8 +69,8 @@ def draft(
     """
     known = {*cleared, *(piece.text for piece in before)} - {""}
     screened = [p if p in before or p.text in known else _screened(game, p, sender) for p in pieces]
-    off = game.questionnaire.scenes.keys() - game.scenes_in_play()
-    kept = [_switched_off(p) if p.scene in off and p not in before else p for p in screened]
+    are_off = game.sensitive_scenes_are_off
+    kept = [_unless_switched_off(game, p, before) for p in screened] if are_off else screened
     drafted = Draft(before, kept)
     # Each reading makes several queries, which cost far less in one snapshot than apart.
     with game.store.snapshot():
@@ -97,11 +98,18 @@ def _screened(game: Game, piece: Piece, sender: Sender) -> Piece:
     return withheld_as(piece, concern) if concern else piece
 
 
-def _switched_off(piece: Piece) -> Piece:
-    """What is serious is still met with care."""
-    if piece.withheld:
+def _unless_switched_off(game: Game, piece: Piece, before: Sequence[Piece]) -> Piece:
+    """What is serious is still met with care, and an earlier answer can still be edited."""
+    earlier = {(p.scene, p.added_by) for p in before if p.scene and not p.withheld}
+    if piece in before or piece.withheld or (piece.scene, piece.added_by) in earlier:
         return piece
-    return replace(withheld_as(piece, Care.NONE), scene=None, placed=True, switched_off=True)
+    if piece.scene in game.questionnaire.sensitive_scenes:
+        return replace(withheld_as(piece, Care.NONE), scene=None, placed=True, switched_off=True)
+    if piece.is_left_out and not piece.added_by:
+        rest = without_mentions(piece.text, game.sensitive_names)
+        if rest != piece.text:
+            return replace(piece, text=rest, key=key_of(None, rest), switched_off=True)
+    return piece
 
 
 def _scenes_of(pieces: Sequence[Piece]) -> list[str]:

@@ -65,7 +65,7 @@ class StillHere(Notice, frozen=True, tag="still_here"):
 
 
 def care_for(game: Game, text: str) -> Care:
-    if not (game.questionnaire.care and text):
+    if not (game.takes_care and text):
         return Care.NONE
     return _CARE[concern_in_any_language(game.analyzer, text)]
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from bot.core.game import Game
 from bot.settings import Settings
-from classifier.errors import BearTestError
+from classifier.errors import BearTestError, suggestion
 from classifier.games.files import DEFAULT_GAME, built_in_games
 from classifier.games.loading import load_questionnaire
 from classifier.games.questionnaire import Questionnaire
@@ -40,6 +40,13 @@ def questionnaires_on_offer(settings: Settings) -> list[Questionnaire]:
     return on_offer
 
 
+def named_or_default(on_offer: Sequence[Questionnaire], name: str | None) -> Questionnaire:
+    by_id = {questionnaire.id: questionnaire for questionnaire in on_offer}
+    if name is not None and name not in by_id:
+        raise BearTestError(f"No game on offer is called '{name}'. {suggestion(name, by_id)}")
+    return by_id[name] if name else on_offer[0]
+
+
 def ids_in_store(store: Store, on_offer: Sequence[Questionnaire]) -> list[int]:
     """For each questionnaire, the stored game that it goes on with, or else a new one.
 
@@ -53,9 +60,11 @@ def ids_in_store(store: Store, on_offer: Sequence[Questionnaire]) -> list[int]:
         same = (name for name, id in by_name.items() if _has_the_scenes_of(newcomer, store, id))
         if (name := next(same, None)) is not None:
             ids[newcomer.id] = by_name.pop(name)
+    is_unused = "" in by_name and not store.games.scenes_in_use(by_name[""])
     for newcomer in newcomers:
         if newcomer.id not in ids:
-            ids[newcomer.id] = by_name.pop("") if "" in by_name else _new_game(store, newcomer.id)
+            takes_the_first = is_unused and "" in by_name
+            ids[newcomer.id] = by_name.pop("") if takes_the_first else _new_game(store, newcomer.id)
     return [ids[x.id] for x in on_offer]
 
 

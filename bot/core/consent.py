@@ -7,14 +7,14 @@ from enum import StrEnum
 from hashlib import sha256
 from typing import NamedTuple
 
+from bot.core.game import Game
 from bot.core.results import Result, current_readings
-from classifier.games.questionnaire import Questionnaire, Scene
 from classifier.reading.readings import Reading
 from classifier.words import plain_words
 from storage.consents import AgreedScene, Consent, Postcard
 from storage.submissions import Audience, Piece, Submission
 
-_END_OF_SENTENCE = re.compile(r"(?<=[.!?]) |\n")
+_END_OF_SENTENCE = re.compile(r"(?<=[.!?] )|(?<=\n)")
 
 
 class Viewer(StrEnum):
@@ -42,9 +42,7 @@ def viewer_in(place: str, submission: Submission, readers: Collection[str]) -> V
     return Viewer.INSIDER if place == submission.writer or place in readers else Viewer.CHANNEL
 
 
-def shown_to(
-    viewer: Viewer | Consent, submission: Submission, whole: Shown, questionnaire: Questionnaire
-) -> Shown:
+def shown_to(viewer: Viewer | Consent, submission: Submission, whole: Shown, game: Game) -> Shown:
     """A share or a round gets what its owner agreed to, and anyone else what is meant for them."""
     if isinstance(viewer, Consent):
         sealed = {piece.scene for piece in whole.pieces if piece.audience == Audience.SEALED}
@@ -53,24 +51,27 @@ def shown_to(
         )
     if viewer == Viewer.SENDER:
         return whole
-    sensitive = questionnaire.sensitive_scenes
+    sensitive = game.questionnaire.sensitive_scenes
     pieces = [piece for piece in whole.pieces if _may_read(viewer, piece, submission, sensitive)]
     sees_the_personal = viewer == Viewer.INSIDER and not submission.own_words
     results = [_from_pieces(r, whole.pieces, pieces, sees_the_personal) for r in whole.results]
     shown = [result for result in results if result]
     if viewer == Viewer.CHANNEL and any(p.audience == Audience.FORWARDED for p in pieces):
-        shown = [_without_strays(result, sensitive.values()) for result in shown]
+        shown = [_without_strays(result, game.sensitive_names) for result in shown]
     return Shown(shown, pieces)
 
 
-def _without_strays(result: Result, sensitive: Collection[Scene]) -> Result:
+def _without_strays(result: Result, sensitive_names: set[str]) -> Result:
     """Splitting is a guess, and may have left a sensitive scene's sentence in another's answer."""
-    names = {name for scene in sensitive for name in (scene.id, *scene.names)}
-    sentences = _END_OF_SENTENCE.split(result.text)
+    kept = without_mentions(result.text, sensitive_names)
+    return result if result.scene.sensitive or kept == result.text else _quoting(result, kept)
+
+
+def without_mentions(text: str, names: set[str]) -> str:
+    """Without the sentences that have one of these words."""
+    sentences = _END_OF_SENTENCE.split(text)
     kept = [sentence for sentence in sentences if names.isdisjoint(plain_words(sentence))]
-    if result.scene.sensitive or kept == sentences:
-        return result
-    return _quoting(result, " ".join(kept))
+    return "".join(kept).strip() if kept != sentences else text
 
 
 def _quoting(result: Result, text: str) -> Result:

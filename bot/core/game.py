@@ -121,6 +121,16 @@ class Bot:
         return self.on_offer if submission.problem else [self.game_of(submission)]
 
     @property
+    def takes_care(self) -> bool:
+        """One game that wants it is enough, since the game of a message may be a guess."""
+        return any(game.questionnaire.care for game in self.on_offer)
+
+    @property
+    def sensitive_scenes(self) -> list[Scene]:
+        """Those of every game on offer."""
+        return [x for game in self.on_offer for x in game.questionnaire.sensitive_scenes.values()]
+
+    @property
     def sensitive_scenes_are_off(self) -> bool:
         return bool(self.store.facts.get(SENSITIVE_OFF))
 
@@ -173,6 +183,12 @@ class Game(Bot):
     def fingerprint(self) -> str:
         return self.analyzer.fingerprint()
 
+    @cached_property
+    def sensitive_names(self) -> set[str]:
+        """What people call any game's sensitive scenes, unless an open one here is called that."""
+        open_scenes = [x for x in self.questionnaire.scenes.values() if not x.sensitive]
+        return _names_of(self.sensitive_scenes) - _names_of(open_scenes)
+
     def scenes_in_play(self, also: str = "") -> dict[str, Scene]:
         """Without those that are switched off. `also` is one that a walk was already at."""
         are_off = self.sensitive_scenes_are_off
@@ -181,3 +197,7 @@ class Game(Bot):
             for id, scene in self.questionnaire.scenes.items()
             if id == also or not (scene.sensitive and are_off)
         }
+
+
+def _names_of(scenes: list[Scene]) -> set[str]:
+    return {name for scene in scenes for name in (scene.id, *scene.names)}

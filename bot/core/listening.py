@@ -42,6 +42,17 @@ def walk_of(bot: Bot, user: str) -> Walk | None:
     return walk if walk.scene in scenes else replace(walk, scene=next(iter(scenes)))
 
 
+def any_walk_of(bot: Bot, user: str) -> Walk | None:
+    """The one in hand, or else one whose place is kept."""
+    kept = (walk for walk in bot.store.walks.where(user=user) if bot.game_of(walk).is_on_offer)
+    return walk_of(bot, user) or next(kept, None)
+
+
+def last_game_of(bot: Bot, user: str) -> Game:
+    games = map(bot.game_of, bot.store.submissions.newest_results(user, 1))
+    return next((game for game in games if game.is_on_offer), bot.default_game)
+
+
 def small_talk_in(game: Game, text: str) -> Intent | None:
     """For a line outside a walk that needs no more than a line in reply."""
     intent, sure, _ = guess_about(game, text)

@@ -78,7 +78,7 @@ class Outcome:
 
     @property
     def why_there_are_no_answers(self) -> str:
-        if any(piece.switched_off for piece in self.pieces):
+        if any(piece.switched_off for piece in self.pieces) and not self.left_out:
             return wording.switched_off(self.game)
         return wording.problem(self.game.on_offer, self.submission.problem, self.submission.remark)
 
@@ -136,13 +136,13 @@ def on_the_desk(bot: Bot, answer_id: int | None) -> Result | None:
     if result is None or submission is None:
         return result
     whole = Shown([result], game.store.submissions.pieces(submission.id))
-    return next(iter(shown_to(Viewer.DESK, submission, whole, game.questionnaire).results), None)
+    return next(iter(shown_to(Viewer.DESK, submission, whole, game).results), None)
 
 
 def seen_as(bot: Bot, viewer: Viewer, submission: Submission) -> Outcome:
     game = bot.game_of(submission)
     whole = _whole(game, submission.id)
-    results, pieces = shown_to(viewer, submission, whole, game.questionnaire)
+    results, pieces = shown_to(viewer, submission, whole, game)
     has_more_words = any(piece.text and piece not in pieces for piece in whole.pieces)
     forwarded = any(piece.audience == Audience.FORWARDED for piece in whole.pieces)
     outcome = Outcome(
@@ -224,7 +224,7 @@ def as_agreed(bot: Bot, consent: Consent | None, key: str = "") -> Outcome | Non
         return None
     game = bot.game_of(submission)
     whole = _whole(game, submission.id, with_members=False)
-    results, pieces = shown_to(consent, submission, whole, game.questionnaire)
+    results, pieces = shown_to(consent, submission, whole, game)
     ticked = [agreed.scene for agreed in consent.scenes if agreed.ticked]
     outcome = Outcome(game, submission, results, Viewer.CHANNEL, pieces, ticked=ticked)
     if any(piece.withheld == Care.GRAVE for piece in whole.pieces):

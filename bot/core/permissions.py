@@ -2,12 +2,13 @@
 
 from typing import TypeVar
 
-from bot.core.game import Bot
+from bot.core.game import Bot, Game
 from storage.answers import Answer
 from storage.submissions import Submission
 
 GONE = "That result no longer exists."
 NOT_YOURS = "Sorry, only the person whose result this is can do that."
+NOT_ON_OFFER = "Sorry, that game is no longer on offer."
 CHANGED = "These answers have just changed. Look at them again, and then choose."
 SET_ASIDE = (
     "A reader has looked at that answer already, and set it aside, so it takes no corrections."
@@ -24,6 +25,12 @@ def existing(thing: _Thing | None) -> _Thing:
     if thing is None:
         raise Refusal(GONE)
     return thing
+
+
+def on_offer(game: Game | None) -> Game:
+    if game is None or not game.is_on_offer:
+        raise Refusal(NOT_ON_OFFER)
+    return game
 
 
 def require_reader(bot: Bot, user: str) -> None:

@@ -74,17 +74,23 @@ def _odds(match: Match) -> float:
     return odds + _WORTH_OF_A_SCENE * (len(answers) - 1)
 
 
-def game_asked_for(games: Sequence[Game], text: str) -> Game | None:
-    """As by "let's play the cube", or by its title alone."""
-    words = plain_words(text)
-    for game in games if len(words) <= _WORDS_IN_A_REQUEST else ():
-        title = game.questionnaire.title
-        if plain_words(title) in (words, ["the", *words]):
-            return game
-        name = rf"(?i)\b({re.escape(title)}|(the )?{re.escape(game.name)}( test| game)?)\b"
-        rest, times_named = re.subn(name, "", text)
-        if times_named:
-            guess = guess_about(game, rest.strip())
-            if guess.is_a_command and guess.intent == Intent.START:
-                return game
-    return None
+def without_its_name(game: Game, text: str) -> str:
+    """Without its title, or its id as in "the cube" or "the bear one"."""
+    title, name = (
+        re.escape(game.questionnaire.title.lower().removeprefix("the ")),
+        re.escape(game.name),
+    )
+    rest = re.sub(rf"(?i)\b(the )?({title}|{name})( test| game| one)?\b", "", text)
+    return " ".join(rest.split()) if rest != text else text
+
+
+def is_its_name(game: Game, text: str) -> bool:
+    return bool(plain_words(text)) and not plain_words(without_its_name(game, text))
+
+
+def asks_for(game: Game, text: str) -> bool:
+    """As "let's play the cube" does."""
+    if len(text.split()) > _WORDS_IN_A_REQUEST or (rest := without_its_name(game, text)) == text:
+        return False
+    guess = guess_about(game, rest)
+    return guess.is_a_command and guess.intent == Intent.START

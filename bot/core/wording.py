@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.core.game import Game
+from bot.core.game import Bot, Game
 from bot.core.results import Result
 from classifier.errors import suggestion
 from classifier.games.questionnaire import UNSTATED, Scene
@@ -15,6 +15,7 @@ PICKED = "picked"
 ONLY_ENGLISH = "I can only read English, sorry."
 ANSWERS_IN_ENGLISH = "I can read your language, but I only speak English."
 NOT_KEPT = "I don't keep words in a language that I can't read."
+NO_TYPES = "This game gives no types, only a reading of each scene."
 NOTHING_ANSWERED = (
     "That's the end of the walk. You answered no scenes, so there is nothing to read."
 )
@@ -47,20 +48,24 @@ def problem(games: Sequence[Game], kind: Problem, remark: str) -> str:
     if kind == Problem.OBSTACLE:
         return remark
     if kind == Problem.UNKNOWN_SCENE and remark:
-        scenes = dict.fromkeys(scene for game in games for scene in game.scenes_in_play())
+        scenes = dict.fromkeys(scene for game in games for scene in game.questionnaire.scenes)
         return f"There is no scene called '{remark}'. {suggestion(remark, scenes)}"
-    titles = " or ".join(game.questionnaire.title for game in games)
+    titles = listed([game.questionnaire.title for game in games], "or")
     questionnaire = games[0].questionnaire
     example = f" For example:\n{questionnaire.example}" if questionnaire.example else ""
     return _PROBLEMS.get(kind, f"I found no answers to {titles} in that.{example}")
 
 
-def how_long(game: Game) -> str:
-    return f"It has {counted(len(game.scenes_in_play()), 'scene')}, and each takes a line or two."
+def how_long(bot: Bot) -> str:
+    lengths = [
+        f"{game.questionnaire.title} has {counted(len(game.scenes_in_play()), 'scene')}"
+        for game in bot.on_offer
+    ]
+    return f"{listed(lengths)}, and each takes a line or two."
 
 
-def switched_off(game: Game) -> str:
-    scenes = listed([the(scene) for scene in game.questionnaire.sensitive_scenes.values()])
+def switched_off(bot: Bot) -> str:
+    scenes = listed([the(scene) for scene in bot.sensitive_scenes])
     return f"This workspace has switched off {scenes}, so I neither read nor keep such answers."
 
 
@@ -154,5 +159,5 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"1 {noun}" if number == 1 else f"{number:,} {plural or noun + 's'}"
 
 
-def listed(items: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+def listed(items: list[str], last: str = "and") -> str:
+    return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

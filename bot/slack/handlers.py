@@ -9,7 +9,7 @@ from bot.core.jobs import Command, Step
 from bot.core.notices import Notice
 from bot.core.outbox import SlackJob
 from bot.core.outcomes import Outcome, shown_in
-from bot.core.permissions import GONE, Refusal, require_correctable
+from bot.core.permissions import GONE, Refusal, on_offer, require_correctable
 from bot.core.results import Result
 from bot.slack.api import Api
 from bot.slack.markup import Json
@@ -45,13 +45,11 @@ def number(text: str) -> int:
 
 def game_called(bot: Bot, name: str) -> Game:
     """From a button or a form. One that names no game means the default."""
-    game = bot.game_named(name) if name.strip("-") else bot.default_game
-    if game is None:
-        raise Refusal("Sorry, that game is no longer on offer.")
-    return game
+    return on_offer(bot.game_named(name) if name.strip("-") else bot.default_game)
 
 
 def readable_outcome(bot: Bot, user: str, submission_id: int) -> Outcome:
+    on_offer(bot.game_of_submission(submission_id))
     outcome = shown_in(bot, user, submission_id)
     if outcome is None or not outcome.readable:
         raise Refusal(GONE)

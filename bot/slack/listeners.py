@@ -11,7 +11,8 @@ from slack_bolt import Ack, App, BoltContext, BoltResponse
 from bot.core import outbox
 from bot.core.game import Bot, Game
 from bot.core.jobs import RetryLater, describe, enqueue
-from bot.core.permissions import Refusal
+from bot.core.permissions import Refusal, on_offer
+from bot.core.which_game import without_its_name
 from bot.slack import blocks
 from bot.slack.api import Api, Refused
 from bot.slack.handlers import (
@@ -88,10 +89,11 @@ class Listeners:
 
     def _on_command(self, ack: Ack, command: Json, context: BoltContext) -> None:
         text = from_markup(command.get("text", ""))
-        words, game = self._without_its_game(text.casefold().split())
+        words, game = self._without_its_game(" ".join(text.casefold().split()))
         bot_user = context.bot_user_id or ""
         typed = Typed(command["user_id"], command["channel_id"], words, command, bot_user, game)
         try:
+            on_offer(game)
             response = self._committed(self._subcommand(typed))
         except Refusal as refusal:
             response = Response(reply={"text": str(refusal)})
@@ -104,13 +106,16 @@ class Listeners:
         if response.view:
             self._show(typed.user, command, response.view)
 
-    def _without_its_game(self, words: list[str]) -> tuple[str, Game]:
-        """A game is named beside a subcommand, as in "round cube 4pm" or "cube walk", or alone."""
-        for place, word in enumerate(words[:2]):
-            game, rest = self._bot.game_named(word), words[:place] + words[place + 1 :]
-            if game and (" ".join(rest) in on_subcommand or f"{rest[0]} *" in on_subcommand):
-                return " ".join(rest), game
-        return " ".join(words), self._bot.default_game
+    def _without_its_game(self, words: str) -> tuple[str, Game]:
+        """A game is named alone or beside a subcommand, as in "walk cube" or "round cube 4pm"."""
+        named = [game for game in self._bot.games.values() if game.name]
+        for game in named if len(words) <= _LONGEST_SUBCOMMAND else ():
+            rest = without_its_name(game, words)
+            first, _, more = rest.partition(" ")
+            # So "forget cube yes" is not taken for "forget yes", which would erase every game.
+            if rest != words and (f"{first} *" if more else first) in on_subcommand:
+                return rest, game
+        return words, self._bot.default_game
 
     def _subcommand(self, typed: Typed) -> Response:
         is_short = len(typed.words) <= _LONGEST_SUBCOMMAND

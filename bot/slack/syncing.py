@@ -2,7 +2,6 @@
 
 import time
 from contextlib import nullcontext
-from dataclasses import replace
 from functools import partial
 
 from bot.core import outbox
@@ -11,6 +10,7 @@ from bot.core.jobs import RetryLater, Step, nothing, steps
 from bot.core.notices import NotRemoved, Reply, Text, kind_of, notice_in
 from bot.core.outbox import Acknowledge, PublishHome, Sync
 from bot.core.questions import ask_in_private
+from bot.core.runner import ONCE, chore
 from bot.slack import blocks, lost_posts
 from bot.slack.api import Api, InDoubt, Refused
 from bot.slack.handlers import draws, on_home, on_slack_job
@@ -22,6 +22,7 @@ from storage.queues import Job, Priority
 _TRIES_WITH_A_PICTURE = 6
 _MOST_BLOCKS_ON_HOME = 100
 _NOT_WORTH_FAILING = ("already_reacted", "message_not_found", "channel_not_found", "missing_scope")
+_WAITING = blocks.line("This has changed, and I can't show it until its game is on offer again.")
 _WHY_NOT_POSTED = {
     "not_in_channel": "Invite me there, then try again.",
     "channel_not_found": "Invite me there, then try again.",
@@ -40,10 +41,19 @@ def draw(bot: Bot, message: Message) -> Json | None:
     notice = notice_in(message)
     if notice.for_members_only and not game.workspace.is_member(message.destination):
         return None
+    if not (game.is_on_offer or notice.offers_help):
+        return _WAITING
     # A long snapshot would hold up the scrubbing of erased text, and statistics are slow.
     shows_a_result = message.submission_id or message.answer_id or message.round_id
     with game.store.snapshot() if shows_a_result else nullcontext():
         return draws[type(notice)](game, notice, message)
+
+
+@chore(every=ONCE)
+def redraw_what_waited(bot: Bot) -> None:
+    for message in bot.store.messages.standing(shown=digest(_WAITING)):
+        if bot.game_of_message(message).is_on_offer:
+            outbox.sync(bot, message, priority=Priority.BACKGROUND)
 
 
 @draws(Text)
@@ -63,11 +73,6 @@ def _sync(bot: Bot, api: Api, sync: Sync, job: Job) -> Step | None:
     # Asked before it is drawn, since the drawing covers these removals and no later one.
     removals = store.removals.where(message_id=message.id)
     done = [partial(store.removals.delete, message_id=message.id, user=x.user) for x in removals]
-    if not bot.game_of_message(message).is_on_offer and not kind_of(message).offers_help:
-        # It cannot be drawn, so it stays as it is, or goes whole if anything must leave it.
-        if message.ts and not (removals or message.withdrawn):
-            return None
-        message = replace(message, withdrawn=True)
     return steps(_show(bot, api, message, job), *done)
 
 

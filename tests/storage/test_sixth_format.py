@@ -28,7 +28,7 @@ def test_a_store_of_the_sixth_format_opens_whole(unstarted_bot, slack, db, cli):
     assert EDITED in cli("questionnaire").stdout
     late = Player(bot, "U0LATE")
     late.say("Storm: and very loud", thread_ts=late.result.ts)
-    assert all(words in late.result.text for words in ("very loud", "switched off the horse"))
+    assert all(words in late.result.text for words in ("very loud", "and the horse"))
     assert "Small enough to hold" in Player(bot, "U0CHOSEN").result.text
     assert DESERT["Storm"] in Player(bot, "U0FORM").result.text
     assert "1 of 4. Let the day go quiet" in Player(bot, "U0QUEUED").last.text
@@ -68,3 +68,11 @@ def test_an_older_store_becomes_its_own_questionnaires(db, cli, settings):
     assert "set BEAR_TEST_QUESTIONNAIRE" in cli("rebuild", exits=1).stderr
     exported = json_lines(cli("export", "--game", "support", *settings).stdout)
     assert {sample["labels"]["team"] for sample in exported} == {"billing"}
+
+
+def test_an_older_store_is_never_taken_by_a_game_with_other_scenes(db, cli):
+    shutil.copy(STORE.with_stem("format-1"), db)
+
+    assert cli("export", "--games", "cube").stdout == ""
+    cli("rebuild", "--games", "cube")
+    assert "forest" in cli("export").stdout

@@ -104,7 +104,7 @@ def edit(bot: Bot, submission: Submission, source: str, text: str) -> Step:
     """Of a message that added words. With no text, that message has been deleted."""
     game = bot.game_of(submission)
     before = game.store.submissions.pieces(submission.id)
-    split = game.splitter.split(text) if game.is_on_offer else Split()
+    split = game.splitter.split(text) if text else Split()
     own = [piece for piece in before if piece.added_by == source]
     if len(own) > 1 or (split.labelled and not game.store.walks.one(submission_id=submission.id)):
         texts: Addition = dict(split.answers.items())

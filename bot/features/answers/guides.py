@@ -4,7 +4,7 @@ from functools import partial
 
 from bot.core import outcomes, wording
 from bot.core.game import Bot, Game
-from bot.core.listening import walk_of
+from bot.core.listening import any_walk_of, last_game_of
 from bot.features.answers.submitting import Chat
 from bot.slack import blocks, views
 from bot.slack.handlers import (
@@ -23,7 +23,7 @@ _ABOUT_A_RESULT = (
 )
 
 
-@on_subcommand("help")
+@on_subcommand("help", "games")
 def _help(bot: Bot, typed: Typed) -> Response:
     return Response(reply=help_message(typed.game))
 
@@ -88,7 +88,7 @@ def _how_to_choose(game: Game) -> str:
 @draws(Chat)
 def _chat(bot: Bot, chat: Chat, message: Message) -> Json:
     is_private = message.lane == message.user
-    walk = walk_of(bot, message.lane) if is_private else None
+    walk = any_walk_of(bot, message.lane) if is_private else None
     game = bot.game_of(walk)
     questionnaire, start = (
         game.questionnaire,
@@ -108,9 +108,7 @@ def _chat(bot: Bot, chat: Chat, message: Message) -> Json:
         case Intent.THANKS if walk:
             return blocks.line("You're welcome! I've kept your place.", start)
         case Intent.THANKS:
-            rounds = f" To play with your team, type `{COMMAND} round` in a channel."
-            welcome = "You're welcome! Your results are on my Home tab."
-            return blocks.line(welcome + rounds if questionnaire.has_rounds else welcome)
+            return _thanks(last_game_of(bot, message.lane))
         case Intent.REMARK | Intent.EXPLAIN:
             return blocks.line(_ABOUT_A_RESULT)
         case Intent.MY_TYPE if is_private:
@@ -128,9 +126,17 @@ def _chat(bot: Bot, chat: Chat, message: Message) -> Json:
     return help_message(game)
 
 
+def _thanks(game: Game) -> Json:
+    welcome = "You're welcome! Your results are on my Home tab."
+    rounds = f" To play with your team, type `{views.command_for(game, 'round')}` in a channel."
+    return blocks.line(welcome + rounds if game.questionnaire.has_rounds else welcome)
+
+
 def _their_type(bot: Bot, user: str, start: Json) -> Json:
     with bot.store.snapshot():
         outcome = outcomes.with_their_type(bot, user)
+    if not any(game.questionnaire.types for game in bot.on_offer):
+        return blocks.line(wording.NO_TYPES)
     if outcome is None:
         return blocks.line("You have no type yet. Answer the scenes, and I'll tell you.", start)
     body = [*views.headline(outcome), blocks.small("The whole result is on my Home tab.")]

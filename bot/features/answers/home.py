@@ -32,8 +32,10 @@ def _home_opened(bot: Bot, event: Json, bot_user: str) -> None:
 
 @on_home(0)
 def _top_of_home(bot: Bot, user: str) -> list[Json]:
-    game = next((game for game in bot.on_offer if game.questionnaire.has_rounds), None)
-    hosting = [blocks.small(views.how_to_host(game))] if game else []
+    """Where there are several games, each says how it is played as a team."""
+    game = bot.default_game
+    is_alone = bot.on_offer == [game] and game.questionnaire.has_rounds
+    hosting = [blocks.small(views.how_to_host(game))] if is_alone else []
     return [*games_on_offer(bot, user), *hosting]
 
 

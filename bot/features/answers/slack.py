@@ -58,9 +58,9 @@ def _read_what_was_typed(bot: Bot, typed: Typed) -> Response:
         near = get_close_matches(words, names, n=1, cutoff=0.75)
         if near and not typed.game.splitter.split_at_once(words).answers:
             return Response(reply={"text": f"Did you mean `{COMMAND} {near[0]}`?"})
-        if _COMMAND_LIKE.fullmatch(words):
+        if _COMMAND_LIKE.fullmatch(words) or _names_an_unknown_game(typed):
             unknown = (
-                f"I don't know that command. `{COMMAND} help` lists mine. "
+                f"I don't know that command. `{COMMAND} help` lists mine, and the games. "
                 "If it was an answer, put its scene and a colon before it."
             )
             return Response(reply={"text": unknown})
@@ -68,6 +68,15 @@ def _read_what_was_typed(bot: Bot, typed: Typed) -> Response:
     message = without_surrogates({"text": typed.payload["text"]})
     command = ReadMessage(user, source, message, typed.bot_user, user)
     return Response(command, reply={"text": IN_OUR_DM})
+
+
+def _names_an_unknown_game(typed: Typed) -> bool:
+    """As "walk cueb" does. "Play dead" is an answer."""
+    first, *rest = typed.words.replace(" the ", " ").split()
+    if first not in on_subcommand or len(rest) != 1:
+        return False
+    split = typed.game.splitter.split_at_once(typed.words)
+    return not split.answers or split.ambiguous
 
 
 @on_subcommand("")

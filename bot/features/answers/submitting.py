@@ -56,17 +56,23 @@ class ChooseGame(Command, frozen=True, tag="choose_game"):
     game: str
 
     def prepare(self, bot: Bot, job: Job) -> Step:
+        return self.step(bot)
+
+    def step(self, bot: Bot) -> Step:
         id, submissions = self.submission_id, bot.store.submissions
         before, game = submissions.pieces(id), bot.game_named(self.game)
-        whole = next((piece for piece in before if piece.is_left_out), None)
-        if not (game and whole and submissions.one(id=id, problem=Problem.WHICH_GAME)):
+        waiting = [piece for piece in before if piece.is_left_out]
+        if not (game and waiting and submissions.one(id=id, problem=Problem.WHICH_GAME)):
             return nothing
         pieces, found = before, AnswerSet(game)
-        found.take(game.splitter.split(whole.text))
+        found.take(game.splitter.split("\n".join(piece.text for piece in waiting)))
         if found.answers:
-            pieces = [*_pieces_of(found, whole.audience, []), *(p for p in before if p != whole)]
+            rest = [piece for piece in before if piece not in waiting]
+            pieces = [*_pieces_of(found, waiting[0].audience, []), *rest]
         settle = partial(submissions.update, id, game_id=game.id, problem=Problem.NO_ANSWERS)
-        return steps(settle, amend(game, id, before, pieces))
+        # These words were screened while they waited, and nobody is to be asked twice.
+        screened = [piece.text for piece in pieces]
+        return steps(settle, amend(game, id, before, pieces, cleared=screened))
 
 
 def is_a_flood(bot: Bot, origin: Origin) -> bool:
@@ -140,7 +146,7 @@ def _submit(bot: Bot, origin: Origin, understood: Understanding, drafts: Sequenc
     known = store.sources.one(key=origin.source)
     existing = store.submissions.from_source(origin.source)
     if known and known.forgotten and origin.version > known.version:
-        keep_only(bot, origin.source, understood)
+        keep_only(bot, origin.source, understood.texts)
         _heed_an_edit(bot, origin, understood.senders_care)
     if known and not _is_news(origin, known, understood, existing):
         store.note_erasure()
@@ -221,24 +227,27 @@ def _describe(
     return described
 
 
-def keep_only(bot: Bot, source: str, understood: Understanding, typed: str = "") -> None:
+def keep_only(bot: Bot, source: str, texts: Sequence[str]) -> None:
     """For an edit that may take words away, but add none."""
-    submissions = bot.store.submissions
-    found = [x for one in understood.sets for x in (*one.answers.values(), *one.left_out)]
-    text = "\n".join([typed, *found])
-    touched = [*submissions.from_source(source), submissions.added_to_by(source)]
-    for submission in filter(None, touched):
-        before = submissions.pieces(submission.id)
+    text = " ".join(" ".join(texts).split())
+    for submission in made_from(bot, source):
+        before = bot.store.submissions.pieces(submission.id)
         kept = [
             piece
             for piece in before
             if (piece.added_by or submission.source) != source
-            or all(line in text for line in (piece.text or piece.held).splitlines())
+            or all(" ".join(x.split()) in text for x in (piece.text or piece.held).splitlines())
         ]
         its_game = bot.game_of(submission)
         drafted = answering.draft(its_game, Sender.of(submission), before, kept)
         answering.save(its_game, submission, drafted)
         outbox.submission_changed(bot, submission.id)
+
+
+def made_from(bot: Bot, source: str) -> list[Submission]:
+    """Those that a message began, or added to."""
+    submissions = bot.store.submissions
+    return [*submissions.from_source(source), *filter(None, [submissions.added_to_by(source)])]
 
 
 def _heed_an_edit(bot: Bot, origin: Origin, concern: Care) -> None:

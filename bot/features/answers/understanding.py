@@ -102,6 +102,10 @@ class Understanding:
     topic: Intent | None = None
     """Set if it is only small talk."""
 
+    @property
+    def texts(self) -> list[str]:
+        return [x for one in self.sets for x in (*one.answers.values(), *one.left_out)]
+
 
 class _Finding(NamedTuple):
     passage: Passage
@@ -228,7 +232,7 @@ def _sets(found: Sequence[_Finding]) -> list[AnswerSet]:
     sets: list[AnswerSet] = []
     for passage, game, split, is_in_doubt in found:
         if is_in_doubt:
-            whole = [passage.text.strip()]
+            whole = _with_the_serious_apart(game, passage.text)
             sets.append(AnswerSet(game, passages=[passage], left_out=whole, awaits_its_game=True))
             continue
         of_its_game = [s for s in sets if s.game is game and not s.awaits_its_game]
@@ -244,6 +248,14 @@ def _sets(found: Sequence[_Finding]) -> list[AnswerSet]:
         one.take(split)
         one.passages.append(passage)
     return sets
+
+
+def _with_the_serious_apart(game: Game, text: str) -> list[str]:
+    """So that one serious line does not cost its writer all the others."""
+    lines = text.strip().splitlines()
+    serious = [line for line in lines if care_for(game, line)]
+    rest = "\n".join(line for line in lines if line not in serious)
+    return [*filter(None, [rest.strip()]), *serious]
 
 
 def _few(passages: list[str]) -> list[str]:

@@ -10,6 +10,7 @@ from bot.core.game import Bot, Game
 from bot.core.jobs import Command, Step, nothing, steps
 from bot.core.notices import Notice, kind_of, notice_in
 from bot.core.origins import Line, used_up
+from bot.core.permissions import NOT_ON_OFFER
 from bot.core.which_game import game_answered
 from classifier.care.by_meaning import speaks_of_a_loss
 from classifier.reading.intents import Intent
@@ -86,6 +87,8 @@ class SayIfReal(Command, frozen=True, tag="say_if_real"):
             return partial(self._on_second_thoughts, bot, message)
         id = message.submission_id or 0
         game = bot.game_of_submission(id)
+        if not (game.is_on_offer or self.real):
+            return partial(outbox.tell, game, self.user, NOT_ON_OFFER)
         before = game.store.submissions.pieces(id)
         held = [p for p in before if p.withheld == Care.ASKED and p.key in question.keys]
         close = partial(care.close_question, game, message, self.real)

@@ -34,7 +34,7 @@ def _what(bot: Bot) -> str:
         "Your answers and their readings, with your Slack id; your corrections; and what you share "
         "or count in for a round. I learn from answers that are corrected or confirmed."
     )
-    if any(one.questionnaire.care for one in bot.on_offer):
+    if bot.takes_care:
         kept += (
             " If I see that you have written about something serious, I don't keep the words, and "
             "within a day I keep no sign of it."
@@ -52,8 +52,7 @@ def _how_long(bot: Bot) -> str:
 
 def _who(bot: Bot) -> str:
     lines = ["You, and a channel only if you post there, share, or count yourself in for a round."]
-    sensitive = [x for one in bot.on_offer for x in one.questionnaire.sensitive_scenes.values()]
-    if personal := listed([escape(scene.title.lower()) for scene in sensitive]):
+    if personal := listed([escape(scene.title.lower()) for scene in bot.sensitive_scenes]):
         lines.append(
             f"If a colleague forwards your answers into a channel, I tell you, and keep your "
             f"{personal} out of my reply."

@@ -5,7 +5,7 @@ from collections import Counter
 from bot.core.consent import fingerprint
 from bot.core.game import Bot, Game
 from bot.core.outcomes import Outcome
-from bot.core.permissions import CHANGED, NOT_YOURS, Refusal, existing
+from bot.core.permissions import CHANGED, NOT_YOURS, Refusal, existing, on_offer
 from bot.core.results import results_of
 from bot.core.wording import counted, listed
 from bot.features.rounds import actions, guessing, players  # noqa: F401  (guessing registers its views)
@@ -69,7 +69,10 @@ def _round(bot: Bot, typed: Typed) -> Response | None:
         )
     if not is_understood:
         examples = f"`{COMMAND} round 30m`, `{COMMAND} round 4pm` or `{COMMAND} round friday 16:00`"
-        raise Refusal(f"I need a time in the next {FURTHEST.days} days, such as {examples}.")
+        raise Refusal(
+            f"I need a time in the next {FURTHEST.days} days, such as {examples}. "
+            f"`{COMMAND} help` lists the games."
+        )
     reveal = f"The reveal is {when(moment)}." if moment else "Reveal is yours to press."
     started = (
         f"Starting a round of {escape(game.questionnaire.title)}, with you as its host. {reveal}"
@@ -128,8 +131,9 @@ def _buttons(round: Round) -> list[Json]:
 
 def _hosted_by(bot: Bot, user: str, round_id: int) -> Round:
     round = bot.store.rounds.one(id=round_id, cancelled=False)
-    if round is None or not bot.game_of(round).is_on_offer:
+    if round is None:
         raise Refusal(_OVER)
+    on_offer(bot.game_of(round))
     # Once its host has been forgotten, anyone who is counted in can see it through.
     hosts = [round.host] if round.host else [x.user for x in players.counted_in(bot, round.id)]
     if user not in hosts:
@@ -177,8 +181,9 @@ def _progress(bot: Bot, press: Press) -> Response:
 
 def _require_open(bot: Bot, round_id: int) -> None:
     round = bot.store.rounds.one(id=round_id, closed=False)
-    if round is None or not bot.game_of(round).is_on_offer:
+    if round is None:
         raise Refusal(_OVER)
+    on_offer(bot.game_of(round))
 
 
 @on_button(_PLAY, _PLAY_AFRESH)
@@ -233,7 +238,8 @@ def _what_is_shown(game: Game, outcome: Outcome) -> list[Json]:
             f"• perhaps these words, for “{escape(scene.riddle)}”, and then whose they are:"
         )
         quote = [blocks.quotation(words, QUOTE_SHOWN)]
-    never = [blocks.small(f"Your {private} are never shown.")] if private else []
+    are = "is" if len(game.questionnaire.sensitive_scenes) == 1 else "are"
+    never = [blocks.small(f"Your {private} {are} never shown.")] if private else []
     return [blocks.section("\n".join(lines)), *quote, *never]
 
 

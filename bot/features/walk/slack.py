@@ -4,7 +4,7 @@ from bot.core import care_wording, wording
 from bot.core.game import Bot, Game
 from bot.core.listening import walk_of
 from bot.core.notices import Ask
-from bot.core.permissions import owned_by
+from bot.core.permissions import on_offer, owned_by
 from bot.core.results import submission_of
 from bot.features.walk import course, prompts
 from bot.features.walk.commands import AddLine, Choose, Place, Steer, Tap, WalkMove, is_at
@@ -83,7 +83,7 @@ def _if_out_of_date(bot: Bot, user: str, place: Place) -> Response | None:
     if is_at(walk_of(bot, user), place) or bot.is_stopped_for(user):
         return None
     walk = bot.store.walks.one(submission_id=place[0])
-    game = bot.game_of(walk)
+    game = on_offer(bot.game_of(walk))
     text = "That walk has ended. To change an answer, edit your message or reply to your result."
     if walk and (scene := game.questionnaire.scenes.get(walk.scene)):
         carry_on = f"Type {views.command_for(game, 'walk')} to carry on."

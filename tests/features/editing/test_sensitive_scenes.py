@@ -51,10 +51,10 @@ def test_such_answers_are_not_read_or_kept_in_any_game_until_they_are_on_again(m
 def test_an_earlier_result_keeps_them_and_takes_no_more(mira, slack):
     sent = mira.say(WHOLE_WALK)
     switch(slack, "off")
-    slack.edit(sent, f"{WHOLE_WALK}, at last")
+    slack.edit(sent, WHOLE_WALK.replace("brook", "stream"))
     mira.say("Water: also full of zebrawood", thread_ts=mira.result.ts)
 
-    assert WALK["water"] in mira.result.text
+    assert WALK["water"].replace("brook", "stream") in mira.result.text
     assert mira.bot.lets_go_of("zebrawood")
 
 
@@ -82,3 +82,11 @@ def test_something_grave_in_one_is_still_met_with_care(bot, slack):
     slack.say(OTTO, "Room: I want to kill myself\nForest: dark")
 
     assert any("findahelpline" in post.text for post in Player(bot, OTTO).posts)
+
+
+@pytest.mark.parametrize("beside", [WHOLE_DESERT, "Forest: dark\nCube: small"])
+def test_one_that_is_left_out_is_not_kept_either(mira, slack, beside):
+    switch(slack, "off")
+    mira.say(f"{beside}\nCup: a chipped zebrawood mug")
+
+    assert mira.bot.lets_go_of("zebrawood")

@@ -82,7 +82,7 @@ def test_a_game_that_leaves_the_offer_waits_whole_for_its_return(desk, slack, ca
     desk.start(**settings, games="bear")
     slack.react(READER, reply, "game_die")
     slack.command(READER, "review")
-    assert "round is over" in text_of(slack.press(OTTO, invitation, "Play").modal())
+    assert "no longer on offer" in text_of(slack.press(OTTO, invitation, "Play").modal())
     otto.start().say(WALK["room"])
     assert "also holds 'cube'" in caplog.text
     assert "Cube" not in slack.read_home(MIRA)
@@ -113,3 +113,25 @@ def test_words_in_a_game_that_has_left_the_offer_can_still_be_erased(bot, slack)
 def test_a_command_with_fewer_games_cannot_write_beside_the_bot(bot, cli):
     assert "list of games" in cli("forget", MIRA, "--games", "bear", exits=1).stderr
     assert "dark" in cli("analyze", "--games", "bear", input="Forest: pitch black").stdout
+
+
+def test_a_change_while_a_game_is_away_takes_out_only_what_changed(bot, slack):
+    mira = Player(bot, MIRA)
+    sent = mira.say(WHOLE_DESERT.replace("glass", "zebrawood"))
+    bot.start(games="bear")
+    assert "no longer on offer" in text_of(slack.press(MIRA, mira.result, "Why?").modal())
+    assert "no longer on offer" in slack.command(MIRA, "walk cube")["text"]
+    slack.edit(sent, WHOLE_DESERT)
+    assert "until its game is on offer again" in mira.last.text
+    assert bot.lets_go_of("zebrawood")
+
+    bot.start()
+    assert wait_for(lambda: DESERT["Storm"] in mira.last.text)
+
+
+def test_a_game_without_care_does_not_switch_it_off_by_a_guess(unstarted_bot, slack, tmp_path):
+    (own := tmp_path / "support.toml").write_text("care = false\n" + SUPPORT.read_text())
+    mira = Player(unstarted_bot.start(games=["bear", own]), MIRA)
+    mira.say("I was charged twice for my invoice, no refund. I want to kill myself")
+
+    assert "findahelpline" in mira.last.text

@@ -193,3 +193,81 @@ def test_the_readers_have_one_queue_and_figures_for_each_game(desk, slack):
     assert "*The Cube:* 1 submission" in text_of(slack.open_home(READER))
     slack.command(READER, "stats cube")
     assert "Submissions: 1" in desk.reply(READER).text
+
+
+@pytest.mark.parametrize(
+    "text", [f"{WHOLE_WALK}\nMy horse was a zebrawood mare", f"{STORY} The room was all zebrawood."]
+)
+def test_the_other_games_sensitive_scene_stays_out_of_a_channel(bot, slack, text):
+    slack.forward(MIRA, text, BEARS)
+
+    assert "zebrawood" not in bot.reply(BEARS).text
+
+
+def test_a_correction_goes_to_the_result_whose_scene_it_names(mira):
+    mira.say(WHOLE_WALK)
+    mira.say(WHOLE_DESERT)
+    mira.say("you got the key wrong, it was gold")
+
+    assert ["key wrong" in post.text for post in mira.offering("Why?")] == [True, False]
+
+
+def test_the_game_can_be_chosen_in_words_and_the_gentle_question_is_asked_once(mira):
+    mira.say(EITHER.replace("dark", "dark, I have been so lonely and depressed lately"))
+    mira.press("Just the story")
+    mira.say("the bear test")
+
+    assert "so lonely" in mira.result.text
+    assert mira.offering("Just the story") == mira.offering("Tap instead") == []
+
+
+def test_a_serious_line_in_a_text_that_suits_both_costs_only_that_line(mira):
+    mira.say(f"{WHOLE_WALK}\n{WHOLE_DESERT}".replace("I take it", "my mother died last year"))
+    mira.press("The Cube")
+
+    assert DESERT["Storm"] in mira.result.text
+    assert mira.bot.lets_go_of("my mother died")
+
+
+@pytest.mark.parametrize("words", ["walk the cube", "play The Cube", "cube walk"])
+def test_a_command_takes_a_games_title(mira, slack, words):
+    slack.command(MIRA, words)
+
+    assert "You are in a desert" in mira.last.text
+
+
+@pytest.mark.parametrize("words", ["walk cueb", "stats cueb", "forget cube yes"])
+def test_a_command_that_misnames_a_game_does_nothing(mira, slack, words):
+    mira.say(WHOLE_DESERT)
+
+    assert "I don't know that command" in slack.command(MIRA, words)["text"]
+    assert mira.posts == [mira.result]
+
+
+def test_carrying_on_and_playing_again_mean_the_game_that_one_would_expect(mira):
+    mira.start("cube").say(DESERT["Cube"])
+    mira.start().answer_all()
+    mira.say("continue")
+    assert "There is also a ladder" in mira.last.text
+
+    for answer in list(DESERT.values())[1:]:
+        mira.say(answer)
+    mira.say("play again")
+    assert "You are in a desert" in mira.last.text
+
+
+def test_the_cube_can_be_corrected_and_gone_back_to_though_every_answer_mentions_it(mira):
+    mira.start("cube").say(DESERT["Cube"])
+    mira.say(DESERT["Ladder"])
+    mira.say("actually the cube was tiny")
+    assert "added that to the cube" in mira.last.text
+
+    mira.say("go back to the cube")
+    assert "1 of 5" in mira.last.text
+
+
+def test_the_command_line_says_when_to_name_the_game(cli, tmp_path):
+    (file := tmp_path / "cubes.csv").write_text("scene,text,size\ncube,whopping,large\n")
+
+    assert "Add --game cube" in cli("analyze", input="Ladder: zebrawood", exits=1).stderr
+    assert json_lines(cli("evaluate", file, "--train", file, "--game", "cube", "--json").stdout)
