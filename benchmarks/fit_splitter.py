@@ -18,6 +18,7 @@ from benchmarks.splitting import submissions
 from classifier.splitting import Splitter, placing
 
 FITTED_ON = ("more", "page", "awkward", "varied")
+FITTED_ON_CUBE = ("cube", "cube-more")
 # Pulls each weight towards zero, so that a feature seen in a few cases cannot outweigh the rest.
 SHRINKAGE = 0.3
 # A scene that nobody answered is worse than a passage left out, which the sender can put back. So
@@ -119,7 +120,9 @@ def main() -> None:
     analyzer = fresh_analyzer()
     splitter = Splitter(analyzer)
     written = [(splitter, c) for name in FITTED_ON for c in submissions(name) if c["expect"]]
-    weights = fitted([*written, *with_last_answer_broken(written), *made_up_cases(analyzer)])
+    cube_splitter = Splitter(fresh_analyzer(game=Path("cube")))
+    cube = [(cube_splitter, case) for name in FITTED_ON_CUBE for case in submissions(name)]
+    weights = fitted([*written, *with_last_answer_broken(written), *made_up_cases(analyzer), *cube])
     table = "".join(f'    "{name}": {weight},\n' for name, weight in weights.items())
     path = Path(placing.__file__)
     source = re.sub(r"(?<=WEIGHTS = {\n)[^}]*", table, path.read_text("utf-8"))

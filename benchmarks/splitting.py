@@ -7,7 +7,7 @@ from benchmarks.common import DATA, fresh_analyzer, json_lines
 from classifier.splitting import MAX_CHARACTERS, Splitter
 
 SETS = ("dev-real", "dev", "sealed", "more", "page", "awkward", "varied")
-CUBE_SETS = ("sealed-cube", "cube")
+CUBE_SETS = ("sealed-cube", "cube", "cube-more")
 AWKWARD = (
     *("a dark forest. ", "dark\n", "a\n", "a. ", "Room: ", "Room: a\n", "Key:\n", "a:b\n", "1. "),
     *("(", "(a)", "* ", "a, ", "the bear, the key, ", "x", " ", "> a\n\n", "Why?\n", "you "),

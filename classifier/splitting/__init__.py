@@ -149,7 +149,7 @@ class Splitter:
         return outline, Evidence(self._analyzer, [segment.stems for segment in outline.segments])
 
     def _moves(self, outline: Outline, evidence: Evidence) -> Moves:
-        return Moves(outline, self._places, self._wording, evidence.by_segment())
+        return Moves(outline, self._places, self._wording, evidence)
 
     def _placed(self, outline: Outline, evidence: Evidence) -> list[str]:
         segments = outline.segments

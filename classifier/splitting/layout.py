@@ -8,7 +8,7 @@ from statistics import mode
 from typing import NamedTuple
 
 from classifier.splitting.mentions import PHRASE_WORDS
-from classifier.splitting.wording import HABIT, Wording
+from classifier.splitting.wording import HABIT, Wording, is_about_the_game, words_of
 
 MOST_SEGMENTS = 400
 """Bounds the work on text that is no real submission. Past it, text is kept but not examined."""
@@ -226,5 +226,6 @@ def _runs_on(line: Line, after: Line) -> bool:
         and not line.text.endswith(stops)
         and (after.gap, after.quoted) == (Gap.LINE, line.quoted)
         and not after.style.is_marked
+        and not is_about_the_game(words_of(after.text))
         and (after.text[:1].islower() or after.text.startswith(("I ", "I'")))
     )

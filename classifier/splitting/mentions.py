@@ -107,6 +107,10 @@ def _role(tokens: Sequence[str], noun: int) -> Role:
     after = tokens[noun + 1] if noun + 1 < len(tokens) else _STOP
     # "Water the plants", "I trail behind".
     is_a_verb = not article and (after in _DEFINITE or before in ("i", "we"))
+    # A plural needs no article to be new: "a clump of roses", "I grow roses".
+    is_plural = not article and tokens[noun].endswith("s") and after not in _DEFINITE
+    if is_plural and (before == "of" or before not in _DENYING):
+        return Role.SUBJECT if before == "of" or _starts_a_clause(before) else Role.SETTING
     if is_a_verb or _is_denied(phrase):
         return Role.PASSING
     if before == "for" and earlier in (_STOP, "as", "and"):

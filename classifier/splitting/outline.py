@@ -52,7 +52,7 @@ _SIGN_OFF = re.compile(
 )
 _ASKS_WHO = re.compile(r"\b[Ww]ho(?: is| are| do|['’]s)\b")
 _MAIL_HEADERS = ("from:", "to:", "cc:", "bcc:", "sent:", "date:", "subject:", "reply-to:", "name:")
-_GREETINGS = (["hi"], ["hello"], ["hey"], ["hiya"], ["dear"])
+_GREETING = re.compile(r"(?:hi|hello|hey|hiya|dear|good (?:morning|afternoon|evening))\b")
 
 
 class Tie(Enum):
@@ -317,7 +317,7 @@ class _Outliner:
         words = words_of(sentence)
         if self._section.tie == Tie.BOUND:
             self._add(sentence)
-        elif words[:1] not in _GREETINGS or len(words) >= PHRASE_WORDS:
+        elif not _GREETING.match(" ".join(words)) or len(words) >= PHRASE_WORDS:
             first, *later = clauses_of(sentence, self._wording)
             self._add(first)
             for clause in later:

@@ -13,9 +13,9 @@ import numpy as np
 from classifier.reading.counts import Matrix
 from classifier.splitting.headings import UNKNOWN
 from classifier.splitting.layout import Gap
-from classifier.splitting.mentions import OTHER_THING, SCENERY, Role, finds_something
+from classifier.splitting.mentions import OTHER_THING, PHRASE_WORDS, SCENERY, Role, finds_something
 from classifier.splitting.outline import Outline, Segment, Tie
-from classifier.splitting.verdict import CERTAIN
+from classifier.splitting.verdict import CERTAIN, Evidence
 from classifier.splitting.wording import HABIT, Wording, is_about_the_game
 
 TALK = "#talk"
@@ -23,32 +23,36 @@ _UNMENTIONED = -1
 
 # What each feature adds to a move's log odds. `python -m benchmarks.fit_splitter` writes them here.
 WEIGHTS = {
-    "scene: has its words": 1.12,
-    "scene: at its own number": 5.26,
-    "scene: headed elsewhere": -2.11,
-    "talk: goes on": 1.82,
-    "talk: has its words": 0.9,
-    "talk: of the game": 2.85,
-    "talk: outside a list": 2.61,
-    "stays: within a line": 1.83,
-    "stays: in a new line": 1.64,
-    "stays: in a new paragraph": -3.36,
-    "stays: mentions it": 1.58,
-    "starts: a scene": -2.83,
-    "starts: another thing": -1.03,
-    "starts: with its words": 0.56,
-    "starts: within an item": -5.35,
-    "starts: next in a list": 3.68,
-    "starts: straight after another thing": 1.33,
-    "named: as a setting": -1.43,
-    "named: first of what is new": 1.74,
-    "named: more plainly elsewhere": -2.0,
-    "named: next in order": 1.96,
-    "named: among several things": 1.45,
-    "named: within a sentence": -3.05,
-    "named: in a run of clauses": 2.49,
-    "unnamed: where names are usual": -1.43,
-    "unnamed: in another version of the game": -1.64,
+    "scene: has its words": 1.01,
+    "scene: at its own number": 7.71,
+    "scene: shared, and comes up here": 4.6,
+    "scene: shared, and only a landmark": -2.14,
+    "scene: headed elsewhere": -2.31,
+    "talk: goes on": 1.08,
+    "talk: has its words": 0.82,
+    "talk: of the game": 2.15,
+    "talk: outside a list": 2.2,
+    "talk: after a sign-off": 0.73,
+    "talk: a few words at the close": 1.47,
+    "stays: within a line": 1.97,
+    "stays: in a new line": 1.29,
+    "stays: in a new paragraph": -3.59,
+    "stays: mentions it": 1.56,
+    "starts: a scene": -2.88,
+    "starts: another thing": -0.99,
+    "starts: with its words": 0.66,
+    "starts: within an item": -5.6,
+    "starts: next in a list": 3.99,
+    "starts: straight after another thing": 0.8,
+    "named: as a setting": -2.38,
+    "named: first of what is new": 1.97,
+    "named: more plainly elsewhere": -2.81,
+    "named: next in order": 2.34,
+    "named: among several things": 1.66,
+    "named: within a sentence": -2.48,
+    "named: in a run of clauses": 1.89,
+    "unnamed: where names are usual": -1.19,
+    "unnamed: in another version of the game": -2.44,
 }
 
 
@@ -84,14 +88,20 @@ class _Layout:
         self.headed = (self.under & self.bound).any(axis=0) & places.scene
         self.item = _by_segment([s.item for s in segments])
         lines = np.count_nonzero(self.new_line)
-        # Where there are no markers, each line is an item.
-        number = self.item if outline.items else self.new_line.cumsum(axis=0)
-        is_full = (outline.items or lines) == scenes
-        self.at_own_number = (number - 1 == places.each) & places.scene & is_full
         # From 0 for a paragraph of prose, to 1 for a short line to each scene.
         self.like_a_list = min(lines / scenes, 1) * sqrt(lines / len(segments))
         self.is_a_list = 2 * self.like_a_list >= 1 or HABIT <= lines == len(segments)
         self.outside = self._outside_the_list()
+        is_last = self.position == len(segments) - 1
+        self.closes = is_last & (self.position >= HABIT) & (self.gap > Gap.CLAUSE.value)
+        self.is_brief = _by_segment([len(s.words) < PHRASE_WORDS for s in segments])
+        inside = places.scene & ~self.outside & ~self.signed_off
+        # Where there are no markers, each line is an item, but for a few remarks at either end.
+        number = self.item if outline.items else self.new_line.cumsum(axis=0)
+        spare = (outline.items or lines) - scenes
+        firsts = range(1, spare + 2) if spare <= (0 if outline.items else HABIT) else ()
+        self.numberings = [(number - first == places.each) & inside for first in firsts]
+        """Each way in which the list could give all the scenes in their order."""
 
     def _outside_the_list(self) -> Matrix:
         """Before the first item or heading, or past the last by a gap wider than any between."""
@@ -109,7 +119,9 @@ class _Layout:
 class _Names:
     """What each segment names."""
 
-    def __init__(self, segments: Sequence[Segment], places: Places, wording: Wording) -> None:
+    def __init__(
+        self, segments: Sequence[Segment], places: Places, wording: Wording, shared: Matrix
+    ) -> None:
         shape = (len(segments), 1, len(places.ids))
         self.role = np.full(shape, _UNMENTIONED)
         self.first, self.implied, self.scenery = np.zeros((3, *shape), bool)
@@ -125,21 +137,39 @@ class _Names:
             for scene in wording.scenes_implied(segment.stems):
                 self.implied[i, 0, places.index[scene]] = True
         self.mentioned = self.role > _UNMENTIONED
+        # A shared scene is answered where it first comes up, and is a landmark everywhere else.
+        of_shared = self.mentioned & np.isin(places.each, np.flatnonzero(shared))
+        self.comes_up = of_shared & self._coming_up(segments)
+        self.landmark = of_shared & ~self.comes_up
+        self.role[self.comes_up] = np.maximum(self.role[self.comes_up], Role.SUBJECT.value)
         self.named = self.role > Role.PASSING.value
         self.any_named: Matrix = self.named.max(axis=2, keepdims=True)
         self.things = np.count_nonzero((self.named & ~self.scenery).any(axis=0))
 
+    def _coming_up(self, segments: Sequence[Segment]) -> Matrix:
+        """Where each thing is first a subject, or failing that, where a story first mentions it.
+
+        A line that only mentions it, as "Propped on the cube" does, is some other scene's answer.
+        """
+        plainness = np.minimum(self.role, Role.SUBJECT.value)
+        position = _by_segment(range(len(segments)))
+        in_a_story = _by_segment([s.gap < Gap.LINE for s in segments]) | (position == 0)
+        is_plain = plainness == Role.SUBJECT.value
+        coming_up: Matrix = (position == plainness.argmax(axis=0)) & (is_plain | in_a_story)
+        return coming_up
+
 
 class Moves:
-    def __init__(self, outline: Outline, places: Places, wording: Wording, odds: Matrix) -> None:
-        """`odds` says how far each segment's words point to each scene, and last to talk."""
+    def __init__(
+        self, outline: Outline, places: Places, wording: Wording, evidence: Evidence
+    ) -> None:
         self.places, self._segments = places, outline.segments
         self._layout = _Layout(outline, places)
-        self._names = _Names(outline.segments, places, wording)
+        self._names = _Names(outline.segments, places, wording, evidence.shared_scenes())
         self._odds = np.zeros(self._names.role.shape)
-        self._odds[:, 0, ~places.other] = odds
+        self._odds[:, 0, ~places.other] = evidence.by_segment()
         self._stays = places.same & (self._layout.position > 0)
-        self._at_own_number = self._layout.at_own_number & self._is_in_the_usual_order()
+        self._at_own_number = self._best_numbering()
         self._of_the_game = _by_segment([is_about_the_game(s.words) for s in outline.segments])
 
     def best_places(self) -> list[str]:
@@ -156,16 +186,22 @@ class Moves:
         in_a_sentence = layout.gap == Gap.CLAUSE.value
         other_items = names.first & places.other & ~names.scenery & layout.new_line
         in_order = layout.new_line & (self._odds > 0) & ~names.named.any(axis=0)
+        numbered = self._at_own_number.any(axis=2, keepdims=True)
+        unnumbered = ~numbered & numbered.any()
         scene = {
             "scene: has its words": words,
             "scene: at its own number": self._at_own_number,
+            "scene: shared, and comes up here": names.comes_up,
+            "scene: shared, and only a landmark": names.landmark,
             "scene: headed elsewhere": layout.headed & ~layout.under,
         }
         talk = {
             "talk: goes on": self._stays,
             "talk: has its words": words,
             "talk: of the game": self._of_the_game,
-            "talk: outside a list": layout.outside | layout.signed_off,
+            "talk: outside a list": layout.outside | layout.signed_off | unnumbered,
+            "talk: after a sign-off": layout.signed_off,
+            "talk: a few words at the close": layout.closes & layout.is_brief,
         }
         staying = {
             "stays: within a line": ~layout.new_line,
@@ -228,14 +264,28 @@ class Moves:
         scene = places.scene & (by_words | implied | self._at_own_number)
         finds = _by_segment([finds_something(segment.words) for segment in self._segments])
         other = places.other & ((finds & ~names.any_named) | layout.new_item)
-        talk = places.talk & (layout.new_line | self._of_the_game)
+        talk = places.talk & (layout.new_line | layout.closes | self._of_the_game)
         may_start: Matrix = names.named | layout.under | scene | other | talk
         return may_start
 
-    def _is_in_the_usual_order(self) -> bool:
-        """Whether most of a list's items have the words of the scene with their number."""
-        own = self._layout.at_own_number
-        best = self._odds == self._odds[..., self.places.scene].max(axis=2, keepdims=True)
+    def _best_numbering(self) -> Matrix:
+        """Which segments stand at a scene's own number, if the list is in the usual order."""
+        layout, odds = self._layout, self._odds
+        fit = np.arcsinh(odds) * layout.new_line
+        usual = filter(self._is_in_the_usual_order, layout.numberings)
+        best = max(usual, key=lambda own: fit[own].sum(), default=np.zeros(fit.shape, bool))
+        # An unmarked last line may be a closing remark, so its words must agree with its number.
+        agrees = odds == odds.max(axis=2, keepdims=True)
+        numbering: Matrix = best & (agrees | ~layout.closes | (layout.item > 0))
+        return numbering
+
+    def _is_in_the_usual_order(self, own: Matrix) -> bool:
+        """Whether no item names a thing out of turn, or most have their own scene's words."""
+        layout, names, odds = self._layout, self._names, self._odds
+        out_of_turn = names.first & (names.role > Role.SETTING.value) & ~names.scenery & ~own
+        if layout.new_item.any() and not (out_of_turn & layout.new_item).any():
+            return True
+        best = odds == odds[..., self.places.scene].max(axis=2, keepdims=True)
         return bool(2 * (own & best).any(axis=0).sum() >= own.any(axis=0).sum())
 
 

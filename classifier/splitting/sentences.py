@@ -10,7 +10,7 @@ from classifier.splitting.mentions import SECOND_PERSON, Role
 from classifier.splitting.wording import HABIT, SENTENCE_END, Voice, Wording, words_of
 
 _CLAUSE_END = re.compile(
-    r" (?:(?<=[,;:] )|(?<!\band )(?=(?:and|but|then|till|until|when|where|before) ))"
+    r" (?:(?<=[,;:] )|(?<!\band )(?=(?:and|but|then|till|until|when|where|before|with an?) ))"
 )
 # Where an answer may follow its question in one sentence.
 _RUN_ON = re.compile(r": | [-–—]{1,2} |[,;] (?=(?:and |but |so )?(?:mine|my|I)\b)")

@@ -50,7 +50,13 @@ class Evidence:
         self._segments = segments
         stems = dict.fromkeys(root for segment in segments for root in segment)
         self._rows = {root: row for row, root in enumerate(stems)}
-        self._odds = analyzer.topics.of_stems(analyzer.cached_counts(), list(stems))
+        scenes = analyzer.questionnaire.scenes.values()
+        titles = [stem(f"{scene.id} {scene.title}".lower().split()[-1]) for scene in scenes]
+        odds = analyzer.topics.of_stems(analyzer.cached_counts(), [*stems, *titles])
+        self._odds, self._odds_of_titles = odds[: len(stems)], odds[len(stems) :]
+        if not analyzer.questionnaire.starter_files:
+            # Cues are not sentences, so "the" and "is" would count heavily against every scene.
+            self._odds[[root in _LITTLE_STEMS for root in stems]] = 0
 
     def by_segment(self) -> Matrix:
         """How far each segment's words point to each scene, and last to other talk.
@@ -65,6 +71,14 @@ class Evidence:
         )
         rows = [[self._rows[x] for x in each if x not in _LITTLE_STEMS] for each in self._segments]
         return np.array([telling.take(each, axis=0).sum(axis=0) for each in rows])
+
+    def shared_scenes(self) -> Matrix:
+        """Whether each scene is *shared*: named in every scene's answers, more than in other talk.
+
+        That is so where a game's things all stand in one picture.
+        """
+        shared: Matrix = self._odds_of_titles.min(axis=1) > 0
+        return shared
 
     def stems(self, segments: Iterable[int]) -> list[str]:
         return list(dict.fromkeys(root for i in segments for root in self._segments[i]))
@@ -124,6 +138,8 @@ def _only_names_things(outline: Outline, answers: Answers, evidence: Evidence) -
     chores = [x for x in items if x[1:2] in (["the"], ["a"]) and x[0] not in LITTLE_WORDS]
     if len(chores) >= max(HABIT, len(items) / 2):
         return True
+    if evidence.shared_scenes()[list(answers)].sum() > HABIT:
+        return False  # These names are too rare in other talk to come together by chance.
     names = {stem(mention.noun) for segment in outline.segments for mention in segment.mentions}
     described = sum(
         evidence.odds(root for root in evidence.stems(segments) if root not in names)[scene]

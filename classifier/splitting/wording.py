@@ -43,7 +43,7 @@ _MEANINGS = word_set(
 _GAME_WORDS = word_set(
     """quiz psychology psychological psychoanalyse psychoanalyze analyse analyze analysis accurate
     interpretation interpretations meanings answers results personality spoiler spoilers thanks
-    tagged doomed yours edit ps thx redo cheers reveals"""
+    tagged doomed yours edit ps thx redo cheers reveals bye ttyl gtg lmk"""
 )
 _GAME_PAIRS = frozenset(
     tuple(pair.split())
