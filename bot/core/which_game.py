@@ -8,7 +8,6 @@ from bot.core.game import Bot, Game
 from bot.core.listening import guess_about
 from classifier.reading.intents import Intent
 from classifier.splitting import Split
-from classifier.words import plain_words
 
 # In log odds. benchmarks/games.py shows what these give.
 _CLEAR_MARGIN = 2
@@ -85,7 +84,8 @@ def without_its_name(game: Game, text: str) -> str:
 
 
 def is_its_name(game: Game, text: str) -> bool:
-    return bool(plain_words(text)) and not plain_words(without_its_name(game, text))
+    rest = without_its_name(game, text)
+    return rest != text and not any(map(str.isalnum, rest))
 
 
 def asks_for(game: Game, text: str) -> bool:

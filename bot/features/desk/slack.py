@@ -248,15 +248,14 @@ def _desk_on_home(bot: Bot, user: str) -> list[Json]:
 
 
 def _other_games(game: Game) -> list[Json]:
-    """A line on each that has been played."""
+    """A line on each, without the sums that go through the whole store."""
     lines = []
     for other in game.on_offer:
-        if other is not game and (figures := statistics.figures(other)).submissions:
-            played = wording.counted(figures.submissions, "submission")
-            waiting = wording.counted(figures.queue, "answer")
+        if other is not game:
+            queue, _ = game.store.reviews.backlog(other.id)
             lines.append(
-                f"*{escape(other.questionnaire.title)}:* {played}, and {waiting} waiting. "
-                f"`{views.command_for(other, 'stats')}` has the rest."
+                f"*{escape(other.questionnaire.title)}:* {wording.counted(queue, 'answer')} "
+                f"waiting. `{views.command_for(other, 'stats')}` has its figures."
             )
     return blocks.sections("\n".join(lines))
 

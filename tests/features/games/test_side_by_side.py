@@ -187,10 +187,10 @@ def test_the_readers_have_one_queue_and_figures_for_each_game(desk, slack):
     slack.say(MIRA, "Cube: something or other, hard to put into words")
     card = wait_for(lambda: slack.posts(REVIEW))[0]
     assert "(The Cube)" in card.text
+    assert "*The Cube:* 1 answer waiting" in text_of(slack.open_home(READER))
     slack.react(READER, card, "game_die")
 
     assert desk.labels() == [{"size": "small"}]
-    assert "*The Cube:* 1 submission" in text_of(slack.open_home(READER))
     slack.command(READER, "stats cube")
     assert "Submissions: 1" in desk.reply(READER).text
 
