@@ -13,6 +13,7 @@ from bot.cli import output, terminal
 from bot.cli.options import FILE, game_option, json_option, opened, store_options
 from bot.core import care_wording, learning, wording
 from bot.core.care import care_for, gravest, is_plain, serious_together
+from bot.core.edits import scenes_as_worded
 from bot.core.game import Game
 from bot.core.results import Result, categories_by_scene, headline, read, without_words
 from bot.features.desk import statistics
@@ -56,7 +57,8 @@ def read_with_care(
     care = gravest([beside_others, care_for(game, text)])
     if is_plain(care):
         return without_words(game.questionnaire.scenes[scene], care)
-    return replace(read(game, scene, text, explain=why), may_be_serious=bool(care))
+    result = read(game, scene, text, explain=why)
+    return replace(result, scene=scenes_as_worded(game)[scene], may_be_serious=bool(care))
 
 
 @click.command()

@@ -7,9 +7,9 @@ from classifier.games.rewording import current_place, reworded
 
 def changes_to(game: Game, last_edit: int | None = None) -> dict[str, dict[str, Wordings]]:
     """By scene and place, the edits that stood after that one, or that stand now."""
-    edits, scenes = game.store.edits, game.questionnaire.scenes
+    scenes = game.questionnaire.scenes
     changes: dict[str, dict[str, Wordings]] = {}
-    for edit in edits.up_to(edits.newest_id() if last_edit is None else last_edit, game.id):
+    for edit in game.store.edits.of_game(game.id, up_to=last_edit):
         if edit.scene in scenes and (place := current_place(scenes[edit.scene], edit.place)):
             in_scene = changes.setdefault(edit.scene, {})
             if edit.text:

@@ -110,7 +110,7 @@ def read(
     game: Game, scene_id: str, text: str, person: str | None = None, explain: bool = False
 ) -> Result:
     """The one path from an answer's text to its readings. `person` is whoever sent it."""
-    scene = scenes_as_worded(game)[scene_id]
+    scene = game.questionnaire.scenes[scene_id]
     if not text:
         return without_words(scene)
     readings = readings_of(game, Answer(game.id, None, scene_id, text), person, explain)
