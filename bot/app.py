@@ -82,12 +82,7 @@ def open_game(
             store.prove_writable()
         workspace, timings = workspace or NoWorkspace(), timings or Timings()
         bot = Bot(settings, store, workspace, clock, timings, chance or random.Random())
-        offered = zip(catalogue.ids_in_store(store, on_offer), on_offer, strict=True)
-        for id, questionnaire in sorted(offered, key=lambda pair: pair[1] is not default):
-            _add_game(bot, id, questionnaire, encoder)
-        for stored in store.games.where():
-            if stored.id not in bot.games:
-                _add_game(bot, stored.id, Questionnaire(stored.name, {}, stored.name), None)
+        _add_games(bot, on_offer, default, encoder)
         if purpose != Purpose.INSPECT:
             _refuse_to_hide_the_store(bot)
         if purpose == Purpose.READ:
@@ -95,6 +90,17 @@ def open_game(
         elif purpose != Purpose.INSPECT:
             _prepare_to_write(bot, purpose)
         yield bot.default_game
+
+
+def _add_games(
+    bot: Bot, on_offer: list[Questionnaire], default: Questionnaire, encoder: Encoder | None
+) -> None:
+    offered = zip(catalogue.ids_in_store(bot.store, on_offer), on_offer, strict=True)
+    for id, questionnaire in sorted(offered, key=lambda pair: pair[1] is not default):
+        _add_game(bot, id, questionnaire, encoder)
+    for stored in bot.store.games.where():
+        if stored.id not in bot.games:
+            _add_game(bot, stored.id, Questionnaire(stored.name, scenes={}, id=stored.name), None)
 
 
 def _add_game(bot: Bot, id: int, questionnaire: Questionnaire, encoder: Encoder | None) -> None:
@@ -158,9 +164,6 @@ def refuse_orphans(game: Game) -> None:
             remedy = f'write `was = ["{category}"]` in the category that it became, or {remedy}'
         advice.append(f"  {'.'.join(path)} ({uses:,} in the store): {remedy}.")
     if advice:
-        raise BearTestError(
-            "\n".join(
-                [f"{questionnaire.title} has no place for labels in {game.settings.db}:", *advice]
-            )
-            + "\nTo start afresh, name a new store with BEAR_TEST_DB."
-        )
+        problem = f"{questionnaire.title} has no place for labels in {game.settings.db}:"
+        last_resort = "To start afresh, name a new store with BEAR_TEST_DB."
+        raise BearTestError("\n".join([problem, *advice, last_resort]))

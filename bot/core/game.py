@@ -8,6 +8,7 @@ from typing import Any, Protocol
 
 from bot.core.timings import Timings
 from bot.settings import Settings
+from classifier.errors import BearTestError
 from classifier.games.questionnaire import Questionnaire, Scene
 from classifier.reading.analyzer import Analyzer
 from classifier.splitting import Splitter
@@ -95,6 +96,12 @@ class Bot:
 
     def game_named(self, name: str) -> "Game | None":
         return next((game for game in self.on_offer if game.name == name), None)
+
+    def game_for_a_job(self, name: str) -> "Game":
+        """The default, if the job names none. A job that fails here can be retried."""
+        if game := self.game_named(name) if name else self.default_game:
+            return game
+        raise BearTestError(f"The game '{name}' is no longer on offer.")
 
     def game_of(self, record: OfAGame | None) -> "Game":
         """Anything can be forgotten at any time, and then any game will do to find it gone."""

@@ -40,12 +40,15 @@ def converse(
 
 
 def _choice_of_a_game(bot: Bot, user: str, text: str) -> Step | None:
-    """They may type their reply to "Which game?"."""
+    """A game's name is their reply to "Which game?", if that has only just been asked."""
     game = next((game for game in bot.on_offer if is_its_name(game, text)), None)
-    asked = outbox.messages_of(bot, WhichGame, lane=user) if game else []
-    if not (game and asked):
+    if game is None:
         return None
-    return submitting.ChooseGame(user, asked[-1].submission_id or 0, game.name).step(bot)
+    for question in outbox.messages_of(bot, WhichGame, lane=user)[-1:]:
+        asked = bot.store.submissions.get(question.submission_id)
+        if asked and bot.clock() - asked.created_at < bot.timings.straight_after:
+            return submitting.choose_game(game, asked.id)
+    return None
 
 
 def _as_a_line(bot: Bot, origin: Origin, user: str, text: str, walk: Walk | None) -> Line:

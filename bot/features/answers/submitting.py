@@ -37,7 +37,7 @@ class SubmitForm(Command, frozen=True, tag="form"):
     game: str = ""
 
     def prepare(self, bot: Bot, job: Job) -> Step:
-        game = bot.game_named(self.game) or bot.default_game
+        game = bot.game_for_a_job(self.game)
         origin = Origin(self.source, self.user, self.user, job.created_at)
         if game.is_stopped_for(self.user):
             return care.still_here(game, self.user)
@@ -56,23 +56,24 @@ class ChooseGame(Command, frozen=True, tag="choose_game"):
     game: str
 
     def prepare(self, bot: Bot, job: Job) -> Step:
-        return self.step(bot)
+        return choose_game(bot.game_for_a_job(self.game), self.submission_id)
 
-    def step(self, bot: Bot) -> Step:
-        id, submissions = self.submission_id, bot.store.submissions
-        before, game = submissions.pieces(id), bot.game_named(self.game)
-        waiting = [piece for piece in before if piece.is_left_out]
-        if not (game and waiting and submissions.one(id=id, problem=Problem.WHICH_GAME)):
-            return nothing
-        pieces, found = before, AnswerSet(game)
-        found.take(game.splitter.split("\n".join(piece.text for piece in waiting)))
-        if found.answers:
-            rest = [piece for piece in before if piece not in waiting]
-            pieces = [*_pieces_of(found, waiting[0].audience, []), *rest]
-        settle = partial(submissions.update, id, game_id=game.id, problem=Problem.NO_ANSWERS)
-        # These words were screened while they waited, and nobody is to be asked twice.
-        screened = [piece.text for piece in pieces]
-        return steps(settle, amend(game, id, before, pieces, cleared=screened))
+
+def choose_game(game: Game, submission_id: int) -> Step:
+    id, submissions = submission_id, game.store.submissions
+    before = submissions.pieces(id)
+    waiting = [piece for piece in before if piece.is_left_out]
+    if not (waiting and submissions.one(id=id, problem=Problem.WHICH_GAME)):
+        return nothing
+    pieces, found = before, AnswerSet(game)
+    found.take(game.splitter.split(text := "\n".join(piece.text for piece in waiting)))
+    if found.answers:
+        rest = [piece for piece in before if piece not in waiting]
+        pieces = [*_pieces_of(found, waiting[0].audience, []), *rest]
+    # If what waited sounds serious, they have said that it is just the story.
+    cleared = [piece.text for piece in pieces] if care.care_for(game, text) else []
+    settle = partial(submissions.update, id, game_id=game.id, problem=Problem.NO_ANSWERS)
+    return steps(settle, amend(game, id, before, pieces, cleared))
 
 
 def is_a_flood(bot: Bot, origin: Origin) -> bool:

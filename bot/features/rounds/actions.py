@@ -62,7 +62,7 @@ class StartRound(Command, frozen=True, tag="start_round"):
         return partial(self._start, bot, reveal_at)
 
     def _start(self, bot: Bot, reveal_at: float | None) -> None:
-        game = bot.game_named(self.game) or bot.default_game
+        game = bot.game_for_a_job(self.game)
         if round_in_the_way(game, self.channel, self.user):
             return
         earlier_rounds = game.store.rounds.where(channel=self.channel)

@@ -271,3 +271,11 @@ def test_the_command_line_says_when_to_name_the_game(cli, tmp_path):
 
     assert "Add --game cube" in cli("analyze", input="Ladder: zebrawood", exits=1).stderr
     assert json_lines(cli("evaluate", file, "--train", file, "--game", "cube", "--json").stdout)
+
+
+def test_a_games_name_long_after_the_question_starts_it_and_publishes_nothing(mira, slack):
+    mira.say(f"<@U0BEARBOT01> {EITHER}", channel=BEARS)
+    mira.bot.clock.ahead = 3600
+    mira.say("the cube")
+
+    assert ("You are in a desert" in mira.last.text, slack.posts(BEARS)) == (True, [])
