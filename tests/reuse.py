@@ -10,12 +10,13 @@ from filelock import FileLock
 
 import classifier.splitting
 from bot.slack import painting
+from classifier.games.files import GAMES, built_in_games
 from classifier.games.loading import load_questionnaire
 from classifier.reading import analyzer
 from classifier.reading.analyzer import Analyzer
 from classifier.reading.scene_reader import DEFAULT_MODEL, SceneReader
 
-BUILT_IN = load_questionnaire()
+BUILT_IN = {id: load_questionnaire(GAMES / id) for id in built_in_games()}
 
 
 def made_once(path, make):
@@ -28,7 +29,8 @@ def made_once(path, make):
 
 def reuse_slow_steps(patch, folder):
     _reuse_counts(patch, folder)
-    readers = {id(x): SceneReader(x, DEFAULT_MODEL) for x in BUILT_IN.scenes.values()}
+    scenes = [scene for game in BUILT_IN.values() for scene in game.scenes.values()]
+    readers = {id(x): SceneReader(x, DEFAULT_MODEL) for x in scenes}
 
     def reused_reader(scene, model):
         return (model == DEFAULT_MODEL and readers.get(id(scene))) or SceneReader(scene, model)
@@ -38,9 +40,13 @@ def reuse_slow_steps(patch, folder):
     patch.setattr(painting, "draw_apart", _for_the_built_in(painting.draw_apart))
 
 
+def _is_built_in(questionnaire):
+    return BUILT_IN.get(questionnaire.id) is questionnaire
+
+
 def _for_the_built_in(function):
-    remembered = cache(lambda *more: function(BUILT_IN, *more))
-    return lambda x, *more: remembered(*more) if x is BUILT_IN else function(x, *more)
+    remembered = cache(lambda id, *more: function(BUILT_IN[id], *more))
+    return lambda x, *more: remembered(x.id, *more) if _is_built_in(x) else function(x, *more)
 
 
 def _reuse_counts(patch, folder):
@@ -48,9 +54,14 @@ def _reuse_counts(patch, folder):
     fingerprints = {}
 
     def reused_fingerprint(self):
-        if self.questionnaire is not BUILT_IN:
+        if not _is_built_in(self.questionnaire):
             return fingerprint(self)
-        key = (self.model_name, bool(self.meaning), analyzer.COUNTING_VERSION)
+        key = (
+            self.questionnaire.id,
+            self.model_name,
+            bool(self.meaning),
+            analyzer.COUNTING_VERSION,
+        )
         return fingerprints.get(key) or fingerprints.setdefault(key, fingerprint(self))
 
     def reused_counts(self):

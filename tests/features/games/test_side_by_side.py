@@ -279,3 +279,22 @@ def test_a_games_name_long_after_the_question_starts_it_and_publishes_nothing(mi
     mira.say("the cube")
 
     assert ("You are in a desert" in mira.last.text, slack.posts(BEARS)) == (True, [])
+
+
+def test_a_shortcut_and_a_text_file_are_read_as_their_game_too(mira, slack):
+    slack.shortcut(MIRA, {"user": OTTO, "text": STORY})
+    mira.say("", subtype="file_share", files=[slack.upload(WHOLE_DESERT.encode())])
+
+    assert ["/bear emoji cube" in post.text for post in mira.posts] == [True, True]
+
+
+def test_a_word_is_taught_listed_and_removed_in_its_own_game(desk, slack):
+    reader = Player(desk, READER)
+    reader.say("Cube: a zebrawood thing")
+    form = slack.press(READER, reader.result, "Correct").modal()
+    slack.submit(READER, form, {"The telling": "zebrawood", "It points": "small"})
+    assert "Taught: “zebrawood”" in reader.last.text
+    assert "zebrawood" not in text_of(slack.command(READER, "cues"))
+
+    slack.press(READER, slack.command(READER, "cues cube"), "Remove")
+    assert "none yet" in text_of(slack.command(READER, "cues cube"))
