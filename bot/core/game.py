@@ -99,9 +99,10 @@ class Bot:
 
     def game_for_a_job(self, name: str) -> "Game":
         """The default, if the job names none. A job that fails here can be retried."""
-        if game := self.game_named(name) if name else self.default_game:
-            return game
-        raise BearTestError(f"The game '{name}' is no longer on offer.")
+        game = self.game_named(name) if name else self.default_game
+        if game is None:
+            raise BearTestError(f"The game '{name}' is no longer on offer.")
+        return game
 
     def game_of(self, record: OfAGame | None) -> "Game":
         """Anything can be forgotten at any time, and then any game will do to find it gone."""
