@@ -38,9 +38,6 @@ class Games(Table[StoredGame]):
 
 
 class Edits(Table[Edit]):
-    def newest_id(self) -> int:
-        return int(self._db.value("SELECT coalesce(max(id), 0) FROM edits"))
-
     def of_game(self, game_id: int, up_to: int | None) -> list[Edit]:
         """The oldest first, as far as the edit with that id."""
         return self._matching("game_id = ? AND id <= coalesce(?, id) ORDER BY id", game_id, up_to)

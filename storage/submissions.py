@@ -168,6 +168,10 @@ class Submissions(Table[Submission]):
         sql = "SELECT submission_id FROM pieces WHERE added_by = ? AND added_by != ''"
         return self.get(self._db.value(sql, source))
 
+    def made_from(self, source: str) -> list[Submission]:
+        """Those that a message began, or added to."""
+        return [*self.from_source(source), *filter(None, [self.added_to_by(source)])]
+
     def newest_results(self, owner: str, most: int, game_id: int | None = None) -> list[Submission]:
         """Of one game, or of all. Without a walk that is under way."""
         condition = """owner = ? AND game_id = coalesce(?, game_id) AND problem = ''

@@ -34,6 +34,10 @@ class Table(Generic[Record]):
     def get(self, id: int | None) -> Record | None:
         return None if id is None else self.one(id=id)
 
+    def newest_id(self) -> int:
+        """0 while the table is empty."""
+        return int(self._db.value(f"SELECT coalesce(max(id), 0) FROM {self.name}"))
+
     def _matching(self, condition: str, *values: object) -> list[Record]:
         rows = self._db.query(f"SELECT * FROM {self.name} WHERE {condition}", *values)
         return as_records(self._kind, rows)

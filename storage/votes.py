@@ -97,9 +97,6 @@ class Votes(Table[Vote]):
     def with_comments_by(self, voter: str) -> list[Vote]:
         return self._matching("voter = ? AND comment != ''", voter)
 
-    def newest_id(self) -> int:
-        return int(self._db.value("SELECT coalesce(max(id), 0) FROM votes"))
-
     def lessons(self) -> list[Lesson]:
         """Oldest first."""
         sql = f"""{RANKED_VOTES}

@@ -15,7 +15,7 @@ from bot.core.game import Game
 from bot.core.wording import counted
 from classifier.errors import BearTestError
 from classifier.games.questionnaire import Questionnaire
-from classifier.games.samples import Sample, live_part
+from classifier.games.samples import Sample
 from classifier.reading.counts import Tally
 from storage.answers import Answer, Label
 from storage.store_file import lock_for_importing
@@ -108,10 +108,7 @@ def export(file: Path | None, chosen_format: str | None) -> None:
 
     as_csv = output.format_of(file, chosen_format) == output.CSV
     with opened(Purpose.READ) as game:
-        live = (
-            live_part(game.questionnaire, sample) for sample in game.store.answers.samples(game.id)
-        )
-        samples = [sample for sample in live if sample.labels]
+        samples = learning.stored_samples(game)
     text = (
         labelled.to_csv(game.questionnaire, samples) if as_csv else labelled.to_json_lines(samples)
     )

@@ -12,10 +12,11 @@ from bot.cli import files, options, output, terminal
 from bot.cli.options import FILE, game_option, json_option, opened, store_options
 from bot.core.catalogue import named_or_default, questionnaires_on_offer
 from bot.core.game import Game
+from bot.core.learning import stored_samples
 from bot.settings import load_settings
 from classifier.errors import BearTestError
 from classifier.games.questionnaire import Questionnaire
-from classifier.games.samples import STARTER, Sample, live_part, starter_samples
+from classifier.games.samples import STARTER, Sample, starter_samples
 from classifier.reading import evaluation
 from classifier.reading.analyzer import Analyzer
 from classifier.reading.counts import Tally
@@ -62,8 +63,7 @@ def evaluate(
 
 def _trial_of_store(game: Game, file: Path | None, columns: dict[str, str]) -> _Trial:
     questionnaire = game.questionnaire
-    live = (live_part(questionnaire, sample) for sample in game.store.answers.samples(game.id))
-    groups = {"people": [s for s in live if s.labels], "starter": [*starter_samples(questionnaire)]}
+    groups = {"people": stored_samples(game), "starter": [*starter_samples(questionnaire)]}
     training = [sample for group in groups.values() for sample in group]
     if file is None:
         counts = game.analyzer.learn(game.analyzer.seeds(), training)

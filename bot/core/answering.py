@@ -167,7 +167,7 @@ def save(game: Game, submission: Submission, drafted: Draft) -> list[Result]:
     store.submissions.set_pieces(submission.id, drafted.pieces)
     old = {answer.scene: answer for answer in store.answers.where(submission_id=submission.id)}
     if not old:
-        edits.word_as_of_now(game, submission.id)
+        edits.word_as_of_now(game, submission)
     saved, new = [], []
     for scene, result in drafted.changed.items():
         if scene in old and result and _is_the_same_answer(result, old[scene], drafted):

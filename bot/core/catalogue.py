@@ -60,12 +60,10 @@ def ids_in_store(store: Store, on_offer: Sequence[Questionnaire]) -> list[int]:
         same = (name for name, id in by_name.items() if _has_the_scenes_of(newcomer, store, id))
         if (name := next(same, None)) is not None:
             ids[newcomer.id] = by_name.pop(name)
-    is_unused = "" in by_name and not store.games.scenes_in_use(by_name[""])
-    for newcomer in newcomers:
-        if newcomer.id not in ids:
-            takes_the_first = is_unused and "" in by_name
-            ids[newcomer.id] = by_name.pop("") if takes_the_first else _new_game(store, newcomer.id)
-    return [ids[x.id] for x in on_offer]
+    unplaced = [x for x in newcomers if x.id not in ids]
+    if unplaced and "" in by_name and not store.games.scenes_in_use(by_name[""]):
+        ids[unplaced[0].id] = by_name[""]
+    return [ids.get(x.id) or _new_game(store, x.id) for x in on_offer]
 
 
 def _has_the_scenes_of(questionnaire: Questionnaire, store: Store, game_id: int) -> bool:

@@ -3,6 +3,7 @@
 from bot.core.game import Bot, Game
 from classifier.games.questionnaire import Scene, Wordings
 from classifier.games.rewording import current_place, reworded
+from storage.submissions import Submission
 
 
 def changes_to(game: Game, last_edit: int | None = None) -> dict[str, dict[str, Wordings]]:
@@ -25,6 +26,7 @@ def scenes_as_worded(game: Game, last_edit: int | None = None) -> dict[str, Scen
     return {**scenes, **{id: reworded(scenes[id], in_scene) for id, in_scene in changes}}
 
 
-def word_as_of_now(bot: Bot, submission_id: int) -> None:
+def word_as_of_now(bot: Bot, submission: Submission) -> None:
     """For a result that is about to be shown for the first time."""
-    bot.store.submissions.update(submission_id, last_edit=bot.store.edits.newest_id())
+    if (newest := bot.store.edits.newest_id()) != submission.last_edit:
+        bot.store.submissions.update(submission.id, last_edit=newest)

@@ -189,7 +189,8 @@ class Game(Bot):
 
     @cached_property
     def fingerprint(self) -> str:
-        return self.analyzer.fingerprint()
+        """Off the offer it has no counts, as a forgotten person could not be taken out of them."""
+        return self.analyzer.fingerprint() if self.is_on_offer else ""
 
     @cached_property
     def sensitive_names(self) -> set[str]:

@@ -11,7 +11,7 @@ from bot.core.election import elect
 from bot.core.game import Bot, Game
 from bot.core.results import readings_of
 from classifier.games.questionnaire import Questionnaire, Scene
-from classifier.games.samples import Sample, TaughtCue, starter_samples
+from classifier.games.samples import Sample, TaughtCue, live_part, starter_samples
 from classifier.reading.counts import Tally
 from classifier.reading.cues import Cue, CueFinder
 from classifier.reading.readings import Basis, Reading
@@ -101,12 +101,7 @@ def _verdict(reading: Reading) -> tuple[str, Basis, bool]:
 
 
 def counts_are_current(game: Game) -> bool:
-    return game.store.games.one(id=game.id, fingerprint=_fingerprint(game)) is not None
-
-
-def _fingerprint(game: Game) -> str:
-    """A game that is not on offer has no counts, as a forgotten person could not be taken out."""
-    return game.fingerprint if game.is_on_offer else ""
+    return game.store.games.one(id=game.id, fingerprint=game.fingerprint) is not None
 
 
 def counts_are_for_another_model(game: Game) -> bool:
@@ -161,6 +156,12 @@ def stored_labels(game: Game) -> Counter[tuple[str, str, str]]:
     for (scene, facet, label), answers in game.store.answers.count_labels(game.id).items():
         counted[scene, facet, game.questionnaire.current_id(scene, facet, label)] += answers
     return counted
+
+
+def stored_samples(game: Game) -> list[Sample]:
+    """The store's labelled answers, under today's ids and without what has been retired."""
+    live = (live_part(game.questionnaire, x) for x in game.store.answers.samples(game.id))
+    return [sample for sample in live if sample.labels]
 
 
 def taught_cues(store: Store, game_id: int, questionnaire: Questionnaire) -> dict[int, TaughtCue]:

@@ -5,7 +5,6 @@ from functools import partial
 
 from bot.core.game import Bot, Game
 from bot.core.jobs import Step, steps
-from classifier.reading.intents import Intent
 from classifier.reading.listening import Guess
 from storage.submissions import Submission, Walk
 
@@ -46,10 +45,6 @@ class Line:
     """Theirs, if the line could be meant for it."""
     guess: Guess
     """What it is for."""
-
-    @property
-    def asks_to_start(self) -> bool:
-        return self.guess.is_a_command and self.guess.intent == Intent.START
 
 
 def heard_once(bot: Bot, origin: Origin, step: Step) -> Step:

@@ -131,10 +131,10 @@ def in_message(bot: Bot, message: Message) -> Outcome | None:
 
 def on_the_desk(bot: Bot, answer_id: int | None) -> Result | None:
     """One answer as readers may see it, if they may."""
-    game = bot.game_of_answer(answer_id)
-    result, submission = result_of(game, answer_id), submission_of(game, answer_id)
+    result, submission = result_of(bot, answer_id), submission_of(bot, answer_id)
     if result is None or submission is None:
         return result
+    game = bot.game_of(submission)
     whole = Shown([result], game.store.submissions.pieces(submission.id))
     return next(iter(shown_to(Viewer.DESK, submission, whole, game).results), None)
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from bot.core.game import Bot, Game
 from bot.core.listening import guess_about
-from classifier.reading.intents import Intent
 from classifier.splitting import Split
 
 # In log odds. benchmarks/games.py shows what these give.
@@ -75,10 +74,8 @@ def _odds(match: Match) -> float:
 
 def without_its_name(game: Game, text: str) -> str:
     """Without its title, or its id as in "the cube" or "the bear one"."""
-    title, name = (
-        re.escape(game.questionnaire.title.lower().removeprefix("the ")),
-        re.escape(game.name),
-    )
+    title = re.escape(game.questionnaire.title.lower().removeprefix("the "))
+    name = re.escape(game.name)
     rest = re.sub(rf"(?i)\b(the )?({title}|{name})( test| game| one)?\b", "", text)
     return " ".join(rest.split()) if rest != text else text
 
@@ -92,5 +89,4 @@ def asks_for(game: Game, text: str) -> bool:
     """As "let's play the cube" does."""
     if len(text.split()) > _WORDS_IN_A_REQUEST or (rest := without_its_name(game, text)) == text:
         return False
-    guess = guess_about(game, rest)
-    return guess.is_a_command and guess.intent == Intent.START
+    return guess_about(game, rest).asks_to_start

@@ -34,7 +34,6 @@ _PROBLEMS = {
     Problem.TOO_LONG: str(TooLong()),
     Problem.OTHER_LANGUAGE: f"I found no answers in that. {ONLY_ENGLISH}",
     Problem.WHICH_SCENE: "I can't tell which scene that describes.",
-    Problem.WHICH_GAME: "I can't tell which game that answers.",
     Problem.AWAITING_LINK: (
         "Slack has not shown me what is behind that link. "
         "Forward the message to me, or paste its text."

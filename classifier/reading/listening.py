@@ -49,6 +49,10 @@ class Guess(NamedTuple):
     def is_a_command(self) -> bool:
         return self.sure and self.intent in COMMANDS
 
+    @property
+    def asks_to_start(self) -> bool:
+        return self.sure and self.intent == Intent.START
+
 
 class _Meaning(NamedTuple):
     intent: Intent

@@ -14,13 +14,12 @@ from bot.features.answers.conversing import converse
 from bot.features.answers.understanding import Contents, understand
 from classifier.splitting import MAX_CHARACTERS
 from storage.queues import Job
-from storage.submissions import Care, Submission
+from storage.submissions import Care, Source, Submission
 
 
 def hear(bot: Bot, origin: Origin, contents: Contents) -> Step:
     parent = submission_above(bot, origin.channel, origin.thread_ts)
     user, known = origin.owner, bot.store.sources.one(key=origin.source)
-    is_new = known is None
     if user and origin.ts and erasure.was_forgotten_since(bot, user, float(origin.ts)):
         return bot.store.note_erasure
     # Something serious, said under their own result, is said to the bot.
@@ -29,18 +28,14 @@ def hear(bot: Bot, origin: Origin, contents: Contents) -> Step:
         confided = care_for(bot.game_of(parent), contents.comment[:MAX_CHARACTERS])
     if user and bot.is_stopped_for(user):
         return _while_stopped(bot, origin, user, contents, bool(confided))
-    if (
-        known
-        and origin.version > known.version
-        and (step := _edit_in_a_game_that_waits(bot, origin, contents))
-    ):
+    if known and (step := _edit_in_a_game_that_waits(bot, origin, known, contents)):
         return step
     if user and origin.ts:
-        if not is_new and (step := _edit_of_an_addition(bot, origin, contents.comment)):
+        if known and (step := _edit_of_an_addition(bot, origin, known, contents.comment)):
             return step
-        if is_new and (step := converse(bot, origin, user, contents, parent)):
+        if not known and (step := converse(bot, origin, user, contents, parent)):
             return step
-    if user and is_new and confided and not origin.addressed and contents.is_only_typed:
+    if user and not known and confided and not origin.addressed and contents.is_only_typed:
         respond = partial(care.respond_to_person, bot, user, confided, origin.public_channel)
         return used_up(bot, origin, respond)
     addressed, under_a_result = origin.addressed or bool(confided), parent is not None
@@ -80,19 +75,22 @@ def submission_above(bot: Bot, channel: str, thread_ts: str | None) -> Submissio
     return next(iter(bot.store.submissions.from_source(f"{channel}:{thread_ts}")), None)
 
 
-def _edit_in_a_game_that_waits(bot: Bot, origin: Origin, contents: Contents) -> Step | None:
+def _edit_in_a_game_that_waits(
+    bot: Bot, origin: Origin, known: Source, contents: Contents
+) -> Step | None:
     """Nothing can be read for a game that is not on offer, but words can be taken away."""
-    if all(bot.game_of(x).is_on_offer for x in submitting.made_from(bot, origin.source)):
+    if origin.version <= known.version:
+        return None
+    if all(bot.game_of(x).is_on_offer for x in bot.store.submissions.made_from(origin.source)):
         return None
     texts = [contents.comment, *(passage.text for passage in contents.enclosed)]
     keep = partial(submitting.keep_only, bot, origin.source, texts)
     return steps(heard_once(bot, origin, keep), bot.store.note_erasure)
 
 
-def _edit_of_an_addition(bot: Bot, origin: Origin, text: str) -> Step | None:
-    known = bot.store.sources.one(key=origin.source)
+def _edit_of_an_addition(bot: Bot, origin: Origin, known: Source, text: str) -> Step | None:
     added_to = bot.store.submissions.added_to_by(origin.source)
-    if known is None or added_to is None:
+    if added_to is None:
         return None
     if origin.version <= known.version or len(text) > MAX_CHARACTERS:
         return bot.store.note_erasure

@@ -149,9 +149,9 @@ class MoveAnswers(Command, frozen=True, tag="move"):
     """For each answer its new scene, or None to drop it."""
 
     def prepare(self, bot: Bot, job: Job) -> Step:
-        game = bot.game_of_submission(self.submission_id)
-        if not (submission := game.store.submissions.get(self.submission_id)):
+        if not (submission := bot.store.submissions.get(self.submission_id)):
             return nothing
+        game = bot.game_of(submission)
         before = game.store.submissions.pieces(submission.id)
         targets: dict[str | None, str | None] = {
             answer.scene: self.moves[answer.id]

@@ -97,7 +97,7 @@ def _add_to_a_result(bot: Bot, line: Line, parent: Submission | None) -> Step | 
 
 def _is_for_something_else(game: Game, line: Line) -> bool:
     """Whether it is surely a command, small talk, or an answer to another game."""
-    if line.asks_to_start or answers_to_another(game, line.text):
+    if line.guess.asks_to_start or answers_to_another(game, line.text):
         return True
     intent, sure, _ = listening.guess_about(game, line.text)
     return sure and intent not in DESCRIPTIONS and not game.splitter.split(line.text).labelled

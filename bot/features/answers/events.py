@@ -105,7 +105,7 @@ def _on_message(bot: Bot, event: Json, bot_user: str) -> None:
         return
     owner = message.get("user") if _may_be_a_person(message) else None
     addressed = bool(owner) and (private or _mentions(message, bot_user))
-    known = "message" in event and _has_been_read(bot, source)
+    known = "message" in event and bool(bot.store.submissions.made_from(source))
     follows_up = not addressed and _is_under_their_result(bot, channel, message)
     if not (known or follows_up or _may_matter(message, private, bot_user)):
         return
@@ -132,15 +132,10 @@ def _is_under_their_result(bot: Bot, channel: str, message: Json) -> bool:
     return above is not None and above.owner == message["user"]
 
 
-def _has_been_read(bot: Bot, source: str) -> bool:
-    submissions = bot.store.submissions
-    return bool(submissions.from_source(source) or submissions.added_to_by(source))
-
-
 def _was_taken(bot: Bot, source: str) -> bool:
     """Whether it was read or is about to be, perhaps by someone's shortcut."""
     taken = bot.store.inbox.taken_from(source) or bot.store.submissions.taken_from(source)
-    return bool(taken) or _has_been_read(bot, source)
+    return bool(taken or bot.store.submissions.made_from(source))
 
 
 def _encloses(message: Json) -> bool:

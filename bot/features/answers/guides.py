@@ -90,10 +90,8 @@ def _chat(bot: Bot, chat: Chat, message: Message) -> Json:
     is_private = message.lane == message.user
     walk = any_walk_of(bot, message.lane) if is_private else None
     game = bot.game_of(walk)
-    questionnaire, start = (
-        game.questionnaire,
-        views.start_button(game, "Carry on" if walk else "Start"),
-    )
+    questionnaire = game.questionnaire
+    start = views.start_button(game, "Carry on" if walk else "Start")
     match chat.topic:
         case Intent.GREETING if walk:
             return blocks.line("Hello again! I've kept your place.", start)
@@ -133,10 +131,10 @@ def _thanks(game: Game) -> Json:
 
 
 def _their_type(bot: Bot, user: str, start: Json) -> Json:
-    with bot.store.snapshot():
-        outcome = outcomes.with_their_type(bot, user)
     if not any(game.questionnaire.types for game in bot.on_offer):
         return blocks.line(wording.NO_TYPES)
+    with bot.store.snapshot():
+        outcome = outcomes.with_their_type(bot, user)
     if outcome is None:
         return blocks.line("You have no type yet. Answer the scenes, and I'll tell you.", start)
     body = [*views.headline(outcome), blocks.small("The whole result is on my Home tab.")]

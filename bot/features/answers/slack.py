@@ -234,8 +234,8 @@ def _open_move_form(bot: Bot, press: Press) -> Response:
 
 @on_form(_MOVE_FORM)
 def _move(bot: Bot, form: SubmittedForm) -> Response:
-    game = bot.game_of_submission(form.id)
-    submission = owned_by(game, form.user, form.id)
+    submission = owned_by(bot, form.user, form.id)
+    game = bot.game_of(submission)
     outcome = outcomes.shown_in(game, form.user, submission.id)
     ids = {str(result.answer_id) for result in outcome.readable} if outcome else set()
     moves: dict[int, str | None] = {}

@@ -231,7 +231,7 @@ def _describe(
 def keep_only(bot: Bot, source: str, texts: Sequence[str]) -> None:
     """For an edit that may take words away, but add none."""
     text = " ".join(" ".join(texts).split())
-    for submission in made_from(bot, source):
+    for submission in bot.store.submissions.made_from(source):
         before = bot.store.submissions.pieces(submission.id)
         kept = [
             piece
@@ -243,12 +243,6 @@ def keep_only(bot: Bot, source: str, texts: Sequence[str]) -> None:
         drafted = answering.draft(its_game, Sender.of(submission), before, kept)
         answering.save(its_game, submission, drafted)
         outbox.submission_changed(bot, submission.id)
-
-
-def made_from(bot: Bot, source: str) -> list[Submission]:
-    """Those that a message began, or added to."""
-    submissions = bot.store.submissions
-    return [*submissions.from_source(source), *filter(None, [submissions.added_to_by(source)])]
 
 
 def _heed_an_edit(bot: Bot, origin: Origin, concern: Care) -> None:

@@ -29,14 +29,14 @@ class Heard(Notice, frozen=True, tag="heard"):
 def _hear(bot: Bot, line: Line) -> Step | None:
     if line.walk and line.walk.paused:
         line = replace(line, walk=None)
-    steers = line.asks_to_start or (line.guess.is_a_command and line.walk)
-    notice = None if steers else _reply_to(bot, line)
+    steers = line.guess.asks_to_start or (line.guess.is_a_command and line.walk)
+    notice = None if steers else _reply_to(line)
     if notice is None:
         return None
     return used_up(bot, line.origin, partial(care.say, bot, line.user, notice))
 
 
-def _reply_to(bot: Bot, line: Line) -> Notice | None:
+def _reply_to(line: Line) -> Notice | None:
     """What they type back is no answer to the game, unless it plainly reads as one."""
     game = line.game
     origin, text, walk = line.origin, line.text, line.walk

@@ -129,11 +129,15 @@ def _buttons(round: Round) -> list[Json]:
     return [*buttons, host_button("Cancel", HostMove.CANCEL, round)]
 
 
-def _hosted_by(bot: Bot, user: str, round_id: int) -> Round:
-    round = bot.store.rounds.one(id=round_id, cancelled=False)
+def _playable(bot: Bot, round: Round | None) -> Round:
     if round is None:
         raise Refusal(_OVER)
     on_offer(bot.game_of(round))
+    return round
+
+
+def _hosted_by(bot: Bot, user: str, round_id: int) -> Round:
+    round = _playable(bot, bot.store.rounds.one(id=round_id, cancelled=False))
     # Once its host has been forgotten, anyone who is counted in can see it through.
     hosts = [round.host] if round.host else [x.user for x in players.counted_in(bot, round.id)]
     if user not in hosts:
@@ -180,10 +184,7 @@ def _progress(bot: Bot, press: Press) -> Response:
 
 
 def _require_open(bot: Bot, round_id: int) -> None:
-    round = bot.store.rounds.one(id=round_id, closed=False)
-    if round is None:
-        raise Refusal(_OVER)
-    on_offer(bot.game_of(round))
+    _playable(bot, bot.store.rounds.one(id=round_id, closed=False))
 
 
 @on_button(_PLAY, _PLAY_AFRESH)

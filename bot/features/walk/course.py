@@ -231,11 +231,11 @@ def pause(game: Game, walk: Walk) -> None:
 def finish(game: Game, walk: Walk) -> None:
     _leave(game, walk)
     in_play = game.scenes_in_play()
-    drop(
-        game, walk, [p for p in pieces_of(game, walk) if p.scene not in in_play and not p.withheld]
-    )
-    edits.word_as_of_now(game, walk.submission_id)
-    submission, results = submission_of(game, walk), results_of(game, walk.submission_id)
+    switched_off = [p for p in pieces_of(game, walk) if p.scene not in in_play and not p.withheld]
+    drop(game, walk, switched_off)
+    submission = submission_of(game, walk)
+    edits.word_as_of_now(game, submission)
+    results = results_of(game, submission.id)
     if not pieces_of(game, walk):
         erasure.forget_submission(game, submission, walk.user)
         outbox.tell(game, walk.user, wording.NOTHING_ANSWERED)
