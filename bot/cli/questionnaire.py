@@ -32,7 +32,7 @@ def questionnaire(file: Path | None, whole: bool) -> None:
     if whole and file is None:
         raise BearTestError("With --whole, give the name of a new folder.")
     settings = load_settings(**options.setting_flags())
-    if settings.questionnaire == file:
+    if settings.questionnaire == file and str(file) not in built_in_games():
         # It names the file that is about to be written.
         settings = replace(settings, questionnaire=None)
     game, changes = _game_and_its_edits(settings, options.chosen_game())

@@ -70,3 +70,10 @@ def test_a_built_in_game_is_the_same_however_it_is_written_out(cli, tmp_path, ga
     assert replace(copy, picture_folder=None, starter_files=()) == replace(
         built_in, picture_folder=None, starter_files=()
     )
+
+
+def test_a_folder_named_after_the_default_game_gets_that_game(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    cli("questionnaire", "cube", "--whole", "--questionnaire", "cube")
+
+    assert load_questionnaire(tmp_path / "cube").title == "The Cube"
